@@ -1,0 +1,1 @@
+"""The predicate, attribute and structure modules, and neighbourhood matching."""

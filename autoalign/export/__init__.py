@@ -1,0 +1,1 @@
+"""Link formats and the merged graph."""

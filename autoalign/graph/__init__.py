@@ -1,0 +1,1 @@
+"""RDF in: reading, the integer-array graph, names and literal values."""

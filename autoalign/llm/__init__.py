@@ -1,0 +1,1 @@
+"""Chat models, prompt files and the reply cache."""

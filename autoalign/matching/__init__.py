@@ -1,0 +1,1 @@
+"""Candidates, fusion, assignment and confidence."""

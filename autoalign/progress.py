@@ -1,0 +1,25 @@
+"""Progress of long work. The library reports it; whoever is listening shows it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Advance = Callable[[int], None]
+Listener = Callable[[str, int | None], AbstractContextManager[Advance]]
+
+listener: ContextVar[Listener] = ContextVar("listener", default=lambda name, total: nullcontext(lambda steps: None))
+
+
+@contextmanager
+def stage(name: str, total: int | None = None) -> Iterator[Advance]:
+    with listener.get()(name, total) as advance:
+        yield advance
+
+
+def track(name: str, items: Sequence[Item]) -> Iterator[Item]:
+    with stage(name, len(items)) as advance:
+        for item in items:
+            yield item
+            advance(1)

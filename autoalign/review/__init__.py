@@ -1,0 +1,1 @@
+"""Saved runs, explanations and the report page."""

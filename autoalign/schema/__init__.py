@@ -1,0 +1,1 @@
+"""Type sets, type alignment and the predicate proximity graph."""

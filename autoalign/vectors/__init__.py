@@ -1,0 +1,1 @@
+"""Text as vectors, and nearest-neighbour search over them."""

@@ -1,0 +1,1 @@
+"""Prompt files, installed with the package."""
