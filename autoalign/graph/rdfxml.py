@@ -1,0 +1,59 @@
+"""RDF/XML. libxml2 decodes the file and expands its entities within limits; the RDF parser sees plain UTF-8."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pyoxigraph as ox
+from lxml import etree
+
+from autoalign.graph.graph import Statement
+from autoalign.graph.streams import open_bytes
+from autoalign.graph.syntax import TOO_DEEP, TOO_LONG, fault, statements
+from autoalign.graph.vocabulary import RDF
+
+_LIMITS = {
+    "Excessive depth": TOO_DEEP,
+    "Text node too long": TOO_LONG,
+    "amplification": "its XML entities expand past the limit of 5 times the file's size",
+    "Premature end": "the file is cut short",
+}
+
+
+def read_rdfxml(path: Path, scope: str) -> Iterator[Statement]:
+    base = path.absolute().as_uri()
+    for line, document in _descriptions(path):
+        try:
+            yield from statements(document, ox.RdfFormat.RDF_XML, scope, base)
+        except SyntaxError as error:
+            raise fault(path, error, line) from error
+
+
+def xml_elements(path: Path) -> Iterator[Any]:
+    """Each element as it ends. No external entity or DTD is ever loaded."""
+    options: dict[str, Any] = {"resolve_entities": "internal", "no_network": True, "remove_comments": True}
+    with open_bytes(path) as stream:
+        try:
+            yield from (element for _, element in etree.iterparse(stream, **options))
+        except etree.XMLSyntaxError as error:
+            cause = next((cause for sign, cause in _LIMITS.items() if sign in error.msg), error.msg)
+            if "Entity" in cause and "not defined" in cause:
+                cause = cause.split(",")[0] + " (external entities are never read)"
+            raise fault(path, cause, error.lineno) from error
+
+
+def _descriptions(path: Path) -> Iterator[tuple[int, bytes]]:
+    """Each top-level description as a document of its own, so that memory stays small."""
+    for element in xml_elements(path):
+        parent = element.getparent()
+        if parent is None and element.tag != f"{{{RDF}}}RDF":
+            if etree.QName(element).localname in ("html", "Ontology") and not element.get(f"{{{RDF}}}about"):
+                raise fault(path, "this is an HTML page or OWL/XML, not RDF/XML", element.sourceline)
+            yield element.sourceline, etree.tostring(element, encoding="utf-8")
+        elif parent is not None and parent.getparent() is None and parent.tag == f"{{{RDF}}}RDF":
+            alone = etree.Element(parent.tag, parent.attrib, nsmap=parent.nsmap)
+            alone.append(element.__copy__())
+            yield element.sourceline, etree.tostring(alone, encoding="utf-8")
+            element.clear()
+            while element.getprevious() is not None:
+                del parent[0]

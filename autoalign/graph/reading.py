@@ -1,0 +1,110 @@
+"""Reads a file, a folder or an rdflib graph."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Union
+
+import pyoxigraph as ox
+
+from autoalign.errors import AutoAlignError
+from autoalign.files import PathLike
+from autoalign.graph.builder import build_graph
+from autoalign.graph.documents import read_document
+from autoalign.graph.graph import Graph, Statement
+from autoalign.graph.lines import read_lines
+from autoalign.graph.rdfxml import read_rdfxml
+from autoalign.graph.streams import unpacked_name
+from autoalign.graph.tables import benchmark_side, read_tables, table_files
+from autoalign.graph.vocabulary import STRING
+
+if TYPE_CHECKING:
+    import rdflib
+
+GraphInput = Union[PathLike, "rdflib.Graph"]
+
+SYNTAXES = {
+    "nt": ("ntriples", "n-triples"),
+    "nq": ("nquads", "n-quads"),
+    "ttl": ("turtle", "n3"),
+    "trig": (),
+    "rdf": ("xml", "owl", "rdfs", "rdfxml"),
+    "jsonld": ("json", "json-ld"),
+}
+_BY_NAME = {name: syntax for syntax, aliases in SYNTAXES.items() for name in (syntax, *aliases)}
+_DOCUMENTS = {"ttl": ox.RdfFormat.TURTLE, "trig": ox.RdfFormat.TRIG, "jsonld": ox.RdfFormat.JSON_LD}
+
+
+def read_graph(source: GraphInput, side: int = 1, format: str | None = None, skip_bad_lines: bool = False) -> Graph:
+    """`side` picks one of a benchmark folder's two graphs; `format` serves files whose name tells none."""
+    skipped: list[str] = []
+    if isinstance(source, str | os.PathLike):
+        name, found = str(source), _from_path(Path(source), side, format, skipped if skip_bad_lines else None)
+    else:
+        name, found = "the rdflib graph", _from_rdflib(source)
+    graph = build_graph(found)
+    if not len(graph):
+        raise AutoAlignError(f"{name}: it holds no {'readable ' if skipped else ''}triples")
+    return replace(graph, skipped=tuple(skipped))
+
+
+def input_files(path: Path, format: str | None = None) -> list[Path]:
+    """The files that reading `path` may open."""
+    if not path.exists():
+        raise AutoAlignError(f"{path}: no such file or folder")
+    if tables := benchmark_side(path, 1):
+        return table_files(tables[0])
+    if not path.is_dir():
+        return [path]
+    visible = [file for file in sorted(path.rglob("*")) if file.is_file() and not _hidden(file.relative_to(path))]
+    files = [file for file in visible if syntax_of(file)]
+    if format:
+        files = [file for file in visible if syntax_of(file) or not files or not unpacked_name(file).suffix]
+    if not files:
+        raise AutoAlignError(f"{path}: the folder holds no RDF files; give --format if their names do not tell")
+    return files
+
+
+def syntax_of(path: Path) -> str | None:
+    return _BY_NAME.get(unpacked_name(path).suffix[1:])
+
+
+def named_syntax(format: str) -> str:
+    if format.lower() not in _BY_NAME:
+        raise AutoAlignError(f"unknown --format {format}: use one of {', '.join(SYNTAXES)}")
+    return _BY_NAME[format.lower()]
+
+
+def _hidden(path: Path) -> bool:
+    return any(part.startswith(".") for part in path.parts)
+
+
+def _from_path(path: Path, side: int, format: str | None, skipped: list[str] | None) -> Iterator[Statement]:
+    files = input_files(path, format)
+    if tables := benchmark_side(path, side):
+        yield from read_tables(*tables, skipped)
+        return
+    fallback = named_syntax(format) if format else None
+    for number, file in enumerate(files):
+        syntax, scope = syntax_of(file) or fallback, f"_:{number}."
+        if syntax is None:
+            raise AutoAlignError(f"{file}: its name does not tell the format; give --format {'|'.join(SYNTAXES)}")
+        if syntax in _DOCUMENTS:
+            yield from read_document(file, _DOCUMENTS[syntax], scope)
+        else:
+            yield from read_rdfxml(file, scope) if syntax == "rdf" else read_lines(file, scope, skipped)
+
+
+def _from_rdflib(graph: "rdflib.Graph") -> Iterator[Statement]:
+    import rdflib
+
+    def node(term: object) -> str:
+        return f"_:{term}" if isinstance(term, rdflib.BNode) else str(term)
+
+    for head, predicate, tail, *_ in graph.quads() if isinstance(graph, rdflib.ConjunctiveGraph) else graph:
+        if isinstance(tail, rdflib.Literal):
+            tag = "@" + tail.language.lower() if tail.language else str(tail.datatype or STRING)
+            yield node(head), str(predicate), str(tail), tag
+        else:
+            yield node(head), str(predicate), node(tail), None

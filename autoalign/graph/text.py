@@ -1,0 +1,46 @@
+"""Text in the form in which it is compared."""
+
+import re
+import unicodedata
+from urllib.parse import unquote
+
+from anyascii import anyascii
+
+_WORD = re.compile(r"[a-z]+|[0-9]+")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_IDEOGRAPH = re.compile("[\u3400-\u9fff]")
+_CODE = re.compile(r"(?=.*\d)(?:[A-Za-z]{0,5}[-_.:]?){1,2}[A-Z]?\d[a-z\d_.:-]*|(?=.*\d)[\dA-Fa-f-]{8,}")
+_WORDS_WITH_NUMBER = re.compile(r"\d*[_-]?[A-Z][a-z]{2,}|\d+[_-][a-z]{3,}")
+
+
+def fold(text: str) -> str:
+    """Lower-case ASCII words, with other scripts transliterated."""
+    if not text.isascii():
+        text = anyascii(_IDEOGRAPH.sub(r" \g<0> ", unicodedata.normalize("NFKC", text).casefold()))
+    return " ".join(_WORD.findall(text.lower()))
+
+
+def namespace(iri: str) -> str:
+    """An IRI up to its last part."""
+    end = max(iri.rfind("/", 0, -1), iri.rfind("#", 0, -1))
+    return iri[: (end if end >= 0 else iri.rfind(":", 0, -1)) + 1]
+
+
+def local_name(iri: str) -> str:
+    return unquote(iri[len(namespace(iri)) :]).rstrip("/#")
+
+
+def term_name(iri: str) -> str:
+    """A type's or predicate's IRI as words: ".../birthPlace" gives "birth place"."""
+    name = local_name(iri).rpartition(":")[2] or iri
+    return " ".join(re.split(r"[\s_.-]+", _CAMEL_HUMP.sub(" ", name))).strip().lower()
+
+
+def spaced(name: str) -> str:
+    """Both "New_York" and "NewYork" give "New York"."""
+    return name.replace("_", " ").strip() if "_" in name else _CAMEL_HUMP.sub(" ", name)
+
+
+def is_code(name: str) -> bool:
+    """Whether the last part of an IRI looks like a serial number or a hash, not like words."""
+    return bool(_CODE.fullmatch(name)) and not _WORDS_WITH_NUMBER.match(name)
