@@ -1,0 +1,30 @@
+"""Pairs of types and of predicates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from autoalign.arrays import Floats, Ints, rank_within
+
+
+@dataclass(frozen=True)
+class TermPair:
+    source: str
+    target: str
+    confidence: float
+    inverse: bool = False  # the target predicate points the other way
+
+
+def mutual_best(rows: Ints, columns: Ints, scores: Floats) -> Ints:
+    """Which entries are the best of both their row and their column."""
+    return np.flatnonzero((rank_within(rows, scores) == 0) & (rank_within(columns, scores) == 0))
+
+
+def term_pairs(source: Sequence[str], target: Sequence[str], rows: Ints, columns: Ints, scores: Floats) -> list[TermPair]:
+    found = zip(rows.tolist(), columns.tolist(), scores.tolist(), strict=True)
+    return best_first([TermPair(source[row], target[column], round(min(score, 1), 4)) for row, column, score in found])
+
+
+def best_first(pairs: Sequence[TermPair]) -> list[TermPair]:
+    return sorted(pairs, key=lambda pair: (-pair.confidence, pair.source, pair.target))
