@@ -1,0 +1,27 @@
+"""The words of an entity's neighbours, which help before any neighbour is matched."""
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+
+from autoalign.arrays import incidence
+from autoalign.evidence.features import FeatureEvidence
+from autoalign.graph.entities import Entities
+from autoalign.vectors.sparse import tfidf, unit_rows
+
+
+class ContextEvidence(FeatureEvidence):
+    name, weight, neutral = "context", 3.0, 0.1
+
+    def __init__(self, source: Entities, target: Entities, words: list[csr_array]) -> None:
+        self._vectors = tuple(map(_around, (source, target), tfidf(*words)))
+
+
+def _around(side: Entities, words: csr_array) -> csr_array:
+    head, _, tail = side.graph.edges[~side.typing].T
+    adjacent = incidence(np.concatenate([head, tail]), np.concatenate([tail, head]), (side.size, side.size))
+    degree = np.diff(adjacent.indptr)
+    telling = unit_rows(adjacent @ diags_array((1 / np.log(2 + degree)).astype(np.float32)))
+    # A node with no words, such as an event or a statement, passes on those of its own neighbours.
+    is_go_between = (np.diff(words.indptr) == 0) & (degree <= 10)
+    passed_on = unit_rows(diags_array(is_go_between.astype(np.float32)) @ telling @ words)
+    return unit_rows(telling @ (words + passed_on) + words)

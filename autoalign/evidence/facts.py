@@ -1,0 +1,59 @@
+"""Each node's facts in one table: the role that the node plays, and the node or value at the other end."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from autoalign.arrays import Floats, Ints, mask_of, number, numbering, spans
+from autoalign.evidence.identifiers import shared_iris
+from autoalign.graph.entities import Entities
+
+# A role is predicate * FORMS + form. A date or a number also gives rougher values, each in a form of its own.
+FORWARD, BACKWARD, VALUE, FORMS = 0, 1, 2, 5
+
+
+@dataclass(frozen=True, eq=False)
+class Facts:
+    nodes: int
+    roles: int
+    node: Ints
+    role: Ints
+    thing: Ints  # a node, or `nodes` plus the number of a value; both graphs number values alike
+    sharers: Floats  # how many nodes have this very fact
+
+
+def gather_facts(source: Entities, target: Entities) -> tuple[Facts, Facts, list[str]]:
+    """Both graphs' facts, and the table of values."""
+    values = numbering()
+    shared = shared_iris(source, target)
+    # An IRI that either graph merely mentions needs no matching: it is a value that both have.
+    mentioned = shared[~(source.described[shared.source] & target.described[shared.target])]
+    as_values = number((f"<{source.graph.nodes[node]}>" for node in mentioned.source.tolist()), values)
+    left, right = _facts(source, values, mentioned.source, as_values), _facts(target, values, mentioned.target, as_values)
+    return left, right, list(values)
+
+
+def _facts(side: Entities, values: dict[str, int], mentioned: Ints, as_values: Ints) -> Facts:
+    head, predicate, tail = side.graph.edges.T.astype(np.int64)
+    value_of = np.zeros(side.size, np.int64)
+    value_of[mentioned] = side.size + as_values
+    to_mention = mask_of(mentioned, side.size)[tail]
+    to_node = ~to_mention | side.described[tail]
+
+    holder, attribute, literal = side.graph.attributes.T.astype(np.int64)
+    keys = number((key for spellings in side.value_keys for key in spellings), values)
+    counts = np.array([len(spellings) for spellings in side.value_keys], np.int64)
+    starts = np.cumsum(counts) - counts
+    row, key = spans(starts[literal], counts[literal])
+
+    columns = (
+        (head[to_node], predicate[to_node] * FORMS + FORWARD, tail[to_node]),
+        (head[to_mention], predicate[to_mention] * FORMS + FORWARD, value_of[tail[to_mention]]),
+        (tail, predicate * FORMS + BACKWARD, head),
+        (holder[row], attribute[row] * FORMS + VALUE + key - starts[literal[row]], side.size + keys[key]),
+    )
+    node, role, thing = (np.concatenate(column) for column in zip(*columns, strict=True))
+    order = np.argsort(node << 32 | thing, kind="stable")
+    _, same, sharers = np.unique(role << 32 | thing, return_inverse=True, return_counts=True)
+    narrow = (column[order].astype(np.int32) for column in (node, role, thing))
+    return Facts(side.size, len(side.graph.predicates) * FORMS, *narrow, sharers[same[order]].astype(np.float32))

@@ -1,0 +1,52 @@
+"""How alike the best pair of two entities' names is spelled."""
+
+import re
+
+import numpy as np
+
+from autoalign.arrays import Floats, Ints, group_max, mask_of, spans
+from autoalign.evidence.features import alike_both_ways
+from autoalign.evidence.protocol import Evidence, Pairs
+from autoalign.graph.entities import Entities
+from autoalign.graph.names import Names
+from autoalign.graph.text import fold
+from autoalign.vectors.sparse import cosines, ngrams, tfidf
+
+_QUALIFIER = re.compile(r"(?<=\S)(?:\s*[(（]|, ).*")
+
+
+class NameEvidence(Evidence):
+    name, weight, neutral = "names", 7.0, 0.3
+
+    def __init__(self, source: Entities, target: Entities) -> None:
+        self._names = source.names, target.names
+        self._vectors = tfidf(*(ngrams(self._spellings(names)) for names in self._names))
+
+    def _spellings(self, names: Names) -> list[str]:
+        return names.folded
+
+    def score(self, pairs: Pairs) -> Floats:
+        source, target = self._names
+        pair, left = spans(source.starts[pairs.source], source.counts[pairs.source])
+        again, right = spans(target.starts[pairs.target[pair]], target.counts[pairs.target[pair]])
+        best = group_max(pair[again], np.nan_to_num(cosines(*self._vectors, left[again], right), nan=-1), len(pairs), -1)
+        return np.where(best < 0, np.nan, best)
+
+    def propose(self, sources: Ints, targets: Ints) -> Pairs:
+        source, target = self._names
+        found = alike_both_ways(*self._vectors, _names_of(source, sources), _names_of(target, targets))
+        return Pairs(source.owner[found.source], target.owner[found.target])
+
+
+class ShortNameEvidence(NameEvidence):
+    """The same without what only tells namesakes apart: "Paris (Texas)" and "Paris, Texas" are "Paris"."""
+
+    name, weight = "short-names", 4.0
+
+    def _spellings(self, names: Names) -> list[str]:
+        both = zip(names.text, names.folded, strict=True)
+        return [fold(text[: cut.start()]) if (cut := _QUALIFIER.search(text)) else whole for text, whole in both]
+
+
+def _names_of(names: Names, nodes: Ints) -> Ints:
+    return np.flatnonzero(mask_of(nodes, len(names.starts))[names.owner])

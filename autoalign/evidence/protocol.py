@@ -1,0 +1,63 @@
+"""What every kind of evidence provides."""
+
+from dataclasses import dataclass, field
+from typing import Protocol, Self
+
+import numpy as np
+
+from autoalign.arrays import Floats, Ints, Mask, distinct
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """Source nodes and target nodes, side by side."""
+
+    source: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    target: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+
+    def __len__(self) -> int:
+        return len(self.source)
+
+    def __getitem__(self, which: Ints | Mask | slice) -> "Pairs":
+        return Pairs(self.source[which], self.target[which])
+
+    @property
+    def keys(self) -> Ints:
+        """One number for each pair, in order of source, then target."""
+        return self.source.astype(np.int64) << 32 | self.target
+
+    @classmethod
+    def union(cls, *groups: "Pairs") -> Self:
+        keys = distinct(np.concatenate([Pairs().keys, *(group.keys for group in groups)]))
+        return cls(keys >> 32, keys & 0xFFFFFFFF)
+
+
+@dataclass(frozen=True, eq=False)
+class Beliefs:
+    """The likeliest partners so far."""
+
+    pairs: Pairs = field(default_factory=Pairs)
+    probability: Floats = field(default_factory=lambda: np.zeros(0))
+
+    @property
+    def confident(self) -> Pairs:
+        return self.pairs[self.probability > 0.9]
+
+
+class Evidence(Protocol):
+    """Subclass it to inherit the methods that a simple kind of evidence does not need."""
+
+    name: str
+    weight: float = 4.0  # log-odds between scores of 0 and 1, until the data shows better; negative counts against
+    neutral: float = 0.0  # the score that at first counts neither for nor against a link
+
+    def score(self, pairs: Pairs) -> Floats:
+        """How alike each pair is, from 0 to 1; NaN where there is nothing to compare."""
+
+    def propose(self, sources: Ints, targets: Ints) -> Pairs:
+        """Pairs among these nodes that are worth a look."""
+        return Pairs()
+
+    def update(self, beliefs: Beliefs) -> bool:
+        """Learn from a round of matching, and say whether any score may have changed."""
+        return False

@@ -1,0 +1,34 @@
+"""The words of an entity's names and values."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from autoalign.arrays import incidence
+from autoalign.evidence.features import FeatureEvidence
+from autoalign.graph.entities import Entities
+from autoalign.vectors.sparse import bags
+
+
+class WordEvidence(FeatureEvidence):
+    name, weight, neutral = "words", 5.0, 0.1
+
+
+def word_features(source: Entities, target: Entities) -> list[csr_array]:
+    sides = source, target
+    words = bags(*([_words(text) for text in _texts(side)] for side in sides))
+    return [(_holders(side) @ bag).sign() for side, bag in zip(sides, words, strict=True)]
+
+
+def _texts(side: Entities) -> list[str]:
+    return [" ".join(keys[:2]) for keys in side.value_keys] + side.names.folded
+
+
+def _words(text: str) -> list[str]:
+    return [word.lstrip("0") for word in text.split()]
+
+
+def _holders(side: Entities) -> csr_array:
+    """Which node holds which of the texts."""
+    attributes, literals, names = side.graph.attributes, len(side.graph.values), side.names
+    texts = np.concatenate([attributes[:, 2], literals + np.arange(len(names.text))])
+    return incidence(np.concatenate([attributes[:, 0], names.owner]), texts, (side.size, literals + len(names.text)))
