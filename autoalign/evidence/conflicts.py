@@ -2,52 +2,47 @@
 
 import numpy as np
 
-from autoalign.arrays import Floats, Ints, distinct, find, rank_within
-from autoalign.evidence.overlap import Comparable, Index, Overlap, Shared
-from autoalign.evidence.protocol import Beliefs, Evidence, Pairs
+from autoalign.arrays import Floats, Ints, distinct, find, rank_within, spans
+from autoalign.evidence.index import Index
+from autoalign.evidence.overlap import Comparable, FactEvidence, Shared
+from autoalign.evidence.protocol import Pairs
 
 
-class ConflictEvidence(Evidence):
+class ConflictEvidence(FactEvidence):
+    """A kind of fact is a pair of equivalent roles. The rarer a difference is in linked entities, the more it counts."""
+
     name, weight = "conflicts", -6.0
 
-    def __init__(self, overlap: Overlap) -> None:
-        self._overlap = overlap
-        self.update(Beliefs())
-
-    def update(self, beliefs: Beliefs) -> bool:
-        overlap = self._overlap
-        overlap.update(beliefs)
-        together = overlap.together.tocoo()
-        row, column, count = together.row, together.col, together.data
-        best = (count >= 2) & ((rank_within(row, count) == 0) | (rank_within(column, count) == 0))
-        self.roles = row[best], column[best]
-        self._indexes = [self._index(side, roles) for side, roles in zip((overlap.source, overlap.target), self.roles)]
-        _, kind, differs, certainty = self.compare(overlap.links, overlap.linked)
-        compared = np.bincount(kind, certainty, best.sum())
-        self.surprise = -np.log((np.bincount(kind, certainty * differs, best.sum()) + 1) / (compared + 1))
-        return True
-
     def score(self, pairs: Pairs) -> Floats:
-        pair, kind, differs, certainty = self.compare(pairs, self._overlap.shared(pairs))
-        total = np.bincount(pair, self.surprise[kind] * differs * certainty, len(pairs))
+        pair, kind, _, difference = self._compare(pairs, self._overlap.shared(pairs))
+        total = np.bincount(pair, self._surprise[kind] * difference, len(pairs))
         return total / (total + 5)
 
-    def compare(self, pairs: Pairs, shared: Shared):
-        (left, left_certainty, left_facts), (right, right_certainty, right_facts) = self._indexes
-        pair, here, there = left.join(right, pairs)
-        kind = left.column[here]
-        overlap = self._overlap
-        agreeing = distinct(shared.pair[shared.tie] << 32 | overlap.source.role[shared.source_fact])
-        agreeing2 = distinct(shared.pair[shared.tie] << 32 | overlap.target.role[shared.target_fact])
-        differs = (find(agreeing, pair << 32 | self.roles[0][kind]) < 0) & (find(agreeing2, pair << 32 | self.roles[1][kind]) < 0)
-        return pair, kind, differs, left_certainty[here] * right_certainty[there]
+    def _learn(self) -> None:
+        overlap, together = self._overlap, self._overlap.together.tocoo()
+        left, right, count = together.row, together.col, together.data
+        best = (count >= 2) & ((rank_within(left, count) == 0) | (rank_within(right, count) == 0))
+        self._roles = left[best], right[best]
+        self._kinds = _kinds_held(overlap.source, left[best]), _kinds_held(overlap.target, right[best])
+        _, kind, certainty, difference = self._compare(overlap.links, overlap.linked)
+        compared, differing = (np.bincount(kind, amount, best.sum()) + 1 for amount in (certainty, difference))
+        self._surprise = np.log(compared / differing)
 
-    def _index(self, side: Comparable, roles: Ints):
-        from autoalign.arrays import spans
-        order = np.argsort(roles, kind="stable")
-        counts = np.bincount(roles, minlength=side.roles)
-        held = Index(side.node, side.role, side.nodes)
-        group, at = spans((np.cumsum(counts) - counts)[held.column], counts[held.column])
-        index = Index(held.node[group], order[at], side.nodes)
-        facts = held.first[group[index.first]]
-        return index, side.certainty[facts], facts
+    def _compare(self, pairs: Pairs, shared: Shared) -> tuple[Ints, Ints, Floats, Floats]:
+        """For each kind of fact that both of a pair have: the pair, the kind, its certainty, and that if they differ."""
+        (left, left_certainty), (right, right_certainty) = self._kinds
+        pair, here, there = left.join(right, pairs)
+        kind, certainty = left.column[here], left_certainty[here] * right_certainty[there]
+        differs = np.ones(len(pair), bool)
+        for agreeing, roles in zip((shared.source_role, shared.target_role), self._roles, strict=True):
+            differs &= find(distinct(shared.pair[shared.tie] << 32 | agreeing), pair << 32 | roles[kind]) < 0
+        return pair, kind, certainty, certainty * differs
+
+
+def _kinds_held(side: Comparable, roles: Ints) -> tuple[Index, Floats]:
+    """Which kinds of fact each node has, and how certain each is."""
+    held = Index(side.node, side.role, side.nodes)
+    counts = np.bincount(roles, minlength=side.roles)
+    group, at = spans((np.cumsum(counts) - counts)[held.column], counts[held.column])
+    kinds = Index(held.node[group], np.argsort(roles, kind="stable")[at], side.nodes)
+    return kinds, side.certainty[held.first[group[kinds.first]]]

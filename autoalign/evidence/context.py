@@ -11,6 +11,7 @@ from autoalign.vectors.sparse import tfidf, unit_rows
 
 class ContextEvidence(FeatureEvidence):
     name, weight, neutral = "context", 3.0, 0.1
+    structural = spelled = True
 
     def __init__(self, source: Entities, target: Entities, words: list[csr_array]) -> None:
         self._vectors = tuple(map(_around, (source, target), tfidf(*words)))

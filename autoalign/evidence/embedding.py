@@ -1,19 +1,16 @@
 """The cosine of the published method's entity vectors."""
 
-import numpy as np
-from torch import Tensor
+from autoalign.arrays import Ints
+from autoalign.evidence.protocol import Pairs
+from autoalign.evidence.vectors import VectorEvidence
 
-from autoalign.arrays import Floats
-from autoalign.evidence.protocol import Evidence, Pairs
-from autoalign.vectors.dense import paired
+_MOST_COMPARISONS = 3e7
 
 
-class EmbeddingEvidence(Evidence):
+class EmbeddingEvidence(VectorEvidence):
     name, weight, neutral = "embedding", 2.0, 0.3
+    spelled = True
 
-    def __init__(self, source: Tensor, target: Tensor) -> None:
-        self._vectors = source, target
-
-    def score(self, pairs: Pairs) -> Floats:
-        cosines = paired(*self._vectors, pairs.source, pairs.target)
-        return np.where(cosines == 0, np.nan, cosines.clip(0, 1))
+    def propose(self, sources: Ints, targets: Ints) -> Pairs:
+        # Sparse searches find nearly the same pairs far sooner, so this one waits until few nodes are left.
+        return super().propose(sources, targets) if len(sources) * len(targets) < _MOST_COMPARISONS else Pairs()

@@ -22,15 +22,15 @@ class Facts:
     sharers: Floats  # how many nodes have this very fact
 
 
-def gather_facts(source: Entities, target: Entities) -> tuple[Facts, Facts, list[str]]:
-    """Both graphs' facts, and the table of values."""
+def gather_facts(source: Entities, target: Entities) -> tuple[Facts, Facts, int]:
+    """Both graphs' facts, and the number of values."""
     values = numbering()
     shared = shared_iris(source, target)
     # An IRI that either graph merely mentions needs no matching: it is a value that both have.
     mentioned = shared[~(source.described[shared.source] & target.described[shared.target])]
     as_values = number((f"<{source.graph.nodes[node]}>" for node in mentioned.source.tolist()), values)
     left, right = _facts(source, values, mentioned.source, as_values), _facts(target, values, mentioned.target, as_values)
-    return left, right, list(values)
+    return left, right, len(values)
 
 
 def _facts(side: Entities, values: dict[str, int], mentioned: Ints, as_values: Ints) -> Facts:

@@ -1,75 +1,72 @@
 """Names compared word by word, with translations and synonyms learned from the links so far."""
 
 import re
-import unicodedata
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array, eye_array
 
-from autoalign.arrays import Floats, Ints, incidence, rank_within, row_numbers, group_max, spans
-from autoalign.evidence.features import alike_both_ways
-from autoalign.evidence.protocol import Beliefs, Evidence, Pairs
+from autoalign.arrays import Floats, Ints, rank_within
+from autoalign.evidence.names import BestNameEvidence
+from autoalign.evidence.protocol import Beliefs, Pairs
 from autoalign.graph.entities import Entities
 from autoalign.vectors.sparse import bags, cosines, frequencies, rarity, unit_rows, weigh
 
-_IDEOGRAPHS = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+_UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+_STEM = 5
+_LEAST_STRENGTH = 0.15
 
 
-def _tokens(text: str, folded: str) -> list[str]:
-    tokens = [word[:5] for word in folded.split()]
-    for run in _IDEOGRAPHS.findall(text):
-        tokens += [*run, *(run[at : at + 2] for at in range(len(run) - 1))]
-    return tokens
+class LexiconEvidence(BestNameEvidence):
+    """The score is how much of each name the other one covers."""
 
-
-class LexiconEvidence(Evidence):
     name, weight, neutral = "lexicon", 4.0, 0.3
 
     def __init__(self, source: Entities, target: Entities) -> None:
         self._names = source.names, target.names
-        self._bags = bags(*(list(map(_tokens, n.text, n.folded)) for n in self._names))
-        self._rarity = rarity(*self._bags)
-        self._size = -1
-        self.update(Beliefs())
+        self._words = bags(*(list(map(_tokens, names.text, names.folded)) for names in self._names))
+        self._rarity = rarity(*self._words)
+        self._weighted = [unit_rows(weigh(words, self._rarity)) for words in self._words]
+        self._mass = [weighted.power(2) for weighted in self._weighted]
+        self._learn(Pairs())
 
     def update(self, beliefs: Beliefs) -> bool:
-        links = beliefs.confident
-        if len(links) < 1.1 * self._size:
-            return False
-        self._size = len(links)
-        links = links[(self._names[0].counts[links.source] > 0) & (self._names[1].counts[links.target] > 0)]
-        left, right = self._bags[0][self._names[0].starts[links.source]], self._bags[1][self._names[1].starts[links.target]]
-        both = left.multiply(right)
-        a, b = csr_array(left - both), csr_array(right - both)
-        together = (a.T @ b).tocoo()
-        r, c, n = together.row, together.col, together.data
-        strength = (n - 1) / np.sqrt(frequencies(a)[r] * frequencies(b)[c])
-        keep = (strength > 0.15) & (n >= 2)
-        r, c, strength = r[keep], c[keep], strength[keep]
-        keep = (rank_within(r, strength) < 2) & (rank_within(c, strength) < 4) | (rank_within(r, strength) < 4) & (rank_within(c, strength) < 2)
-        r, c, strength = r[keep], c[keep], np.sqrt(strength[keep])
-        V = both.shape[1]
-        # a concept is a word that both sides use, or a learned pair of words
-        same = np.flatnonzero((frequencies(self._bags[0]) > 0) & (frequencies(self._bags[1]) > 0))
-        ident = csr_array((np.ones(V, np.float32), (np.arange(V), np.arange(V))), (V, V))
-        self._table = ident + csr_array((strength.astype(np.float32), (r, c)), (V, V))
-        self._own = [unit_rows(weigh(m, self._rarity)) for m in self._bags]
-        self._mass = [m.power(2) for m in self._own]
-        self._cover = [csr_array(self._bags[1] @ self._table.T), csr_array(self._bags[0] @ self._table)]
-        for m in self._cover:
-            m.data.clip(max=1, out=m.data); m.sort_indices()
-        return True
+        if worthwhile := len(beliefs.confident) > 1.1 * self._learned_from:
+            self._learn(beliefs.confident)
+        return worthwhile
 
-    def score(self, pairs: Pairs) -> Floats:
-        source, target = self._names
-        pair, left = spans(source.starts[pairs.source], source.counts[pairs.source])
-        again, right = spans(target.starts[pairs.target[pair]], target.counts[pairs.target[pair]])
-        s = np.sqrt(cosines(self._mass[0], self._cover[0], left[again], right) * cosines(self._cover[1], self._mass[1], left[again], right))
-        best = group_max(pair[again], np.nan_to_num(s, nan=-1), len(pairs), -1)
-        return np.where(best < 0, np.nan, best)
+    def _compare(self, left: Ints, right: Ints) -> Floats:
+        scores = cosines(self._mass[0], self._covered[1], left, right)
+        some = np.flatnonzero(scores > 0)
+        scores[some] = np.sqrt(scores[some] * cosines(self._covered[0], self._mass[1], left[some], right[some]))
+        return scores
 
-    def propose(self, sources: Ints, targets: Ints) -> Pairs:
-        from autoalign.evidence.names import _names_of
+    def _learn(self, links: Pairs) -> None:
+        self._learned_from = len(links)
         source, target = self._names
-        found = alike_both_ways(unit_rows(weigh(self._cover[1], self._rarity)), self._own[1], _names_of(source, sources), _names_of(target, targets))
-        return Pairs(source.owner[found.source], target.owner[found.target])
+        links = links[(source.counts[links.source] > 0) & (target.counts[links.target] > 0)]
+        table = _translations(self._words[0][source.starts[links.source]], self._words[1][target.starts[links.target]])
+        self._covered = [csr_array(self._words[0] @ table), csr_array(self._words[1] @ table.T)]
+        for covered in self._covered:
+            covered.data.clip(max=1, out=covered.data)
+            covered.sort_indices()
+        self._vectors = unit_rows(weigh(self._covered[0], self._rarity)), self._weighted[1]
+
+
+def _tokens(text: str, folded: str) -> list[str]:
+    tokens = [word[:_STEM] if word.isalpha() else word for word in folded.split()]
+    for run in _UNSPACED.findall(text):
+        tokens += [*run, *(run[at : at + 2] for at in range(len(run) - 1))]
+    return tokens
+
+
+def _translations(left: csr_array, right: csr_array) -> csr_array:
+    """Each word stands for itself, and for the few that keep taking its place in linked names."""
+    both = left.multiply(right)
+    left, right = csr_array(left - both), csr_array(right - both)
+    together = (left.T @ right).tocoo()
+    strength = (together.data - 1) / np.sqrt(frequencies(left)[together.row] * frequencies(right)[together.col])
+    rows, columns, strength = (part[strength > _LEAST_STRENGTH] for part in (together.row, together.col, strength))
+    ranks = np.sort([rank_within(rows, strength), rank_within(columns, strength)], axis=0)
+    kept = (ranks[0] < 2) & (ranks[1] < 4)
+    learned = csr_array((np.sqrt(strength[kept]).astype(np.float32), (rows[kept], columns[kept])), together.shape)
+    return learned + eye_array(together.shape[0], dtype=np.float32, format="csr")

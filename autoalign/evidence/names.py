@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from autoalign.arrays import Floats, Ints, group_max, mask_of, spans
 from autoalign.evidence.features import alike_both_ways
@@ -15,7 +16,30 @@ from autoalign.vectors.sparse import cosines, ngrams, tfidf
 _QUALIFIER = re.compile(r"(?<=\S)(?:\s*[(（]|, ).*")
 
 
-class NameEvidence(Evidence):
+class BestNameEvidence(Evidence):
+    """The common shape of evidence that compares names: a pair of entities scores as its best pair of names."""
+
+    spelled = True
+    _names: tuple[Names, Names]
+    _vectors: tuple[csr_array, csr_array]  # a row for each name
+
+    def score(self, pairs: Pairs) -> Floats:
+        source, target = self._names
+        pair, left = spans(source.starts[pairs.source], source.counts[pairs.source])
+        again, right = spans(target.starts[pairs.target[pair]], target.counts[pairs.target[pair]])
+        best = group_max(pair[again], np.nan_to_num(self._compare(left[again], right), nan=-1), len(pairs), -1)
+        return np.where(best < 0, np.nan, best.clip(max=1))
+
+    def propose(self, sources: Ints, targets: Ints) -> Pairs:
+        source, target = self._names
+        found = alike_both_ways(*self._vectors, _names_of(source, sources), _names_of(target, targets))
+        return Pairs(source.owner[found.source], target.owner[found.target])
+
+    def _compare(self, left: Ints, right: Ints) -> Floats:
+        return cosines(*self._vectors, left, right)
+
+
+class NameEvidence(BestNameEvidence):
     name, weight, neutral = "names", 7.0, 0.3
 
     def __init__(self, source: Entities, target: Entities) -> None:
@@ -24,18 +48,6 @@ class NameEvidence(Evidence):
 
     def _spellings(self, names: Names) -> list[str]:
         return names.folded
-
-    def score(self, pairs: Pairs) -> Floats:
-        source, target = self._names
-        pair, left = spans(source.starts[pairs.source], source.counts[pairs.source])
-        again, right = spans(target.starts[pairs.target[pair]], target.counts[pairs.target[pair]])
-        best = group_max(pair[again], np.nan_to_num(cosines(*self._vectors, left[again], right), nan=-1), len(pairs), -1)
-        return np.where(best < 0, np.nan, best)
-
-    def propose(self, sources: Ints, targets: Ints) -> Pairs:
-        source, target = self._names
-        found = alike_both_ways(*self._vectors, _names_of(source, sources), _names_of(target, targets))
-        return Pairs(source.owner[found.source], target.owner[found.target])
 
 
 class ShortNameEvidence(NameEvidence):

@@ -5,22 +5,14 @@ from scipy.sparse import csr_array
 
 from autoalign.arrays import Floats, Ints
 from autoalign.evidence.features import alike_both_ways
-from autoalign.evidence.overlap import Comparable, Overlap
-from autoalign.evidence.protocol import Beliefs, Evidence, Pairs
+from autoalign.evidence.overlap import Comparable, FactEvidence
+from autoalign.evidence.protocol import Pairs
 from autoalign.vectors.sparse import unit_rows
 
 
-class NeighbourEvidence(Evidence):
+class NeighbourEvidence(FactEvidence):
     name, weight, neutral = "neighbours", 5.0, 0.2
-
-    def __init__(self, overlap: Overlap) -> None:
-        self._overlap = overlap
-        self._weigh()
-
-    def update(self, beliefs: Beliefs) -> bool:
-        self._overlap.update(beliefs)
-        self._weigh()
-        return True
+    structural = True
 
     def score(self, pairs: Pairs) -> Floats:
         shared = self._overlap.shared(pairs)
@@ -31,10 +23,10 @@ class NeighbourEvidence(Evidence):
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
         return alike_both_ways(*map(self._vectors, self._sides, self._weights), sources, targets)
 
-    def _weigh(self) -> None:
+    def _learn(self) -> None:
         overlap = self._overlap
         self._sides = overlap.source, overlap.target
-        self._width = overlap.target.nodes + len(overlap.values)
+        self._width = overlap.target.nodes + overlap.values
         degree = sum(np.bincount(side.ties.column, minlength=self._width) for side in self._sides)
         rarity = np.log1p(2 * overlap.population / np.maximum(degree, 1))
         self._weights = [(side.certainty * ~side.is_value)[side.ties.first] * rarity[side.ties.column] for side in self._sides]

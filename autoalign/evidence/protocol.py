@@ -5,7 +5,7 @@ from typing import Protocol, Self
 
 import numpy as np
 
-from autoalign.arrays import Floats, Ints, Mask, distinct
+from autoalign.arrays import Floats, Ints, Mask, distinct, find
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +25,9 @@ class Pairs:
     def keys(self) -> Ints:
         """One number for each pair, in order of source, then target."""
         return self.source.astype(np.int64) << 32 | self.target
+
+    def among(self, others: "Pairs") -> Mask:
+        return find(np.sort(others.keys), self.keys) >= 0
 
     @classmethod
     def union(cls, *groups: "Pairs") -> Self:
@@ -48,11 +51,13 @@ class Evidence(Protocol):
     """Subclass it to inherit the methods that a simple kind of evidence does not need."""
 
     name: str
-    weight: float = 4.0  # log-odds between scores of 0 and 1, until the data shows better; negative counts against
-    neutral: float = 0.0  # the score that at first counts neither for nor against a link
+    weight: float = 4.0  # the log-odds between scores of 0 and 1; a negative weight counts against a link
+    neutral: float = 0.0  # the score that counts neither for nor against a link
+    structural: bool = False  # whether it rests on edges, and so says little about an entity with few
+    spelled: bool = False  # whether it rests on spelling, and so cannot count against names in different scripts
 
     def score(self, pairs: Pairs) -> Floats:
-        """How alike each pair is, from 0 to 1; NaN where there is nothing to compare."""
+        """How alike each pair is, from 0 to 1; NaN where there is nothing to compare. Threads call it at once."""
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
         """Pairs among these nodes that are worth a look."""

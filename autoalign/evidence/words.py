@@ -11,6 +11,7 @@ from autoalign.vectors.sparse import bags
 
 class WordEvidence(FeatureEvidence):
     name, weight, neutral = "words", 5.0, 0.1
+    spelled = True
 
 
 def word_features(source: Entities, target: Entities) -> list[csr_array]:

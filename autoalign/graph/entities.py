@@ -32,6 +32,11 @@ class Entities:
         return self.names.best(node) or self.graph.nodes[node]
 
     @cached_property
+    def degrees(self) -> Ints:
+        """How many edges each node has, those that state a type apart."""
+        return np.bincount(self.graph.edges[~self.typing][:, [0, 2]].ravel(), minlength=self.size)
+
+    @cached_property
     def value_keys(self) -> list[list[str]]:
         """The canonical spellings of each literal."""
         return list(map(value_keys, self.graph.values, self.graph.tags))

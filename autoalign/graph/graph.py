@@ -39,9 +39,6 @@ class Graph:
         wanted = set(predicates)
         return np.array([predicate in wanted for predicate in self.predicates], bool)[triples[:, 1]]
 
-    def degrees(self) -> Ints:
-        return np.bincount(self.edges[:, [0, 2]].ravel(), minlength=len(self.nodes))
-
     def statements(self) -> Iterator[Statement]:
         for block in blocks(len(self.edges), 100_000):
             for head, predicate, tail in self.edges[block].tolist():

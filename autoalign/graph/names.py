@@ -9,7 +9,7 @@ import numpy as np
 
 from autoalign.arrays import Ints, Mask, distinct, mask_of, spans
 from autoalign.graph.graph import Graph
-from autoalign.graph.text import fold, is_code, local_name, namespace, spaced, term_name
+from autoalign.graph.text import fold, is_code, local_name, namespace, script, spaced, term_name
 from autoalign.graph.vocabulary import LABELS
 
 _NAME_WORDS = ("name", "label", "title", "alias", "synonym", "appellation")
@@ -31,7 +31,14 @@ class Names:
     def folded(self) -> list[str]:
         return [fold(name) for name in self.text]
 
-    @property
+    @cached_property
+    def scripts(self) -> Ints:
+        """For each node, a bit for each script that it has a name in."""
+        bits = np.zeros(len(self.starts) - 1, np.uint16)
+        np.bitwise_or.at(bits, self.owner, np.array([1 << script(name) for name in self.text], np.uint16))
+        return bits
+
+    @cached_property
     def counts(self) -> Ints:
         return np.diff(self.starts)
 

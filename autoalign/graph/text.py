@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from urllib.parse import unquote
 
 from anyascii import anyascii
@@ -9,6 +10,9 @@ from anyascii import anyascii
 _WORD = re.compile(r"[a-z]+|[0-9]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _IDEOGRAPH = re.compile("[\u3400-\u9fff]")
+_NOT_LATIN = re.compile(r"[^\W\d\x00-\u036f\u1d00-\u1eff\u2000-\u2dff\ufb00-\ufb06\uff00-\uff60]")
+# Greek, Cyrillic, Armenian, Hebrew, Arabic, Indic, South-East Asian, Georgian and others, Chinese and Japanese, Korean
+_SCRIPT_STARTS = (0x370, 0x400, 0x530, 0x590, 0x600, 0x900, 0xE00, 0x10A0, 0x2E80, 0xAC00)
 _CODE = re.compile(r"(?=.*\d)(?:[A-Za-z]{0,5}[-_.:]?){1,2}[A-Z]?\d[a-z\d_.:-]*|(?=.*\d)[\dA-Fa-f-]{8,}")
 _WORDS_WITH_NUMBER = re.compile(r"\d*[_-]?[A-Z][a-z]{2,}|\d+[_-][a-z]{3,}")
 
@@ -18,6 +22,13 @@ def fold(text: str) -> str:
     if not text.isascii():
         text = anyascii(_IDEOGRAPH.sub(r" \g<0> ", unicodedata.normalize("NFKC", text).casefold()))
     return " ".join(_WORD.findall(text.lower()))
+
+
+def script(text: str) -> int:
+    """A number below 16 for the writing system: 0 for Latin, and for a mixture the other one's."""
+    if text.isascii() or not (letter := _NOT_LATIN.search(text)):
+        return 0
+    return bisect_right(_SCRIPT_STARTS, ord(letter[0]))
 
 
 def namespace(iri: str) -> str:

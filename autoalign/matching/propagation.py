@@ -1,26 +1,44 @@
-"""The probability of each candidate pair, given that an entity has one partner at most."""
+"""The odds of each candidate pair, given that an entity has one partner at most."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from autoalign.arrays import Floats
+from autoalign.arrays import Floats, Ints
 from autoalign.evidence.protocol import Pairs
 
 _SWEEPS = 20
-_HOPELESS, _CERTAIN = -9.0, 28.0
+_HOPELESS, _CERTAIN = -6.0, 28.0
 
 
-def marginals(pairs: Pairs, log_odds: Floats, exclusive_targets: bool = True) -> Floats:
+@dataclass(frozen=True, eq=False)
+class Odds:
+    probability: Floats
+    # The log-odds against having no partner, for one end, once the other end's other suitors have had their say.
+    for_source: Floats
+    for_target: Floats
+
+
+def propagate(pairs: Pairs, log_odds: Floats, one_to_one: bool = True) -> Odds:
     """Belief propagation. `log_odds` weighs each link against leaving both its ends without a partner."""
-    live = np.flatnonzero(log_odds > _HOPELESS)
-    source, target = pairs.source[live], pairs.target[live]
-    odds = np.exp(log_odds[live].astype(np.float64).clip(max=_CERTAIN))
-    claim = odds
-    for _ in range(_SWEEPS if exclusive_targets else 0):
-        bid = odds / (np.bincount(source, claim)[source] - claim + 1)
-        claim = odds / (np.bincount(target, bid)[target] - bid + 1)
-    probability = np.zeros(len(pairs))
-    probability[live] = claim / (np.bincount(source, claim)[source] + 1)
-    if exclusive_targets:
-        bid = odds / (np.bincount(source, claim)[source] - claim + 1)
-        probability[live] = np.minimum(probability[live], bid / (np.bincount(target, bid)[target] + 1))
-    return probability
+    odds = np.exp(log_odds.astype(np.float64).clip(-60, _CERTAIN))
+    claim = odds.copy()
+    if one_to_one:
+        live = np.flatnonzero(log_odds > _HOPELESS)
+        source, target, strength = pairs.source[live], pairs.target[live], odds[live]
+        claims = strength
+        for _ in range(_SWEEPS):
+            claims = _against_rivals(strength, target, _against_rivals(strength, source, claims))
+        claim[:] = 0
+        claim[live] = claims
+        claim = _against_rivals(odds, pairs.target, _against_rivals(odds, pairs.source, claim))
+    bid = _against_rivals(odds, pairs.source, claim)
+    probability = claim / (np.bincount(pairs.source, claim)[pairs.source] + 1)
+    if one_to_one:
+        probability = np.minimum(probability, bid / (np.bincount(pairs.target, bid)[pairs.target] + 1))
+    return Odds(probability, np.log(claim), np.log(bid))
+
+
+def _against_rivals(odds: Floats, end: Ints, offers: Floats) -> Floats:
+    """Each pair's odds, less the other offers that one of its ends has."""
+    return odds / (np.bincount(end, offers)[end] - offers + 1)

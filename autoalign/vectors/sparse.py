@@ -1,6 +1,5 @@
 """Sparse feature vectors: building, weighing, comparing and searching them."""
 
-import os
 from collections.abc import Sequence
 from itertools import chain
 
@@ -9,6 +8,7 @@ from scipy.sparse import csr_array, csr_matrix
 from sparse_dot_topn import sp_matmul_topn
 
 from autoalign.arrays import Floats, Ints, blocks, incidence, number, numbering, rank_within, row_numbers
+from autoalign.parallel import CORES
 
 _ALPHABET = " abcdefghijklmnopqrstuvwxyz0123456789"
 _LETTER_CODES = np.zeros(256, np.int64)
@@ -103,9 +103,5 @@ def most_alike(queries: csr_array, items: csr_array, k: int) -> tuple[Ints, Ints
     probes.eliminate_zeros()
     if not probes.nnz or not items.nnz:
         return np.zeros(0, np.int64), np.zeros(0, np.int64)
-    found = sp_matmul_topn(csr_matrix(probes), csr_matrix(items.T), k, n_threads=_cores())
+    found = sp_matmul_topn(csr_matrix(probes), csr_matrix(items.T), k, n_threads=CORES)
     return row_numbers(found), found.indices
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1

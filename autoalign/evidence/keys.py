@@ -1,0 +1,15 @@
+"""Shared facts that few others have. Several weak ones add up to a key."""
+
+import numpy as np
+
+from autoalign.arrays import Floats
+from autoalign.evidence.overlap import FactEvidence
+from autoalign.evidence.protocol import Pairs
+
+
+class KeyEvidence(FactEvidence):
+    name, weight = "keys", 5.0
+
+    def score(self, pairs: Pairs) -> Floats:
+        shared = self._overlap.shared(pairs)
+        return np.sqrt(-np.expm1(-shared.total(shared.certainty * shared.agreement / shared.sharers)))
