@@ -1,12 +1,18 @@
 """Every setting of a run, with its default."""
 
+import os
 import re
-from dataclasses import dataclass
-from typing import Literal, get_args, get_origin, get_type_hints
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from autoalign.errors import AutoAlignError
 
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+EVIDENCE = (
+    *("names", "short-names", "lexicon", "sounds", "translation", "meaning", "words", "context", "embedding"),
+    *("identifiers", "types", "values", "relations", "neighbours", "keys", "conflicts", "missing"),
+)
 
 Method = Literal["full", "autoalign", "nmn"]
 Cardinality = Literal["one-to-one", "many-to-one"]
@@ -31,7 +37,7 @@ class Settings:
     cardinality: Cardinality = "one-to-one"
     source_types: tuple[str, ...] = ()
     target_types: tuple[str, ...] = ()
-    top_k: int = 10
+    top_k: int | None = None
 
     type_alignment: bool = True
     base_url: str | None = None
@@ -59,6 +65,8 @@ class Settings:
     def __post_init__(self) -> None:
         for name, kind in get_type_hints(Settings).items():
             value = getattr(self, name)
+            if isinstance(value, os.PathLike):
+                object.__setattr__(self, name, os.fspath(value))
             if get_origin(kind) is tuple:
                 object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value or ()))
             choices = get_args(Similarity if name == "similarity" and value else kind)
@@ -67,13 +75,20 @@ class Settings:
         for name, least in (("top_k", 1), ("dimensions", 2), ("epochs", 1), ("bootstrap", 0), ("seed", 0)):
             _require(getattr(self, name) is None or getattr(self, name) >= least, name, f"must be at least {least}")
         _require(bool(re.fullmatch(r"auto|cpu|cuda(:\d+)?", self.device)), "device", "must be auto, cpu or cuda[:N]")
+        _require(set(self.without) <= set(EVIDENCE), "without", "must be one of " + ", ".join(EVIDENCE))
+        _require(bool(self.images) or not self.image_predicates, "image_predicate", "needs --images")
         check_cut(self.threshold, self.min_precision)
         if self.method == "full":
             chosen = self.similarity or self.bootstrap or self.assignment != "greedy"
             _require(not chosen, "similarity, --assignment and --bootstrap", "need --method autoalign or nmn")
         else:
             _require(self.min_precision is None, "min_precision", "needs the probabilities of --method full")
+            _require(self.cardinality == "one-to-one", "cardinality", "is for --method full; use --assignment")
         _require(self.method != "autoalign" or not self.images, "images", "is not used by --method autoalign")
+
+    def public(self) -> dict[str, Any]:
+        """What may be saved and shown. A server's address can hold a secret."""
+        return {name: value for name, value in asdict(self).items() if name != "base_url"}
 
 
 def check_cut(threshold: float | None, min_precision: float | None) -> None:

@@ -1,0 +1,45 @@
+"""The command. Its modules import the rest only when they run, so that --help answers at once."""
+
+import logging
+import sys
+
+import typer
+
+from autoalign.cli import aligning, scoring, using
+from autoalign.cli.terminal import LogHandler, complain
+from autoalign.errors import AutoAlignError
+
+app = typer.Typer(
+    help="Link the entities of two knowledge graphs, with no seed links.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    aligning.align,
+    aligning.types,
+    using.export,
+    using.explain,
+    using.merge,
+    using.inspect,
+    scoring.evaluate,
+):
+    app.command()(command)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(scoring.benchmark)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    log = logging.getLogger("autoalign")
+    log.handlers, log.propagate = [LogHandler()], False
+    try:
+        status = app(arguments, prog_name="autoalign", standalone_mode=False)
+    except AutoAlignError as error:
+        status = complain(str(error))
+    except typer.TyperException as error:
+        status = complain(error.format_message(), 2)
+    except OSError as error:
+        status = complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except MemoryError:
+        status = complain("out of memory")
+    sys.exit(status or 0)

@@ -63,4 +63,6 @@ def value_encoder(kind: ValueEncoder, values: Sequence[str], dimensions: int) ->
         return BagEncoder(unit_rows(weigh(trigrams, rarity(trigrams) + 0.1), most=None), dimensions)
     letters, lengths = letter_codes(values)
     places = np.repeat(np.arange(len(values)), lengths), letters
-    return BagEncoder(unit_rows(csr_array((np.ones(len(letters), np.float32), places), (len(values), LETTERS))), dimensions)
+    return BagEncoder(
+        unit_rows(csr_array((np.ones(len(letters), np.float32), places), (len(values), LETTERS))), dimensions
+    )

@@ -10,13 +10,14 @@ from torch.nn.functional import normalize
 from autoalign.arrays import Floats, Ints, blocks
 from autoalign.embedding.characters import value_encoder
 from autoalign.embedding.predicates import PredicateModule
+from autoalign.embedding.space import Space
 from autoalign.embedding.transe import descend, transe_gradients
 from autoalign.embedding.triples import joint_triples
 from autoalign.graph.entities import Entities
 from autoalign.progress import track
 from autoalign.schema.pairs import mutual_best
 from autoalign.schema.proximity import ProximityGraph
-from autoalign.settings import Settings
+from autoalign.settings import Settings, Similarity
 from autoalign.vectors.dense import nearest, pick_device
 
 _ATTRIBUTE_RATE, _STRUCTURE_RATE, _PREDICATE_RATE, _SIMILARITY_RATE = 0.1, 0.3, 0.3, 0.3
@@ -24,8 +25,11 @@ _ATTRIBUTE_BATCH, _STRUCTURE_BATCH = 8192, 2048
 _LEAST_PREDICATE_COSINE = 0.6
 
 
-class Model:
+class Model(Space):
     """A rate here is how far a vector moves in a whole epoch, along the weighted mean of its triples' gradients."""
+
+    threshold = 0.5
+    similarity: Similarity = "cosine"
 
     def __init__(self, source: Entities, target: Entities, proximity: ProximityGraph, settings: Settings) -> None:
         self._triples = joint_triples(source, target, proximity, settings.transitivity)
@@ -41,13 +45,11 @@ class Model:
         self._by_attributes = self._mean_of_values(settings.dimensions)
         self._by_structure = self._by_attributes.clone()
 
-    def train(self, epochs: int, known: tuple[Ints, Ints] | None = None) -> None:
-        """The two ends of each `known` link are held together."""
+    def train(self, epochs: int, known: tuple[Ints, Ints]) -> None:
         for _ in track("Training embeddings", range(epochs)):
             self._schema.train_epoch(self._predicates, self._random)
             self._attribute_epoch()
-            if known is not None:
-                self._tie(*known)
+            self._tie(*known)
             self._structure_epoch()
             # On the unit sphere, this is a step down the gradient of 1 - cos(structure, attributes).
             normalize(self._by_structure.add_(self._by_attributes, alpha=_SIMILARITY_RATE), out=self._by_structure)

@@ -26,7 +26,9 @@ def joint_triples(source: Entities, target: Entities, proximity: ProximityGraph,
     for side, ids, offset in zip((source, target), proximity.predicate_ids, (0, source.size), strict=True):
         head, predicate, tail = side.graph.edges[~side.typing].T
         edges.append(np.column_stack([head + offset, ids[predicate], tail + offset]).astype(np.int32))
-        names = np.column_stack([side.names.owner + offset, np.full(len(side.names.text), name), number(side.names.folded, values)])
+        names = np.column_stack(
+            [side.names.owner + offset, np.full(len(side.names.text), name), number(side.names.folded, values)]
+        )
         head, predicate, literal = side.graph.attributes.T
         value = number((keys[0] if keys else "" for keys in side.value_keys), values)[literal]
         unnamed = ~np.isin((head.astype(np.int64) + offset) << 32 | value, names[:, 0] << 32 | names[:, 2])
@@ -45,5 +47,7 @@ def _enriched(triples: Triples) -> Triples:
         start, stop = (np.searchsorted(rows[:, 0], first[:, 2], side) for side in ("left", "right"))
         left, right = spans(start, np.minimum(stop - start, _PATHS_A_TRIPLE))
         path = number((first[left, 1] << 32 | rows[right, 1]).tolist(), composed)
-        enriched.append(np.concatenate([rows, np.column_stack([first[left, 0], triples.predicates + path, rows[right, 2]])]))
+        enriched.append(
+            np.concatenate([rows, np.column_stack([first[left, 0], triples.predicates + path, rows[right, 2]])])
+        )
     return Triples(triples.nodes, triples.predicates + len(composed), triples.values, *enriched)

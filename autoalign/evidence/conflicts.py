@@ -11,7 +11,7 @@ from autoalign.evidence.protocol import Pairs
 class ConflictEvidence(FactEvidence):
     """A kind of fact is a pair of equivalent roles. The rarer a difference is in linked entities, the more it counts."""
 
-    name, weight = "conflicts", -6.0
+    name, weight = "conflicts", -2.0
 
     def score(self, pairs: Pairs) -> Floats:
         pair, kind, _, difference = self._compare(pairs, self._overlap.shared(pairs))

@@ -3,14 +3,13 @@
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from autoalign.arrays import incidence
 from autoalign.evidence.features import FeatureEvidence
 from autoalign.graph.entities import Entities
 from autoalign.vectors.sparse import tfidf, unit_rows
 
 
 class ContextEvidence(FeatureEvidence):
-    name, weight, neutral = "context", 3.0, 0.1
+    name, weight, neutral = "context", 2.0, 0.1
     structural = spelled = True
 
     def __init__(self, source: Entities, target: Entities, words: list[csr_array]) -> None:
@@ -18,8 +17,7 @@ class ContextEvidence(FeatureEvidence):
 
 
 def _around(side: Entities, words: csr_array) -> csr_array:
-    head, _, tail = side.graph.edges[~side.typing].T
-    adjacent = incidence(np.concatenate([head, tail]), np.concatenate([tail, head]), (side.size, side.size))
+    adjacent = side.adjacent
     degree = np.diff(adjacent.indptr)
     telling = unit_rows(adjacent @ diags_array((1 / np.log(2 + degree)).astype(np.float32)))
     # A node with no words, such as an event or a statement, passes on those of its own neighbours.

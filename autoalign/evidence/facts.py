@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from autoalign.arrays import Floats, Ints, mask_of, number, numbering, spans
-from autoalign.evidence.identifiers import shared_iris
+from autoalign.evidence.identifiers import mentioned_iris
 from autoalign.graph.entities import Entities
 
 # A role is predicate * FORMS + form. A date or a number also gives rougher values, each in a form of its own.
@@ -25,11 +25,12 @@ class Facts:
 def gather_facts(source: Entities, target: Entities) -> tuple[Facts, Facts, int]:
     """Both graphs' facts, and the number of values."""
     values = numbering()
-    shared = shared_iris(source, target)
-    # An IRI that either graph merely mentions needs no matching: it is a value that both have.
-    mentioned = shared[~(source.described[shared.source] & target.described[shared.target])]
+    mentioned = mentioned_iris(source, target)
     as_values = number((f"<{source.graph.nodes[node]}>" for node in mentioned.source.tolist()), values)
-    left, right = _facts(source, values, mentioned.source, as_values), _facts(target, values, mentioned.target, as_values)
+    left, right = (
+        _facts(source, values, mentioned.source, as_values),
+        _facts(target, values, mentioned.target, as_values),
+    )
     return left, right, len(values)
 
 

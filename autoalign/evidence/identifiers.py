@@ -6,7 +6,7 @@ from autoalign.arrays import Floats, Ints, incidence, number, numbering
 from autoalign.evidence.features import alike_both_ways
 from autoalign.evidence.protocol import Evidence, Pairs
 from autoalign.graph.entities import Entities
-from autoalign.graph.vocabulary import IDENTITY_PREDICATES
+from autoalign.graph.vocabulary import EQUIVALENCES
 from autoalign.vectors.sparse import cosines
 
 
@@ -17,7 +17,7 @@ class IdentifierEvidence(Evidence):
         table, shared = numbering(), shared_iris(source, target)
         found = []
         for side, common in ((source, shared.source), (target, shared.target)):
-            stated = side.graph.edges[side.graph.using(side.graph.edges, IDENTITY_PREDICATES)]
+            stated = side.graph.edges[side.graph.using(side.graph.edges, EQUIVALENCES)]
             stated = stated[stated[:, 2] < side.graph.iri_count]
             iris = (side.graph.nodes[node] for node in np.concatenate([common, stated[:, 2]]).tolist())
             found.append((np.concatenate([common, stated[:, 0]]), number(iris, table), side.size))
@@ -28,6 +28,12 @@ class IdentifierEvidence(Evidence):
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
         return alike_both_ways(self._source, self._target, sources, targets)
+
+
+def mentioned_iris(source: Entities, target: Entities) -> Pairs:
+    """Shared IRIs that a graph merely mentions. They need no matching: each is a value that both graphs have."""
+    shared = shared_iris(source, target)
+    return shared[~(source.described[shared.source] & target.described[shared.target])]
 
 
 def shared_iris(source: Entities, target: Entities) -> Pairs:

@@ -19,11 +19,11 @@ _LEAST_STRENGTH = 0.15
 class LexiconEvidence(BestNameEvidence):
     """The score is how much of each name the other one covers."""
 
-    name, weight, neutral = "lexicon", 4.0, 0.3
+    name, weight, neutral = "lexicon", 5.0, 0.15
 
     def __init__(self, source: Entities, target: Entities) -> None:
         self._names = source.names, target.names
-        self._words = bags(*(list(map(_tokens, names.text, names.folded)) for names in self._names))
+        self._words = bags(*(list(map(tokens, names.text, names.folded)) for names in self._names))
         self._rarity = rarity(*self._words)
         self._weighted = [unit_rows(weigh(words, self._rarity)) for words in self._words]
         self._mass = [weighted.power(2) for weighted in self._weighted]
@@ -37,7 +37,7 @@ class LexiconEvidence(BestNameEvidence):
     def _compare(self, left: Ints, right: Ints) -> Floats:
         scores = cosines(self._mass[0], self._covered[1], left, right)
         some = np.flatnonzero(scores > 0)
-        scores[some] = np.sqrt(scores[some] * cosines(self._covered[0], self._mass[1], left[some], right[some]))
+        scores[some] *= cosines(self._covered[0], self._mass[1], left[some], right[some])
         return scores
 
     def _learn(self, links: Pairs) -> None:
@@ -52,7 +52,7 @@ class LexiconEvidence(BestNameEvidence):
         self._vectors = unit_rows(weigh(self._covered[0], self._rarity)), self._weighted[1]
 
 
-def _tokens(text: str, folded: str) -> list[str]:
+def tokens(text: str, folded: str) -> list[str]:
     tokens = [word[:_STEM] if word.isalpha() else word for word in folded.split()]
     for run in _UNSPACED.findall(text):
         tokens += [*run, *(run[at : at + 2] for at in range(len(run) - 1))]

@@ -1,67 +1,64 @@
 """What names mean, by a multilingual sentence encoder. It is slow, so only names still in doubt are encoded."""
 
-import numpy as np
 import torch
 from torch.nn.functional import normalize
 
 from autoalign.arrays import Floats, Ints
+from autoalign.evidence.names import often_unlike
 from autoalign.evidence.protocol import Beliefs, Pairs
 from autoalign.evidence.vectors import VectorEvidence
 from autoalign.graph.entities import Entities
 from autoalign.vectors.sentences import Encoder
-from autoalign.vectors.sparse import cosines, ngrams, tfidf
 
-import os
-_PATIENCE = int(os.environ.get("PAT", 3))
-_SMALL_JOB = int(os.environ.get("SMALL", 300))
-_LEAST_SHARE_UNLIKE = float(os.environ.get("UNLIKE", .1))
+_SMALL_JOB, _LARGEST_JOB = 300, 200_000
+_STALLED = 1.1
 
 
 class MeaningEvidence(VectorEvidence):
-    name, weight, neutral = "meaning", 6.0, 0.45
+    name, weight, neutral = "meaning", 11.0, 0.07
+    spelled = True
 
     def __init__(self, source: Entities, target: Entities, encoder: Encoder) -> None:
         self._names, self._encoder = (source.names, target.names), encoder
         self._waiting = [names.counts > 0 for names in self._names]
         self._centres: list[torch.Tensor] = []
-        self._beliefs, self._rounds = Beliefs(), 0
+        self._links: Pairs | None = None
+        self._is_due = False
 
     def update(self, beliefs: Beliefs) -> bool:
-        self._beliefs, self._rounds = beliefs, self._rounds + 1
-        return bool(self._centres) or self._rounds >= _PATIENCE
+        """Its turn comes when the quicker kinds of evidence have stopped finding many links."""
+        before, self._links = self._links, beliefs.confident
+        self._is_due |= before is not None and len(self._links) <= _STALLED * len(before)
+        return self._is_due
 
     def score(self, pairs: Pairs) -> Floats:
-        return super().score(pairs) if self._centres else np.full(len(pairs), np.nan)
+        # Squared, because names of two things of one sort are already fairly alike.
+        return super().score(pairs) ** 2
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
         fresh = [nodes[waiting[nodes]] for nodes, waiting in zip((sources, targets), self._waiting, strict=True)]
-        if self._centres or (self._rounds >= _PATIENCE and self._worth_encoding(fresh)):
+        if self._vectors or (self._is_due and self._is_worthwhile(*map(len, fresh))):
             for side, nodes in enumerate(fresh):
                 if len(nodes):
                     self._encode(side, nodes)
-        return super().propose(sources, targets) if self._centres else Pairs()
+        return super().propose(sources, targets)
 
-    def _worth_encoding(self, fresh: list[Ints]) -> bool:
-        """A long job pays only where linked entities often have names that are spelled quite differently."""
-        if not all(map(len, fresh)):
+    def _is_worthwhile(self, sources: int, targets: int) -> bool:
+        links = self._links or Pairs()
+        if not sources or not targets or sources + targets > _LARGEST_JOB:
             return False
-        (source, target), links = self._names, self._beliefs.confident
-        links = links[(source.counts[links.source] > 0) & (target.counts[links.target] > 0)]
-        if sum(map(len, fresh)) <= _SMALL_JOB or len(links) < min(map(len, fresh)) / 10:
-            return True
-        links = links[:: len(links) // 2000 + 1]
-        ends = zip(self._names, (links.source, links.target), strict=True)
-        spelled = tfidf(*(ngrams([names.folded[at] for at in names.starts[nodes]]) for names, nodes in ends))
-        every = np.arange(len(links))
-        if os.environ.get("V"): print("unlike", np.mean(cosines(*spelled, every, every) < 0.2), list(map(len, fresh)))
-        return bool(np.mean(cosines(*spelled, every, every) < 0.2) > _LEAST_SHARE_UNLIKE)
+        return (
+            sources + targets <= _SMALL_JOB
+            or len(links) < min(sources, targets) / 10
+            or often_unlike(*self._names, links)
+        )
 
     def _encode(self, side: int, nodes: Ints) -> None:
         names = self._names[side]
-        vectors = normalize(torch.as_tensor(self._encoder.encode([names.text[at] for at in names.starts[nodes]])).float())
-        if not self._centres:
-            source, target = (torch.zeros(len(waiting), vectors.shape[1]) for waiting in self._waiting)
-            self._vectors = source, target
+        vectors = normalize(
+            torch.as_tensor(self._encoder.encode([names.text[at] for at in names.starts[nodes]])).float()
+        )
+        self._vectors = self._vectors or tuple(torch.zeros(len(waiting), vectors.shape[1]) for waiting in self._waiting)
         if len(self._centres) == side:
             # What all of a graph's names share, such as their language, says nothing about any one of them.
             self._centres.append(vectors.sum(0) / (len(vectors) + 10))

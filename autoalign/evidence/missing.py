@@ -8,7 +8,7 @@ from autoalign.evidence.protocol import Pairs
 
 
 class MissingEvidence(FactEvidence):
-    name, weight = "missing", -4.0
+    name, weight = "missing", -5.0
 
     def score(self, pairs: Pairs) -> Floats:
         shared, (left, right) = self._overlap.shared(pairs), self._costs

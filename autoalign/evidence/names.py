@@ -40,7 +40,7 @@ class BestNameEvidence(Evidence):
 
 
 class NameEvidence(BestNameEvidence):
-    name, weight, neutral = "names", 7.0, 0.3
+    name, weight, neutral = "names", 4.0, 0.3
 
     def __init__(self, source: Entities, target: Entities) -> None:
         self._names = source.names, target.names
@@ -56,8 +56,22 @@ class ShortNameEvidence(NameEvidence):
     name, weight = "short-names", 4.0
 
     def _spellings(self, names: Names) -> list[str]:
-        both = zip(names.text, names.folded, strict=True)
-        return [fold(text[: cut.start()]) if (cut := _QUALIFIER.search(text)) else whole for text, whole in both]
+        return short_names(names)
+
+
+def short_names(names: Names) -> list[str]:
+    both = zip(names.text, names.folded, strict=True)
+    return [fold(text[: cut.start()]) if (cut := _QUALIFIER.search(text)) else whole for text, whole in both]
+
+
+def often_unlike(source: Names, target: Names, links: Pairs) -> bool:
+    """Whether over a tenth of the linked entities have names that are spelled quite differently."""
+    links = links[(source.counts[links.source] > 0) & (target.counts[links.target] > 0)]
+    links = links[:: len(links) // 2000 + 1]
+    ends = (source, links.source), (target, links.target)
+    spelled = tfidf(*(ngrams([names.folded[at] for at in names.starts[nodes]]) for names, nodes in ends))
+    every = np.arange(len(links))
+    return bool(np.count_nonzero(cosines(*spelled, every, every) < 0.2) > len(links) / 10)
 
 
 def _names_of(names: Names, nodes: Ints) -> Ints:

@@ -11,14 +11,15 @@ from autoalign.vectors.sparse import unit_rows
 
 
 class NeighbourEvidence(FactEvidence):
-    name, weight, neutral = "neighbours", 5.0, 0.2
+    name, weight, neutral = "neighbours", 3.0, 0.1
     structural = True
 
     def score(self, pairs: Pairs) -> Floats:
         shared = self._overlap.shared(pairs)
         common = np.bincount(shared.pair, self._weights[0][shared.source_tie], len(pairs))
         possible = np.sqrt(self._totals[0][pairs.source] * self._totals[1][pairs.target])
-        return common / np.where(possible > 0, possible, np.nan)
+        # One neighbour in common out of one is no proof.
+        return common / np.where(possible > 0, possible + np.log(self._overlap.population + 1) / 2, np.nan)
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
         return alike_both_ways(*map(self._vectors, self._sides, self._weights), sources, targets)
@@ -29,8 +30,12 @@ class NeighbourEvidence(FactEvidence):
         self._width = overlap.target.nodes + overlap.values
         degree = sum(np.bincount(side.ties.column, minlength=self._width) for side in self._sides)
         rarity = np.log1p(2 * overlap.population / np.maximum(degree, 1))
-        self._weights = [(side.certainty * ~side.is_value)[side.ties.first] * rarity[side.ties.column] for side in self._sides]
-        self._totals = [np.bincount(side.ties.node, w, side.nodes) for side, w in zip(self._sides, self._weights, strict=True)]
+        self._weights = [
+            (side.certainty * ~side.is_value)[side.ties.first] * rarity[side.ties.column] for side in self._sides
+        ]
+        self._totals = [
+            np.bincount(side.ties.node, w, side.nodes) for side, w in zip(self._sides, self._weights, strict=True)
+        ]
 
     def _vectors(self, side: Comparable, weights: Floats) -> csr_array:
         places = side.ties.node, side.ties.column.astype(np.int32)

@@ -21,6 +21,9 @@ class Pairs:
     def __getitem__(self, which: Ints | Mask | slice) -> "Pairs":
         return Pairs(self.source[which], self.target[which])
 
+    def __add__(self, other: "Pairs") -> "Pairs":
+        return Pairs(np.append(self.source, other.source), np.append(self.target, other.target))
+
     @property
     def keys(self) -> Ints:
         """One number for each pair, in order of source, then target."""

@@ -12,21 +12,26 @@ from autoalign.vectors.dense import nearest, paired
 class VectorEvidence(Evidence):
     """The cosine of unit vectors, one for each node. A node that has none has a row of zeros."""
 
-    def __init__(self, source: Tensor, target: Tensor) -> None:
-        self._vectors = source, target
+    _vectors: tuple[Tensor, ...] = ()  # the source's and the target's, once there are any
 
     def score(self, pairs: Pairs) -> Floats:
-        cosines = paired(*self._vectors, pairs.source, pairs.target)
+        if not self._vectors:
+            return np.full(len(pairs), np.nan)
+        cosines = paired(self._vectors[0], self._vectors[1], pairs.source, pairs.target)
         return np.where(cosines == 0, np.nan, cosines.clip(0, 1))
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
+        if not self._vectors:
+            return Pairs()
         source, target = self._vectors
-        sources, targets = sources[_held(source)[sources]], targets[_held(target)[targets]]
-        left, right = source[sources], target[targets]
-        rows, columns, _ = nearest(left, right, CANDIDATES)
-        back_columns, back_rows, _ = nearest(right, left, CANDIDATES)
-        return Pairs(sources[np.append(rows, back_rows)], targets[np.append(columns, back_columns)])
+        held = [vectors.any(1).cpu().numpy() for vectors in self._vectors]
+        return nearest_both_ways(source, target, sources[held[0][sources]], targets[held[1][targets]])
 
 
-def _held(vectors: Tensor) -> Ints:
-    return vectors.any(1).cpu().numpy()
+def nearest_both_ways(source: Tensor, target: Tensor, sources: Ints, targets: Ints) -> Pairs:
+    if not len(sources) or not len(targets):
+        return Pairs()
+    left, right = source[sources], target[targets]
+    rows, columns, _ = nearest(left, right, CANDIDATES)
+    back_columns, back_rows, _ = nearest(right, left, CANDIDATES)
+    return Pairs(sources[np.append(rows, back_rows)], targets[np.append(columns, back_columns)])

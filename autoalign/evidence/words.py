@@ -10,7 +10,7 @@ from autoalign.vectors.sparse import bags
 
 
 class WordEvidence(FeatureEvidence):
-    name, weight, neutral = "words", 5.0, 0.1
+    name, weight, neutral = "words", 3.5, 0.0
     spelled = True
 
 

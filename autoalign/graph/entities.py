@@ -11,7 +11,7 @@ from autoalign.arrays import Ints, Mask, incidence, mask_of, number, numbering
 from autoalign.errors import AutoAlignError
 from autoalign.graph import vocabulary
 from autoalign.graph.graph import Graph
-from autoalign.graph.names import find_names
+from autoalign.graph.names import Names, find_names
 from autoalign.graph.text import fold, is_code, local_name, term_name
 from autoalign.graph.values import value_keys
 
@@ -22,7 +22,6 @@ class Entities:
     def __init__(self, graph: Graph, type_predicates: Sequence[str] = ()) -> None:
         self.graph = graph
         self.size = len(graph.nodes)
-        self.names = find_names(graph)
         self.type_predicates = (*vocabulary.TYPE_PREDICATES, *type_predicates)
         self.typing = graph.using(graph.edges, self.type_predicates)  # which edges state a type
         self.described = mask_of(np.concatenate([graph.edges[:, 0], graph.attributes[:, 0]]), self.size)
@@ -30,6 +29,16 @@ class Entities:
 
     def label(self, node: int) -> str:
         return self.names.best(node) or self.graph.nodes[node]
+
+    @cached_property
+    def names(self) -> Names:
+        return find_names(self.graph)
+
+    @cached_property
+    def adjacent(self) -> csr_array:
+        """Which nodes an edge joins, either way, those that state a type apart."""
+        head, _, tail = self.graph.edges[~self.typing].T
+        return incidence(np.append(head, tail), np.append(tail, head), (self.size, self.size))
 
     @cached_property
     def degrees(self) -> Ints:
@@ -43,7 +52,7 @@ class Entities:
 
     @cached_property
     def type_names(self) -> list[str]:
-        return [self._type_name(iri) for iri in self.type_ids]
+        return [self.type_name(iri) for iri in self.type_ids]
 
     @cached_property
     def is_class(self) -> Mask:
@@ -72,7 +81,7 @@ class Entities:
         edges = self.graph.edges[self.graph.using(self.graph.edges, [vocabulary.SUBCLASS_OF])]
         narrower = incidence(edges[:, 2], edges[:, 0], (self.size, self.size))
         known = dict(zip(self.type_ids, self.type_names, strict=True))
-        known |= {iri: self._type_name(iri) for iri in {self.graph.nodes[node] for node in edges[:, 2]}}
+        known |= {iri: self.type_name(iri) for iri in {self.graph.nodes[node] for node in edges[:, 2]}}
         chosen = set()
         for given in wanted:
             found = [iri for iri in known if iri == given] or [
@@ -99,7 +108,7 @@ class Entities:
         columns = number(stated, {iri: column for column, iri in enumerate(ids)})
         return ids, incidence(np.concatenate([by_node[:, 0], by_value[:, 0]]), columns, (self.size, len(ids)))
 
-    def _type_name(self, iri: str) -> str:
+    def type_name(self, iri: str) -> str:
         node = self.graph.node(iri)
         label = self.names.best(node) if node >= 0 and self.described[node] else None
         if label and (is_code(local_name(iri)) or any(map(str.isdigit, local_name(iri)))):

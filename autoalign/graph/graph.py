@@ -24,7 +24,6 @@ class Graph:
     tags: list[str]  # each literal's tag
     edges: Ints  # rows of (node, predicate, node)
     attributes: Ints  # rows of (node, predicate, literal)
-    skipped: tuple[str, ...] = ()  # the "file:line" of each unreadable line that was passed over
 
     def __len__(self) -> int:
         return len(self.edges) + len(self.attributes)

@@ -40,7 +40,8 @@ def _one_by_one(chunk: str, scope: str, path: Path, first: int, skipped: list[st
             yield from _all_at_once(line, scope) or _parse(mend(line, one_statement_a_line=True), scope)
         except SyntaxError as error:
             if skipped is None:
-                raise fault(path, error, number) from error
+                cause = "the statement is incomplete" if "end of file" in str(error) else error
+                raise fault(path, cause, number) from error
             skipped.append(f"{path}:{number}")
 
 

@@ -42,8 +42,21 @@ class Names:
     def counts(self) -> Ints:
         return np.diff(self.starts)
 
+    def best_folded(self) -> list[str]:
+        """Each node's best name, folded; empty where it has none."""
+        return [
+            self.folded[start] if count else ""
+            for start, count in zip(self.starts.tolist(), self.counts.tolist(), strict=False)
+        ]
+
     def best(self, node: int) -> str | None:
         return self.text[self.starts[node]] if self.starts[node] < self.starts[node + 1] else None
+
+
+def across_scripts(source: Names, target: Names, sources: Ints, targets: Ints) -> Mask:
+    """Which pairs of nodes have names, but none in the same script."""
+    left, right = source.scripts[sources], target.scripts[targets]
+    return (left & right == 0) & (left > 0) & (right > 0)
 
 
 def find_names(graph: Graph) -> Names:

@@ -1,14 +1,14 @@
 """Reads a file, a folder or an rdflib graph."""
 
+import logging
 import os
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Union
 
 import pyoxigraph as ox
 
-from autoalign.errors import AutoAlignError
+from autoalign.errors import AutoAlignError, some_of
 from autoalign.files import PathLike
 from autoalign.graph.builder import build_graph
 from autoalign.graph.documents import read_document
@@ -18,11 +18,14 @@ from autoalign.graph.rdfxml import read_rdfxml
 from autoalign.graph.streams import unpacked_name
 from autoalign.graph.tables import benchmark_side, read_tables, table_files
 from autoalign.graph.vocabulary import STRING
+from autoalign.progress import stage
 
 if TYPE_CHECKING:
     import rdflib
 
 GraphInput = Union[PathLike, "rdflib.Graph"]
+
+_log = logging.getLogger("autoalign")
 
 SYNTAXES = {
     "nt": ("ntriples", "n-triples"),
@@ -36,17 +39,38 @@ _BY_NAME = {name: syntax for syntax, aliases in SYNTAXES.items() for name in (sy
 _DOCUMENTS = {"ttl": ox.RdfFormat.TURTLE, "trig": ox.RdfFormat.TRIG, "jsonld": ox.RdfFormat.JSON_LD}
 
 
+def read_pair(
+    source: GraphInput, target: GraphInput | None, format: str | None, skip_bad_lines: bool
+) -> tuple[Graph, Graph]:
+    if target is None:
+        if not (isinstance(source, str | os.PathLike) and Path(source).is_dir() and benchmark_side(Path(source), 1)):
+            raise AutoAlignError("give a TARGET too: only a benchmark folder holds both graphs")
+        target = source
+    with stage("Reading"):
+        return read_graph(source, 1, format, skip_bad_lines), read_graph(target, 2, format, skip_bad_lines)
+
+
 def read_graph(source: GraphInput, side: int = 1, format: str | None = None, skip_bad_lines: bool = False) -> Graph:
     """`side` picks one of a benchmark folder's two graphs; `format` serves files whose name tells none."""
     skipped: list[str] = []
     if isinstance(source, str | os.PathLike):
-        name, found = str(source), _from_path(Path(source), side, format, skipped if skip_bad_lines else None)
+        name, found = str(source), read_statements(Path(source), side, format, skipped if skip_bad_lines else None)
     else:
         name, found = "the rdflib graph", _from_rdflib(source)
     graph = build_graph(found)
     if not len(graph):
         raise AutoAlignError(f"{name}: it holds no {'readable ' if skipped else ''}triples")
-    return replace(graph, skipped=tuple(skipped))
+    if skipped:
+        _log.warning("skipped %d unreadable line(s): %s", len(skipped), some_of(skipped, 10))
+    return graph
+
+
+def all_input_files(inputs: Iterable[object], format: str | None) -> tuple[Path, ...]:
+    """The files behind those of the inputs that are paths."""
+    if format:
+        named_syntax(format)
+    paths = (Path(given) for given in inputs if isinstance(given, str | os.PathLike))
+    return tuple(file.absolute() for path in paths for file in input_files(path, format))
 
 
 def input_files(path: Path, format: str | None = None) -> list[Path]:
@@ -80,7 +104,9 @@ def _hidden(path: Path) -> bool:
     return any(part.startswith(".") for part in path.parts)
 
 
-def _from_path(path: Path, side: int, format: str | None, skipped: list[str] | None) -> Iterator[Statement]:
+def read_statements(
+    path: Path, side: int = 1, format: str | None = None, skipped: list[str] | None = None
+) -> Iterator[Statement]:
     files = input_files(path, format)
     if tables := benchmark_side(path, side):
         yield from read_tables(*tables, skipped)

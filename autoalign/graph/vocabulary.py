@@ -10,11 +10,21 @@ SCHEMA = ("http://schema.org/", "https://schema.org/")
 
 STRING = XSD + "string"
 SAME_AS = OWL + "sameAs"
+DIFFERENT_FROM = OWL + "differentFrom"
+EQUIVALENT_CLASS = OWL + "equivalentClass"
+EQUIVALENT_PROPERTY = OWL + "equivalentProperty"
+INVERSE_OF = OWL + "inverseOf"
 SUBCLASS_OF = RDFS + "subClassOf"
 
 TYPE_PREDICATES = (RDF + "type", RDFS + "type", "http://www.wikidata.org/prop/direct/P31")
 LABELS = (SKOS + "prefLabel", RDFS + "label", FOAF + "name", *(base + "name" for base in SCHEMA))
-IDENTITY_PREDICATES = (SAME_AS, OWL + "equivalentClass", SKOS + "exactMatch", *(base + "sameAs" for base in SCHEMA))
+EQUIVALENCES = (
+    SAME_AS,
+    EQUIVALENT_CLASS,
+    EQUIVALENT_PROPERTY,
+    SKOS + "exactMatch",
+    *(base + "sameAs" for base in SCHEMA),
+)
 IMAGE_PREDICATES = (FOAF + "depiction", *(base + "image" for base in SCHEMA))
 PAGE_PREDICATES = (
     *(FOAF + name for name in ("homepage", "page", "isPrimaryTopicOf", "weblog", "img", "thumbnail", "mbox")),

@@ -23,7 +23,9 @@ class HostedChat(SingleTurnChat):
     def request(self, prompt: str) -> tuple[str, str | None]: ...
 
     def complete(self, prompt: str) -> tuple[str, str | None]:
-        retrying = Retrying(retry=retry_if_exception(_passes), wait=_pause, stop=stop_after_attempt(_ATTEMPTS), reraise=True)
+        retrying = Retrying(
+            retry=retry_if_exception(_passes), wait=_pause, stop=stop_after_attempt(_ATTEMPTS), reraise=True
+        )
         key = self.key()
         try:
             return retrying(self.request, prompt)

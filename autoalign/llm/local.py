@@ -35,6 +35,8 @@ class LocalChat(SingleTurnChat):
         turn = [{"role": "user", "content": prompt}]
         text = tokenizer.apply_chat_template(turn, tokenize=False, add_generation_prompt=True) + _OPENING
         inputs = tokenizer(text, return_tensors="pt", add_special_tokens=False).to(network.device)
-        tokens = network.generate(**inputs, max_new_tokens=self.max_tokens, do_sample=False)[0, inputs.input_ids.shape[1] :]
+        tokens = network.generate(**inputs, max_new_tokens=self.max_tokens, do_sample=False)[
+            0, inputs.input_ids.shape[1] :
+        ]
         reason = "length" if len(tokens) >= self.max_tokens else "stop"
         return _OPENING + tokenizer.decode(tokens, skip_special_tokens=True), reason

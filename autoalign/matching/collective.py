@@ -1,107 +1,113 @@
 """Matching round after round: the links of one round are evidence in the next."""
 
-import os, time
+import os
 from collections.abc import Sequence
 
 import numpy as np
 
-from autoalign.arrays import Floats, Ints, Mask, group_max, mask_of, rank_within
+from autoalign.arrays import Ints, group_max, mask_of, rank_within
 from autoalign.evidence.protocol import Beliefs, Evidence, Pairs
-from autoalign.matching.decoys import best_cut, offers
+from autoalign.matching.candidates import Candidates
 from autoalign.matching.fusion import Fusion
-from autoalign.matching.propagation import Odds, propagate
+from autoalign.matching.prior import Prior
+from autoalign.matching.propagation import propagate
 from autoalign.matching.rules import Rules
 from autoalign.matching.table import Table
 from autoalign.progress import stage
 from autoalign.schema.pairs import mutual_best
 
 E = lambda k, v: type(v)(os.environ.get(k, v))
-_MOST_ROUNDS, _FEWEST_ROUNDS = E("R", 12), 5
-_PRIOR, _HIGHEST_PRIOR = E("PRIOR", -8.0), E("HIGH", -2.0)
-_DARING = E("DARE", 0.0)
-_SETTLED = 0.95
-_MOST_DECOYS = E("DEC", 600)
-_T = E("T", 1.0)
+_FEWEST_ROUNDS, _MOST_ROUNDS = 5, 20
+_OPEN_ROUNDS = 2  # in these, every node looks for candidates; later, only those in doubt
+_SETTLED, _STEADY = 0.95, 0.002
+_ALWAYS_KEPT, _MOST_KEPT, _IN_PLAY = 3, 8, -6.0
 
 
 class Matcher:
-    watch = None
-
     def __init__(self, evidence: Sequence[Evidence], fusion: Fusion, rules: Rules, seed: int) -> None:
-        self.table, self._fusion, self._rules = Table(evidence), fusion, rules
-        self._open = rules.undecided(rules.matchable)
-        self._sizes = len(self._open[0]), len(self._open[1])
-        self._lottery = np.random.default_rng(seed).random(self._sizes[0])
-        self._asked = dict.fromkeys((kind.name for kind in evidence), np.inf)
-        self.prior, self.beliefs, self._decoys = _PRIOR, Beliefs(), Pairs()
+        self._table, self._fusion, self._rules = Table(evidence), fusion, rules
+        self._prior = Prior(rules, seed)
+        self._beliefs = Beliefs(rules.accepted, np.ones(len(rules.accepted)))
+        self._in_doubt_when_asked = {kind.name: np.inf for kind in evidence}
 
-    def run(self) -> None:
-        changed = self._update(Pairs(), np.zeros(0)) if len(self._rules.accepted) else []
-        with stage("Matching", _MOST_ROUNDS) as advance:
+    def run(self) -> Beliefs:
+        with stage("Matching") as advance:
             for number in range(_MOST_ROUNDS):
-                before = self.beliefs
-                self._propose(changed, everywhere=number < 2)
-                self.log_odds = log_odds = self._fusion.log_odds(self.table)
-                odds = self._calibrate(log_odds)
-                self.odds = odds
-                pairs = self.table.pairs
-                best = self._best(odds.probability)
-                if self.watch: self.watch(self, number, best)
-                links = pairs[best[odds.probability[best] > 0.5]]
-                moved = np.count_nonzero(~links.among(before.pairs[before.probability > 0.5]))
-                if number + 1 == _MOST_ROUNDS or (number + 1 >= _FEWEST_ROUNDS and moved <= len(links) * E("STOP", .002)):
-                    break
-                if _DARING:
-                    odds = propagate(pairs, (log_odds + self.prior + _DARING)/_T, self._rules.one_to_one)
-                    best = self._best(odds.probability)
-                changed = self._update(pairs[best], odds.probability[best])
-                self._prune(log_odds, odds)
-                self.table.rescore(changed, np.arange(len(self.table.pairs)))
+                before = np.count_nonzero(self._beliefs.probability > 0.5)
+                self._gather(number)
+                self._decide()
                 advance(1)
-        self.best = best
+                if os.environ.get("V"):
+                    print(number, before, len(self._table.pairs), self._prior.log_odds, flush=True)
+                change = abs(np.count_nonzero(self._beliefs.probability > 0.5) - before)
+                if number + 1 >= _FEWEST_ROUNDS and self._prior.is_steady and change <= _STEADY * before:
+                    break
+        return self._beliefs
 
-    def _best(self, probability: Floats) -> Ints:
-        likely = np.flatnonzero(probability > 0.1)
-        pairs, probability = self.table.pairs[likely], probability[likely]
+    def candidates(self, further: Pairs) -> Candidates:
+        """The last round's candidates. The `further` ones are only ranked among them, and change nothing."""
+        table, odds, prior = self._table, self._odds, self._prior.log_odds
+        extra = Table(table.evidence)
+        extra.add(further[self._rules.allow(further) & ~further.among(table.pairs)])
+        sizes = map(len, self._rules.matchable)
+        of_source = group_max(table.pairs.source, odds.for_source, next(sizes), -np.inf)[extra.pairs.source]
+        of_target = group_max(table.pairs.target, odds.for_target, next(sizes), -np.inf)[extra.pairs.target]
+        score = self._fusion.log_odds(extra) + prior - np.logaddexp(0, of_target) * self._rules.one_to_one
+        probability = np.exp(score - np.logaddexp(score, np.logaddexp(0, of_source)))
+
+        pairs = table.pairs + extra.pairs
+        both = zip(self._fusion.contributions(table), self._fusion.contributions(extra), strict=True)
+        evidence = {name: np.append(main, rest).astype(np.float16) for (name, main), (_, rest) in both}
+        evidence["prior"] = np.full(len(pairs), prior, np.float16)
+        chosen = mask_of(self._best(0.01), len(pairs))
+        found = Candidates(
+            pairs, np.append(odds.for_source, score), np.append(odds.probability, probability), chosen, evidence
+        )
+        return found[self._rules.can_link(pairs)]
+
+    def _gather(self, number: int) -> None:
+        """Let the evidence learn from the last round, propose candidates and score them."""
+        table = self._table
+        if number:
+            self._prune(_MOST_KEPT if number <= E("WIDE", 2) else _ALWAYS_KEPT)
+        changed = [
+            kind for kind in table.evidence if (number or len(self._beliefs.pairs)) and kind.update(self._beliefs)
+        ]
+        sources, targets = self._in_doubt(number)
+        in_doubt, proposed = len(sources) + len(targets), []
+        for kind in table.evidence if len(sources) and len(targets) else ():
+            if kind in changed or in_doubt < 0.7 * self._in_doubt_when_asked[kind.name]:
+                self._in_doubt_when_asked[kind.name] = in_doubt
+                proposed.append(Pairs.union(kind.propose(sources, targets)))
+        table.rescore(changed, np.arange(len(table.pairs)))
+        pairs = Pairs.union(*proposed)
+        table.add(pairs[self._rules.allow(pairs)])
+
+    def _decide(self) -> None:
+        pairs, accepted = self._table.pairs, self._rules.accepted
+        self._log_odds = self._fusion.log_odds(self._table)
+        self._prior.adapt(pairs, propagate(pairs, self._log_odds + self._prior.log_odds, self._rules.one_to_one))
+        self._odds = propagate(pairs, self._log_odds + self._prior.log_odds, self._rules.one_to_one)
+        best = self._best(0.1)
+        self._beliefs = Beliefs(pairs[best] + accepted, np.append(self._odds.probability[best], np.ones(len(accepted))))
+
+    def _in_doubt(self, number: int) -> tuple[Ints, Ints]:
+        """Decoys search too, so that they get the offers that an entity with no partner gets."""
+        settled = self._beliefs.pairs[(self._beliefs.probability > _SETTLED) & (number >= _OPEN_ROUNDS)]
+        return self._rules.open_nodes(self._rules.matchable, settled[~settled.among(self._prior.decoys)])
+
+    def _best(self, least: float) -> Ints:
+        likely = np.flatnonzero(self._odds.probability > least)
+        pairs, probability = self._table.pairs[likely], self._odds.probability[likely]
         if self._rules.one_to_one:
             return likely[mutual_best(pairs.source, pairs.target, probability)]
         return likely[rank_within(pairs.source, probability) == 0]
 
-    def _propose(self, changed: Sequence[Evidence], everywhere: bool) -> None:
-        settled = self.beliefs.pairs[self.beliefs.probability > (1 if everywhere else _SETTLED)]
-        settled = settled[~settled.among(self._decoys)]
-        sources = np.flatnonzero(self._open[0] & ~mask_of(settled.source, self._sizes[0]))
-        taken = settled.target if self._rules.one_to_one else settled.target[:0]
-        targets = np.flatnonzero(self._open[1] & ~mask_of(taken, self._sizes[1]))
-        in_doubt, proposed = len(sources) + len(targets), []
-        for kind in self.table.evidence:
-            if len(sources) and len(targets) and (kind in changed or in_doubt < 0.7 * self._asked[kind.name]):
-                self._asked[kind.name] = in_doubt
-                proposed.append(kind.propose(sources, targets))
-        pairs = Pairs.union(*proposed)
-        self.table.add(pairs[self._rules.allow(pairs)])
-
-    def _calibrate(self, log_odds: Floats) -> Odds:
-        pairs, one_to_one = self.table.pairs, self._rules.one_to_one
-        odds = propagate(pairs, (log_odds + self.prior)/_T, one_to_one)
-        counted = self._rules.can_link(pairs)
-        confident = pairs[counted & (odds.probability > 0.9)]
-        decoys = confident[confident.among(self._decoys)] if len(self._decoys) and not E("ALLDEC", 0) else confident
-        cut = best_cut(offers(pairs, odds, decoys, self._sizes, counted)[: 1 + one_to_one]) * _T
-        self.cut = cut
-        self.prior = min(self.prior - 0.7 * np.clip(cut, -3, 3), _HIGHEST_PRIOR)
-        self._decoys = confident[np.argsort(self._lottery[confident.source])[:_MOST_DECOYS]]
-        return propagate(pairs, (log_odds + self.prior)/_T, one_to_one)
-
-    def _update(self, pairs: Pairs, probability: Floats) -> list[Evidence]:
-        accepted = self._rules.accepted
-        both = Pairs(np.append(pairs.source, accepted.source), np.append(pairs.target, accepted.target))
-        self.beliefs = Beliefs(both, np.append(probability, np.ones(len(accepted))))
-        return [kind for kind in self.table.evidence if kind.update(self.beliefs)]
-
-    def _prune(self, log_odds: Floats, odds: Odds) -> None:
-        pairs = self.table.pairs
-        near_top = (rank_within(pairs.source, log_odds) < E("KEEP", 3)) | (rank_within(pairs.target, log_odds) < E("KEEP", 3))
-        in_play = (odds.for_source > -6) & (rank_within(pairs.source, odds.for_source) < 8)
-        in_play |= (odds.for_target > -6) & (rank_within(pairs.target, odds.for_target) < 8)
-        self.table.keep(near_top | in_play)
+    def _prune(self, always_kept: int) -> None:
+        """Keep each node's best on the evidence, and its best among those that it could really get."""
+        pairs, kept = self._table.pairs, np.zeros(len(self._log_odds), bool)
+        for end, odds in ((pairs.source, self._odds.for_source), (pairs.target, self._odds.for_target)):
+            in_play = np.flatnonzero(odds > _IN_PLAY)
+            kept[in_play[rank_within(end[in_play], odds[in_play]) < _MOST_KEPT]] = True
+            kept |= rank_within(end, self._log_odds) < always_kept
+        self._table.keep(kept)

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autoalign.arrays import Floats, Ints, Mask, group_max, mask_of
+from autoalign.arrays import Floats, Ints, group_max
 from autoalign.evidence.protocol import Pairs
 from autoalign.matching.propagation import Odds
+from autoalign.matching.rules import Rules
 
 _NOTHING = -40.0
 _CUTS = np.arange(-10, 10.1, 0.25)
@@ -24,14 +25,14 @@ class Offers:
     to_decoys: Floats
 
 
-def offers(pairs: Pairs, odds: Odds, decoys: Pairs, sizes: tuple[int, int], counted: Mask) -> list[Offers]:
-    """The offers to the source's entities, and those to the target's."""
+def offers(pairs: Pairs, odds: Odds, decoys: Pairs, rules: Rules) -> list[Offers]:
+    """The offers to the source's entities and, if a target can have only one partner, those to the target's."""
     found = []
-    hidden = pairs.among(decoys)
+    counted, hidden = rules.can_link(pairs), pairs.among(decoys)
     for end, log_odds, orphans, size in (
-        (pairs.source, odds.for_source, decoys.source, sizes[0]),
-        (pairs.target, odds.for_target, decoys.target, sizes[1]),
-    ):
+        (pairs.source, odds.for_source, decoys.source, len(rules.linkable[0])),
+        (pairs.target, odds.for_target, decoys.target, len(rules.linkable[1])),
+    )[: 1 + rules.one_to_one]:
         real = group_max(end[counted], log_odds[counted], size, _NOTHING)
         false = group_max(end[counted & ~hidden], log_odds[counted & ~hidden], size, _NOTHING)
         found.append(Offers(real[real > _NOTHING], false[orphans]))

@@ -8,7 +8,7 @@ from autoalign.arrays import Floats, Ints
 from autoalign.evidence.protocol import Pairs
 
 _SWEEPS = 20
-_HOPELESS, _CERTAIN = -6.0, 28.0
+_HOPELESS, _CERTAIN = -6.0, 80.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,4 +41,8 @@ def propagate(pairs: Pairs, log_odds: Floats, one_to_one: bool = True) -> Odds:
 
 def _against_rivals(odds: Floats, end: Ints, offers: Floats) -> Floats:
     """Each pair's odds, less the other offers that one of its ends has."""
-    return odds / (np.bincount(end, offers)[end] - offers + 1)
+    total = np.bincount(end, offers)[end]
+    # Taking a huge offer from its own total would round the rest away.
+    is_huge = offers > 0.99 * total
+    rest = np.bincount(end, offers * ~is_huge)[end]
+    return odds / (np.where(is_huge, rest, total - offers) + 1)

@@ -1,33 +1,56 @@
 """Which pairs may be linked at all."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
-from autoalign.arrays import Mask, mask_of
+from autoalign.arrays import Ints, Mask, mask_of
+from autoalign.evidence.identifiers import mentioned_iris
 from autoalign.evidence.protocol import Pairs
+from autoalign.graph.entities import Entities
+from autoalign.settings import Settings
+
+Masks = tuple[Mask, Mask]  # one for the source's nodes, one for the target's
 
 
 @dataclass(frozen=True, eq=False)
 class Rules:
-    """Each pair of masks has one for the source's nodes and one for the target's."""
-
-    matchable: tuple[Mask, Mask]  # these take part, if only to pass evidence on
-    linkable: tuple[Mask, Mask]  # these may be in a link
-    reserved: tuple[Mask, Mask]  # these are matched only with each other
-    one_to_one: bool = True
-    accepted: Pairs = field(default_factory=Pairs)
-    rejected: Pairs = field(default_factory=Pairs)
+    matchable: Masks  # these take part, if only to pass evidence on
+    linkable: Masks  # these may be in a link
+    reserved: Masks  # these are matched only with each other
+    one_to_one: bool
+    accepted: Pairs
+    rejected: Pairs
 
     def allow(self, pairs: Pairs) -> Mask:
         """Which of the pairs are open to question: the user has decided neither them nor their ends."""
-        source, target = self.undecided(self.matchable)
+        source, target = self._free(self.matchable, self.accepted)
         alike = self.reserved[0][pairs.source] == self.reserved[1][pairs.target]
         return source[pairs.source] & target[pairs.target] & alike & ~pairs.among(self.rejected)
 
-    def undecided(self, nodes: tuple[Mask, Mask]) -> tuple[Mask, Mask]:
-        taken = self.accepted.target if self.one_to_one else np.zeros(0, np.int64)
-        return nodes[0] & ~mask_of(self.accepted.source, len(nodes[0])), nodes[1] & ~mask_of(taken, len(nodes[1]))
-
     def can_link(self, pairs: Pairs) -> Mask:
         return self.linkable[0][pairs.source] & self.linkable[1][pairs.target]
+
+    def open_nodes(self, among: Masks, settled: Pairs | None = None) -> tuple[Ints, Ints]:
+        """The nodes that may still get a partner."""
+        source, target = self._free(among, self.accepted + (settled or Pairs()))
+        return np.flatnonzero(source), np.flatnonzero(target)
+
+    def _free(self, among: Masks, links: Pairs) -> Masks:
+        taken = mask_of(links.target, len(among[1])) & self.one_to_one
+        return among[0] & ~mask_of(links.source, len(among[0])), among[1] & ~taken
+
+
+def make_rules(source: Entities, target: Entities, settings: Settings, accepted: Pairs, rejected: Pairs) -> Rules:
+    mentioned = mentioned_iris(source, target)
+    limited_both = bool(settings.source_types and settings.target_types)
+    sides = []
+    for side, common, types in (
+        (source, mentioned.source, settings.source_types),
+        (target, mentioned.target, settings.target_types),
+    ):
+        matchable = side.matchable & ~mask_of(common, side.size)
+        wanted = side.of_types(types) if types else np.ones(side.size, bool)
+        sides.append((matchable, matchable & side.linkable & wanted, wanted & limited_both))
+    matchable_nodes, linkable, reserved = zip(*sides, strict=True)
+    return Rules(matchable_nodes, linkable, reserved, settings.cardinality == "one-to-one", accepted, rejected)

@@ -16,6 +16,8 @@ class Table:
     """Rows stay in order of source, then target."""
 
     def __init__(self, evidence: Sequence[Evidence]) -> None:
+        if len({kind.name for kind in evidence} - {"prior"}) < len(evidence):
+            raise AutoAlignError("each kind of evidence needs a name of its own")
         self.evidence = evidence
         self.pairs = Pairs()
         self.scores: dict[str, Floats] = {kind.name: np.zeros(0, np.float32) for kind in evidence}
@@ -23,7 +25,7 @@ class Table:
     def add(self, proposed: Pairs) -> None:
         before = len(self.pairs)
         fresh = proposed[~proposed.among(self.pairs)]
-        self.pairs = Pairs(np.append(self.pairs.source, fresh.source), np.append(self.pairs.target, fresh.target))
+        self.pairs = self.pairs + fresh
         for name, scores in self.scores.items():
             self.scores[name] = np.append(scores, np.empty(len(fresh), np.float32))
         self.rescore(self.evidence, np.arange(before, len(self.pairs)))

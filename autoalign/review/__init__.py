@@ -1,1 +1,1 @@
-"""Saved runs, explanations and the report page."""
+"""Saved runs, and what lets a person check one: the summary, explanations and the report."""

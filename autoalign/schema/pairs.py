@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from autoalign.arrays import Floats, Ints, rank_within
+from autoalign.graph.vocabulary import INVERSE_OF
+from autoalign.links.link import Link
 
 
 @dataclass(frozen=True)
@@ -15,13 +17,18 @@ class TermPair:
     confidence: float
     inverse: bool = False  # the target predicate points the other way
 
+    def as_link(self, equivalence: str) -> Link:
+        return Link(self.source, self.target, self.confidence, INVERSE_OF if self.inverse else equivalence)
+
 
 def mutual_best(rows: Ints, columns: Ints, scores: Floats) -> Ints:
     """Which entries are the best of both their row and their column."""
     return np.flatnonzero((rank_within(rows, scores) == 0) & (rank_within(columns, scores) == 0))
 
 
-def term_pairs(source: Sequence[str], target: Sequence[str], rows: Ints, columns: Ints, scores: Floats) -> list[TermPair]:
+def term_pairs(
+    source: Sequence[str], target: Sequence[str], rows: Ints, columns: Ints, scores: Floats
+) -> list[TermPair]:
     found = zip(rows.tolist(), columns.tolist(), scores.tolist(), strict=True)
     return best_first([TermPair(source[row], target[column], round(min(score, 1), 4)) for row, column, score in found])
 

@@ -39,10 +39,14 @@ def proximity_graph(source: Entities, target: Entities, aligned_types: Sequence[
     keys = []
     for side, sets, ids in zip(sides, np.split(set_of, [stated[0][2]]), (source_ids, target_ids), strict=True):
         for rows, offset in ((side.graph.edges[~side.typing], 0), (side.graph.attributes, side.size)):
-            keys.append((sets[rows[:, 0]] * len(predicates) + ids[rows[:, 1]]) * len(examples) + sets[offset + rows[:, 2]])
+            keys.append(
+                (sets[rows[:, 0]] * len(predicates) + ids[rows[:, 1]]) * len(examples) + sets[offset + rows[:, 2]]
+            )
     distinct, counts = np.unique(np.concatenate(keys), return_counts=True)
     triples = np.column_stack(np.unravel_index(distinct, (len(examples), len(predicates), len(examples))))
-    return ProximityGraph(csr_array(terms)[examples], set_sizes, triples, counts, (source_ids, target_ids), len(predicates))
+    return ProximityGraph(
+        csr_array(terms)[examples], set_sizes, triples, counts, (source_ids, target_ids), len(predicates)
+    )
 
 
 def _types_of_terms(side: Entities, types: dict[str, int]) -> tuple[Ints, Ints, int]:

@@ -64,7 +64,9 @@ def _clustered(queries: Tensor, items: Tensor, k: int, metric: str) -> tuple[Ten
     visits = _exact(queries, centres, min(_PROBES, len(centres)), "dot")[1]
     scores = queries.new_full((len(queries), k), -math.inf)
     found = torch.zeros_like(scores, dtype=torch.long)
-    for members, visitors in zip(_rows_by_value(homes, len(centres)), _rows_by_value(visits, len(centres)), strict=True):
+    for members, visitors in zip(
+        _rows_by_value(homes, len(centres)), _rows_by_value(visits, len(centres)), strict=True
+    ):
         here, at = _exact(queries[visitors], items[members], min(k, len(members)), metric)
         scores[visitors], kept = torch.cat([scores[visitors], here], 1).topk(k)
         found[visitors] = torch.cat([found[visitors], members[at]], 1).gather(1, kept)

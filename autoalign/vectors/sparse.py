@@ -15,7 +15,7 @@ _LETTER_CODES = np.zeros(256, np.int64)
 _LETTER_CODES[list(_ALPHABET.encode())] = np.arange(len(_ALPHABET))
 LETTERS = len(_ALPHABET)
 _MOST_FEATURES = 200
-_COMPARISONS_A_ROW = 400
+_COMPARISONS_A_ROW, _COMPARISONS_IN_ALL = 400, 5_000_000
 
 
 def letter_codes(folded: Sequence[str]) -> tuple[Ints, Ints]:
@@ -98,8 +98,8 @@ def most_alike(queries: csr_array, items: csr_array, k: int) -> tuple[Ints, Ints
     rows, cost = row_numbers(queries), frequencies(items)[queries.indices]
     order = np.argsort((rows << 32) + cost, kind="stable")
     spent = np.concatenate([[0], np.cumsum(cost[order])])
-    probes = queries.copy()
-    probes.data[order[spent[1:] - spent[queries.indptr[rows]] > _COMPARISONS_A_ROW]] = 0
+    probes, budget = queries.copy(), max(_COMPARISONS_A_ROW, _COMPARISONS_IN_ALL / max(queries.shape[0], 1))
+    probes.data[order[spent[1:] - spent[queries.indptr[rows]] > budget]] = 0
     probes.eliminate_zeros()
     if not probes.nnz or not items.nnz:
         return np.zeros(0, np.int64), np.zeros(0, np.int64)

@@ -1,0 +1,123 @@
+"""The commands that align."""
+
+import time
+from dataclasses import fields
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from autoalign.cli import options as o
+from autoalign.cli.terminal import say, showing_progress
+from autoalign.errors import AutoAlignError
+from autoalign.settings import Settings
+
+
+def align(
+    source: o.Source,
+    target: o.Target = None,
+    output: o.Outputs = None,
+    report: o.Report = None,
+    save: o.Save = None,
+    candidates: o.Candidates = None,
+    top_k: o.TopK = None,
+    type_pairs: o.TypePairs = None,
+    predicate_pairs: o.PredicatePairs = None,
+    verbose: o.Verbose = False,
+    threshold: o.Threshold = None,
+    min_precision: o.MinPrecision = None,
+    cardinality: o.Cardinality = Settings.cardinality,
+    source_types: o.SourceTypes = None,
+    target_types: o.TargetTypes = None,
+    known: o.Known = None,
+    format: o.Format = None,
+    skip_bad_lines: o.SkipBadLines = False,
+    type_predicates: o.TypePredicates = None,
+    images: o.Images = None,
+    image_predicates: o.ImagePredicates = None,
+    llm: o.Llm = None,
+    base_url: o.BaseUrl = None,
+    prompt: o.Prompt = None,
+    cache_dir: o.CacheDir = None,
+    type_alignment: o.TypeAlignment = Settings.type_alignment,
+    method: o.Method = Settings.method,
+    without: o.Without = None,
+    adaptive_weights: o.AdaptiveWeights = Settings.adaptive_weights,
+    encoder: o.Encoder = Settings.encoder,
+    image_model: o.ImageModel = Settings.image_model,
+    device: o.Device = Settings.device,
+    seed: o.Seed = Settings.seed,
+    value_encoder: o.ValueEncoder = Settings.value_encoder,
+    aggregation: o.Aggregation = Settings.aggregation,
+    transitivity: o.Transitivity = False,
+    dimensions: o.Dimensions = Settings.dimensions,
+    epochs: o.Epochs = None,
+    similarity: o.Similarity = None,
+    assignment: o.Assignment = Settings.assignment,
+    bootstrap: o.Bootstrap = Settings.bootstrap,
+    neighbourhood_matching: o.NeighbourhoodMatching = Settings.neighbourhood_matching,
+) -> None:
+    """Link the entities of two graphs."""
+    arguments, start = dict(locals()), time.perf_counter()
+    import autoalign
+    from autoalign.cli.outputs import Outputs
+    from autoalign.graph.reading import all_input_files
+    from autoalign.review.summary import summarise
+
+    settings = _settings(arguments | {"top_k": top_k or (10 if candidates else None)})
+    outputs = Outputs.among(arguments)
+    outputs.check(all_input_files([source, target, known, prompt], format))
+    with showing_progress(verbose):
+        result = autoalign.align(source, target, llm=llm, known=known, **settings)
+        written = outputs.write(result)
+    say([*summarise(result), f"Wrote {', '.join(map(str, written))} in {time.perf_counter() - start:.1f} s."])
+
+
+def types(
+    source: o.Source,
+    target: o.Target = None,
+    output: o.Outputs = None,
+    gold: Annotated[Path | None, Option(help="Score the pairs against these.", metavar="FILE")] = None,
+    scope: o.Scope = None,
+    verbose: o.Verbose = False,
+    format: o.Format = None,
+    skip_bad_lines: o.SkipBadLines = False,
+    type_predicates: o.TypePredicates = None,
+    llm: o.Llm = None,
+    base_url: o.BaseUrl = None,
+    prompt: o.Prompt = None,
+    cache_dir: o.CacheDir = None,
+    encoder: o.Encoder = Settings.encoder,
+    device: o.Device = Settings.device,
+) -> None:
+    """Align types alone, to compare prompts and models."""
+    settings = _settings(dict(locals()))
+    import autoalign
+    from autoalign.evaluation.metrics import accuracy, judged
+    from autoalign.evaluation.reference import read_reference, read_scope
+    from autoalign.files import check_outputs
+    from autoalign.graph.reading import all_input_files
+    from autoalign.graph.vocabulary import EQUIVALENT_CLASS
+    from autoalign.links.writing import format_of, write_links
+
+    if scope and not gold:
+        raise AutoAlignError("--scope needs --gold")
+    for path in output or ():
+        format_of(path)
+    check_outputs(output or (), all_input_files([source, target, gold, scope, prompt], format))
+    reference, covered = read_reference(gold) if gold else None, read_scope(scope)
+    with showing_progress(verbose):
+        aligned = autoalign.align_types(source, target, llm=llm, **settings)
+    for path in output or ():
+        write_links(path, [pair.as_link(EQUIVALENT_CLASS) for pair in aligned.pairs])
+    say(f"{pair.confidence:.2f}  {pair.source}  {pair.target}" for pair in aligned.pairs if not output)
+    say([f"{len(aligned.pairs):,} type pairs, {aligned.how}."])
+    if reference:
+        say([str(accuracy(judged(((pair.source, pair.target) for pair in aligned.pairs), covered), reference))])
+
+
+def _settings(arguments: dict[str, Any]) -> dict[str, Any]:
+    """The arguments that are settings, checked before anything slow is imported."""
+    chosen = {field.name: arguments[field.name] for field in fields(Settings) if field.name in arguments}
+    Settings(**chosen)
+    return chosen

@@ -1,0 +1,104 @@
+"""The options of the commands, each described once."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from autoalign import settings
+
+
+def _panel(title: str) -> Any:
+    return lambda help, *names, **more: Option(*names, help=help, rich_help_panel=title, **more)
+
+
+_output, _links, _input = _panel("Output"), _panel("Which links"), _panel("Input")
+_types, _method, _embedding = _panel("Type alignment"), _panel("Method"), _panel("Embeddings")
+
+Source = Annotated[Path, Argument(metavar="SOURCE", help="An RDF file, a folder of them, or a benchmark folder.")]
+Target = Annotated[
+    Path | None, Argument(metavar="TARGET", help="The other graph. Leave it out after a benchmark folder.")
+]
+Run = Annotated[Path, Argument(metavar="DIR", help="A run stored with --save.")]
+
+Outputs = Annotated[
+    list[Path] | None,
+    _output("A file of links: .nt, .ttl, .tsv, .rdf or .sssom.tsv. May be repeated.", "-o", "--output", metavar="FILE"),
+]
+Report = Annotated[Path | None, _output("Write a page for reviewing the links.", metavar="FILE.html")]
+Save = Annotated[Path | None, _output("Store the run, for export and explain.", metavar="DIR")]
+Candidates = Annotated[
+    Path | None, _output("Write each source entity's best targets, whatever the threshold.", metavar="FILE.tsv")
+]
+TopK = Annotated[
+    int | None, _output("How many candidates to list for each entity.", metavar="N", min=1, show_default="10")
+]
+TypePairs = Annotated[Path | None, _output("Write the pairs of types, in a format of -o.", metavar="FILE")]
+PredicatePairs = Annotated[Path | None, _output("Write the pairs of predicates, in a format of -o.", metavar="FILE")]
+Verbose = Annotated[bool, _output("Show each stage's time, and the prompts that the stub gets.", "-v", "--verbose")]
+
+Threshold = Annotated[
+    float | None, _links("The least confidence of a link.", metavar="X", show_default="chosen by the run")
+]
+MinPrecision = Annotated[
+    float | None, _links("Cut the links so that their estimated precision is at least this.", metavar="X")
+]
+Cardinality = Annotated[settings.Cardinality, _links("many-to-one serves a source that has duplicates.")]
+SourceTypes = Annotated[
+    list[str] | None,
+    _links("Link only source entities of this type, by IRI or name. May be repeated.", "--source-type", metavar="TYPE"),
+]
+TargetTypes = Annotated[list[str] | None, _links("The same for the target.", "--target-type", metavar="TYPE")]
+Known = Annotated[Path | None, _links("Decisions from the report, or any file of links to keep.", metavar="FILE")]
+
+Format = Annotated[
+    str | None, _input("For files whose name does not tell: nt, nq, ttl, trig, rdf or jsonld.", metavar="NAME")
+]
+SkipBadLines = Annotated[bool, _input("Go on past unreadable lines of line-based files.", "--skip-bad-lines")]
+TypePredicates = Annotated[
+    list[str] | None,
+    _input("Another predicate that states a type. May be repeated.", "--type-predicate", metavar="IRI"),
+]
+Images = Annotated[Path | None, _input("The folder that holds the entities' pictures.", metavar="DIR")]
+ImagePredicates = Annotated[
+    list[str] | None,
+    _input("Another predicate that names a picture. May be repeated.", "--image-predicate", metavar="IRI"),
+]
+
+Llm = Annotated[
+    str | None,
+    _types("anthropic:MODEL, openai:MODEL, local:HF_MODEL, stub or replay. It sees only type names.", metavar="NAME"),
+]
+BaseUrl = Annotated[
+    str | None, _types("The server for openai:MODEL, such as Ollama, vLLM or llama.cpp.", metavar="URL")
+]
+Prompt = Annotated[Path | None, _types("A prompt of your own.", metavar="FILE")]
+CacheDir = Annotated[Path | None, _types("Where replies are kept.", metavar="DIR", show_default="your cache folder")]
+TypeAlignment = Annotated[bool, _types("Align types by name before training.")]
+
+Method = Annotated[settings.Method, _method("autoalign is the published method alone; nmn is neighbourhood matching.")]
+Without = Annotated[
+    list[str] | None,
+    _method(f"Leave out a kind of evidence: {', '.join(settings.EVIDENCE)}. May be repeated.", metavar="KIND"),
+]
+AdaptiveWeights = Annotated[bool, _method("Weigh the evidence by each entity's degree.")]
+Encoder = Annotated[str, _method("A sentence-transformers model, its folder, or none.", metavar="MODEL")]
+ImageModel = Annotated[str, _method("A vision model, or its folder.", metavar="MODEL")]
+Device = Annotated[str, _method("auto, cpu or cuda[:N].", metavar="NAME")]
+Seed = Annotated[int, _method("The same input and seed give the same bytes.", metavar="N")]
+
+ValueEncoder = Annotated[settings.ValueEncoder, _embedding("How a value's characters are composed.")]
+Aggregation = Annotated[settings.Aggregation, _embedding("How a set of types becomes one vector.")]
+Transitivity = Annotated[bool, _embedding("Also train on paths of two triples.", "--transitivity")]
+Dimensions = Annotated[int, _embedding("The size of a vector.", metavar="N")]
+Epochs = Annotated[int | None, _embedding("Passes of training.", metavar="N", show_default="by method")]
+Similarity = Annotated[
+    settings.Similarity | None, _embedding("How autoalign and nmn rank candidates.", show_default="by method")
+]
+Assignment = Annotated[settings.Assignment, _embedding("How autoalign and nmn choose links.")]
+Bootstrap = Annotated[int, _embedding("Rounds of training on the mutual matches found so far.", metavar="N")]
+NeighbourhoodMatching = Annotated[bool, _embedding("The matching step of nmn.")]
+
+Scope = Annotated[
+    Path | None, Option(help="The IRIs, one a line, for which the reference is complete.", metavar="FILE")
+]

@@ -1,0 +1,57 @@
+"""The files that a command is asked to write."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, Self
+
+from autoalign.alignment import Alignment
+from autoalign.errors import AutoAlignError
+from autoalign.files import check_outputs
+from autoalign.links.writing import format_of
+from autoalign.review.report import write_report
+from autoalign.review.saving import INDEX, check_destination, save
+
+
+@dataclass(frozen=True)
+class Outputs:
+    output: Sequence[Path] | None
+    report: Path | None
+    candidates: Path | None
+    top_k: int | None
+    type_pairs: Path | None
+    predicate_pairs: Path | None
+    save: Path | None = None
+
+    @classmethod
+    def among(cls, arguments: dict[str, Any]) -> Self:
+        return cls(**{field.name: arguments[field.name] for field in fields(cls) if field.name in arguments})
+
+    def check(self, inputs: Iterable[Path]) -> None:
+        links = [path for path in (*(self.output or ()), self.type_pairs, self.predicate_pairs) if path]
+        files = links + [path for path in (self.report, self.candidates) if path]
+        if not files and not self.save:
+            raise AutoAlignError("nothing to write: give -o FILE")
+        for path in links:
+            format_of(path)
+        if self.save:
+            check_destination(self.save, inputs := tuple(inputs))
+            if any(path.resolve() in (self.save.resolve(), self.save.resolve() / INDEX) for path in files):
+                raise AutoAlignError(f"{self.save} is named as an output twice")
+            if not self.save.exists():  # saving makes this folder before anything else goes into it
+                files = [path for path in files if path.resolve().parent != self.save.resolve()]
+        check_outputs(files, inputs)
+
+    def write(self, result: Alignment) -> list[Path]:
+        writers = [
+            (self.save, lambda path: save(result, path)),
+            *((path, result.write) for path in self.output or ()),
+            (self.candidates, lambda path: result.write_candidates(path, self.top_k)),
+            (self.type_pairs, result.write_type_pairs),
+            (self.predicate_pairs, result.write_predicate_pairs),
+            (self.report, lambda path: write_report(result, path)),
+        ]
+        for path, write in writers:
+            if path:
+                write(path)
+        return [path for path, _ in writers if path]

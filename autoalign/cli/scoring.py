@@ -1,0 +1,58 @@
+"""The commands that score against reference links."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Context, Option
+
+from autoalign.cli import options as o
+from autoalign.cli.terminal import complain, say
+from autoalign.errors import AutoAlignError
+
+
+def evaluate(
+    file: Annotated[Path, Argument(metavar="FILE", help="Links, or candidates with a score column.")],
+    gold: Annotated[
+        Path, Argument(metavar="GOLD", help="The reference links, in any format of links, or a benchmark folder.")
+    ],
+    scope: o.Scope = None,
+    exclude: Annotated[
+        Path | None,
+        Option(help="Leave out the source entities of these links, such as training links.", metavar="FILE"),
+    ] = None,
+    by_degree: Annotated[
+        Path | None,
+        Option(help="Also score by the number of edges that each entity has in this source graph.", metavar="SOURCE"),
+    ] = None,
+) -> None:
+    """Score links (precision, recall, F1) or candidates (Hits@1, Hits@10, MR, MRR)."""
+    from autoalign.evaluation.files import score_file
+
+    say(score_file(file, gold, scope, exclude, by_degree))
+
+
+def benchmark(
+    context: Context,
+    folder: Annotated[
+        Path, Argument(metavar="FOLDER", help="Its folders each hold source.*, target.*, gold.* and perhaps scope.txt.")
+    ],
+    only: Annotated[list[str] | None, Option(help="Run only this pair. May be repeated.", metavar="NAME")] = None,
+    hits: Annotated[bool, Option("--hits", help="Also rank candidates, and show Hits@1.")] = False,
+    peer: Annotated[
+        str | None, Option(help="Also run this on each pair's folder, put at {} or at the end.", metavar="COMMAND")
+    ] = None,
+) -> int:
+    """Align every pair in a folder; show accuracy, time and peak memory. Other options go to align."""
+    from autoalign.evaluation.benchmark import find_pairs, measure, measure_peer
+    from autoalign.evaluation.table import Table
+
+    pairs, status = find_pairs(folder, only or ()), 0
+    table = Table([pair.name for pair in pairs], hits, bool(peer))
+    say(table.header())
+    for pair in pairs:
+        try:
+            say([table.row(pair.name, measure(pair, context.args, hits), measure_peer(pair, peer) if peer else None)])
+        except AutoAlignError as error:
+            status = complain(f"{pair.name}: {error}")
+    say(table.footer())
+    return status

@@ -1,0 +1,102 @@
+"""Runs the command on every pair in a folder, each in a fresh process."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+
+from autoalign.errors import AutoAlignError
+from autoalign.evaluation.metrics import Accuracy, IriPair, accuracy, judged, ranking
+from autoalign.evaluation.reference import read_reference, read_scope
+from autoalign.graph.tables import benchmark_side
+from autoalign.links.reading import read_links
+
+
+@dataclass(frozen=True)
+class Process:
+    output: str
+    seconds: float
+    peak_bytes: int
+
+
+@dataclass(frozen=True)
+class Measurement:
+    accuracy: Accuracy
+    hits_at_1: float | None
+    mean_confidence: float | None
+    process: Process
+
+
+def find_pairs(folder: Path, only: Sequence[str]) -> list[Path]:
+    if not folder.is_dir():
+        raise AutoAlignError(f"{folder}: no such folder")
+    pairs = [folder] if _files_of(folder) else [path for path in sorted(folder.iterdir()) if _files_of(path)]
+    if not pairs:
+        raise AutoAlignError(
+            f"{folder}: found no folder with source.*, target.* and gold.*, or in a benchmark's layout"
+        )
+    if unknown := set(only) - {pair.name for pair in pairs}:
+        raise AutoAlignError(f"{folder} has no pair named {min(unknown)}")
+    return [pair for pair in pairs if not only or pair.name in only]
+
+
+def measure(pair: Path, options: Sequence[str], with_hits: bool) -> Measurement:
+    source, target, gold = _files_of(pair)
+    reference, scope = read_reference(gold), read_scope(next(pair.glob("scope.txt"), None))
+    with tempfile.TemporaryDirectory() as folder:
+        links, types, candidates = (Path(folder, f"{name}.tsv") for name in ("links", "types", "candidates"))
+        outputs = ["-o", links, "--type-pairs", types, *(["--candidates", candidates] if with_hits else [])]
+        process = _run([sys.executable, "-m", "autoalign", "align", *map(str, [source, target, *outputs]), *options])
+        # A reference may link types instead of entities.
+        scored = max(links, types, key=lambda path: len(reference.intersection(read_links(path).links)))
+        found = _confidences(scored)
+        ranked = read_links(candidates) if with_hits else None
+    counted = judged(found, scope)
+    return Measurement(
+        accuracy(counted, reference),
+        ranking(ranked.links, ranked.scores or [], reference).hits_at_1 if ranked else None,
+        fmean(found[link] for link in counted) if counted else None,
+        process,
+    )
+
+
+def measure_peer(pair: Path, command: str) -> tuple[float | None, float]:
+    """The F1 that the peer prints, and the seconds that it prints or else takes."""
+    words = shlex.split(command)
+    process = _run([word.replace("{}", str(pair)) for word in words] if "{}" in command else [*words, str(pair)])
+    f1, seconds = (re.findall(rf"(?i)\b{name}[\s:=]+(\d*\.?\d+)", process.output) for name in ("f1", "seconds"))
+    return float(f1[-1]) if f1 else None, float(seconds[-1]) if seconds else process.seconds
+
+
+def _files_of(folder: Path) -> list[Path]:
+    if benchmark_side(folder, 1):
+        return [folder] * 3
+    found = [min(folder.glob(f"{name}.*"), default=None) for name in ("source", "target", "gold")]
+    return [path for path in found if path] if all(found) else []
+
+
+def _confidences(path: Path) -> dict[IriPair, float]:
+    last_cells = re.findall(r"\t(-?[\d.]+)\n", path.read_text(encoding="utf-8"))
+    return dict(zip(read_links(path).links, map(float, last_cells), strict=True))
+
+
+def _run(command: list[str]) -> Process:
+    start = time.perf_counter()
+    try:
+        child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    except OSError as error:
+        raise AutoAlignError(f"cannot run {command[0]}: {error.strerror}") from error
+    with child:
+        output = child.stdout.read().decode(errors="replace") if child.stdout else ""
+        _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        cause = (output.strip().splitlines() or [f"exit status {os.waitstatus_to_exitcode(status)}"])[-1]
+        raise AutoAlignError(f"the run failed: {cause.removeprefix('error: ')}")
+    return Process(output, time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))

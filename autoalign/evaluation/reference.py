@@ -1,0 +1,21 @@
+"""Reference links. Nothing outside this folder reads them."""
+
+from pathlib import Path
+
+from autoalign.errors import AutoAlignError
+from autoalign.evaluation.metrics import IriPair
+from autoalign.graph.streams import open_text
+from autoalign.links.reading import read_links
+
+
+def read_reference(path: Path) -> set[IriPair]:
+    if not (links := set(read_links(path).links)):
+        raise AutoAlignError(f"{path}: it holds no links to compare with")
+    return links
+
+
+def read_scope(path: Path | None) -> set[str] | None:
+    if path is None:
+        return None
+    with open_text(path) as stream:
+        return {line.strip() for line in stream}

@@ -1,0 +1,81 @@
+"""Names turned into the other graph's spelling, by a ridge regression on the links so far."""
+
+import numpy as np
+import torch
+from scipy.sparse import csr_array, hstack
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from autoalign.arrays import Floats, Ints
+from autoalign.evidence.lexicon import tokens
+from autoalign.evidence.names import often_unlike
+from autoalign.evidence.protocol import Beliefs
+from autoalign.evidence.vectors import VectorEvidence
+from autoalign.graph.entities import Entities
+from autoalign.graph.names import Names
+from autoalign.vectors.sparse import bags, ngrams, rarity, unit_rows, weigh
+
+_DIMENSIONS, _FOLDS, _STEPS, _RIDGE = 192, 3, 6, 0.5
+_ENOUGH_LINKS, _MOST_LINKS = 300, 50_000
+
+
+class TranslationEvidence(VectorEvidence):
+    """It has no vectors unless linked names are often spelled quite differently."""
+
+    name, weight, neutral = "translation", 8.0, 0.1
+    spelled = True
+
+    def __init__(self, source: Entities, target: Entities) -> None:
+        self._names = source.names, target.names
+        self._sides: list[_Side] = []
+        self._learned_from = 0
+
+    def update(self, beliefs: Beliefs) -> bool:
+        links = beliefs.confident
+        if len(links) < max(_ENOUGH_LINKS, 1.15 * self._learned_from):
+            return False
+        self._learned_from = len(links)
+        if not self._sides and not often_unlike(*self._names, links):
+            return False
+        source, target = self._sides = self._sides or [_Side(names) for names in self._names]
+        links = links[:: len(links) // _MOST_LINKS + 1]
+        forth = source.translate(links.source, target.spelling[links.target].numpy())
+        back = target.translate(links.target, source.spelling[links.source].numpy())
+        self._vectors = (
+            normalize(torch.cat([forth, source.spelling], 1)),
+            normalize(torch.cat([target.spelling, back], 1)),
+        )
+        return True
+
+
+class _Side:
+    def __init__(self, names: Names) -> None:
+        best = [names.best(node) or "" for node in range(len(names.counts))]
+        folded = names.best_folded()
+        (words,) = bags(list(map(tokens, best, folded)))
+        letters = csr_array(hstack([ngrams(folded, 2), ngrams(folded, 3)]))
+        self.words, letters = (unit_rows(weigh(features, rarity(features))) for features in (words, letters))
+        spelling = letters @ np.random.default_rng(0).standard_normal((letters.shape[1], _DIMENSIONS), np.float32)
+        named = names.counts > 0
+        spelling[named] -= spelling[named].mean(0)
+        self.spelling = normalize(torch.as_tensor(spelling))
+
+    def translate(self, linked: Ints, wanted: Floats) -> Tensor:
+        """No name is translated by a model that has seen its own link, or every link would confirm itself."""
+        translated = np.zeros(self.spelling.shape, np.float32)
+        for fold in range(_FOLDS):
+            others = linked % _FOLDS != fold
+            translated[fold::_FOLDS] = self.words[fold::_FOLDS] @ _ridge(self.words[linked[others]], wanted[others])
+        return normalize(torch.as_tensor(translated))
+
+
+def _ridge(inputs: csr_array, outputs: Floats) -> Floats:
+    """A few conjugate gradient steps on the dual problem, for all outputs at once."""
+    solution, residual, direction = np.zeros_like(outputs), outputs, outputs
+    for _ in range(_STEPS):
+        image = inputs @ (inputs.T @ direction) + _RIDGE * direction
+        size = (residual**2).sum(0) + 1e-12
+        step = size / ((direction * image).sum(0) + 1e-12)
+        solution, residual = solution + step * direction, residual - step * image
+        direction = residual + (residual**2).sum(0) / size * direction
+    return inputs.T @ solution

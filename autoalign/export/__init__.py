@@ -1,1 +1,0 @@
-"""Link formats and the merged graph."""

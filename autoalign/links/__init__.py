@@ -1,0 +1,1 @@
+"""Links, and the files in which people and other tools keep them."""

@@ -1,0 +1,1 @@
+"""Entities' pictures, and the vision model that compares them."""

@@ -1,0 +1,49 @@
+"""What the aligner sees in one graph."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from autoalign.arrays import Ints
+from autoalign.graph.degrees import degree_classes
+from autoalign.graph.entities import Entities
+
+_MOST_LISTED = 15
+
+
+def describe(side: Entities) -> Iterator[str]:
+    graph, entities = side.graph, side.linkable
+    yield f"{len(graph):,} triples: {len(graph.edges):,} between nodes, {len(graph.attributes):,} with a literal"
+    yield f"{entities.sum():,} entities to link, {(entities & side.described).sum():,} of them the subject of a triple"
+    yield f"{side.size - graph.iri_count:,} blank nodes and {graph.iri_count - entities.sum():,} other IRIs, which are never linked"
+
+    named = entities & (side.names.counts > 0)
+    yield from _section(
+        f"Names: {named.sum():,} entities have one. They come from",
+        list(side.names.origins),
+        np.array(list(side.names.origins.values())),
+    )
+    if named.any():
+        yield "  such as: " + "; ".join(side.label(node) for node in np.flatnonzero(named)[:: named.sum() // 3 + 1])
+    typed = (entities & (np.diff(side.types.indptr) > 0)).sum()
+    types = [f"{iri} ({name})" for iri, name in zip(side.type_ids, side.type_names, strict=True)]
+    yield from _section(
+        f"Types: {len(types):,}; {typed:,} entities have one", types, side.types.sum(axis=0).astype(int)
+    )
+    uses = np.bincount(np.append(graph.edges[:, 1], graph.attributes[:, 1]), minlength=len(graph.predicates))
+    yield from _section(f"Predicates: {len(uses):,}", graph.predicates, uses)
+
+    yield ""
+    yield "Degree distribution: entities by number of edges, types apart"
+    counts = {label: int(members.sum()) for label, members in degree_classes(side.degrees[entities]).items()}
+    for label, count in counts.items():
+        yield f"{count:>10,}  {label:<6} {'#' * math.ceil(30 * count / max(*counts.values(), 1))}".rstrip()
+
+
+def _section(title: str, names: Sequence[str], counts: Ints) -> Iterator[str]:
+    yield ""
+    yield title
+    yield from (f"{counts[at]:>10,}  {names[at]}" for at in np.argsort(-counts, kind="stable")[:_MOST_LISTED])
+    if len(names) > _MOST_LISTED:
+        yield f"{'':>10}  and {len(names) - _MOST_LISTED:,} more"
