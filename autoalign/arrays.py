@@ -24,6 +24,10 @@ def number(keys: Iterable[Key], table: dict[Key, int]) -> Ints:
     return np.fromiter(map(table.__getitem__, keys), np.int64)
 
 
+def sums(groups: Ints, amounts: Floats | Mask, size: int) -> Floats:
+    return np.bincount(groups, amounts, size).astype(float, copy=False)
+
+
 def distinct(values: Ints) -> Ints:
     # Sorting is several times faster than the hash table behind np.unique.
     ordered = np.sort(values)

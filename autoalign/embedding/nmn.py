@@ -78,8 +78,8 @@ class NeighbourhoodMatchingNetwork(Space):
             matching.sample(states)
             for batch in torch.as_tensor(self._random.permutation(len(links)), device=self._device).split(_BATCH):
                 pairs = torch.stack([links[batch], *self._one_each(rivals[:, batch])]).flatten(0, 1)
-                expected = (matching.expected_neighbour(states, end) for end in links[batch].T)
-                _step(optimiser, _margin_loss(*matching(states, *pairs.T)) + pairwise_distance(*expected).mean())
+                left, right = (matching.expected_neighbour(states, end) for end in links[batch].T)
+                _step(optimiser, _margin_loss(*matching(states, *pairs.T)) + pairwise_distance(left, right).mean())
         matching.sample(states)
 
     def _rivals(self, links: Tensor) -> Tensor:

@@ -41,13 +41,14 @@ def built_in_evidence(
     without: Collection[str],
 ) -> list[Evidence]:
     words = cache(lambda: word_features(source, target))
+    spelling = cache(lambda: NameEvidence(source, target))
     makers: dict[str, Callable[[], Evidence | None]] = {
-        "names": lambda: NameEvidence(source, target),
+        "names": spelling,
         "short-names": lambda: ShortNameEvidence(source, target),
         "lexicon": lambda: LexiconEvidence(source, target),
         "sounds": lambda: SoundEvidence(source, target) if _scripts_differ(source, target) else None,
-        "translation": lambda: TranslationEvidence(source, target),
-        "meaning": lambda: MeaningEvidence(source, target, encoder) if encoder else None,
+        "translation": lambda: TranslationEvidence(source, target, spelling()),
+        "meaning": lambda: MeaningEvidence(source, target, spelling(), encoder) if encoder else None,
         "words": lambda: WordEvidence(*words()),
         "context": lambda: ContextEvidence(source, target, words()),
         "embedding": lambda: EmbeddingEvidence(*vectors),
@@ -57,7 +58,7 @@ def built_in_evidence(
         "relations": lambda: RelationEvidence(overlap),
         "neighbours": lambda: NeighbourEvidence(overlap),
         "keys": lambda: KeyEvidence(overlap),
-        "conflicts": lambda: ConflictEvidence(overlap),
+        "conflicts": lambda: ConflictEvidence(source, target, overlap),
         "missing": lambda: MissingEvidence(overlap),
     }
     made = (makers[name]() for name in track("Gathering evidence", [name for name in makers if name not in without]))

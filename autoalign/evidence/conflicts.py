@@ -2,21 +2,30 @@
 
 import numpy as np
 
-from autoalign.arrays import Floats, Ints, distinct, find, rank_within, spans
+from autoalign.arrays import Floats, Ints, distinct, find, rank_within, spans, sums
 from autoalign.evidence.index import Index
-from autoalign.evidence.overlap import Comparable, FactEvidence, Shared
+from autoalign.evidence.overlap import Comparable, FactEvidence, Overlap, Shared
 from autoalign.evidence.protocol import Pairs
+from autoalign.graph.entities import Entities
 
 
 class ConflictEvidence(FactEvidence):
-    """A kind of fact is a pair of equivalent roles. The rarer a difference is in linked entities, the more it counts."""
+    """A kind of fact is a pair of equivalent roles. The less often links differ in it, the more it counts."""
 
-    name, weight = "conflicts", -2.0
+    name, weight = "conflicts", -30.0
+
+    def __init__(self, source: Entities, target: Entities, overlap: Overlap) -> None:
+        self._named = source.names.counts > 0, target.names.counts > 0
+        self._most_differing: dict[tuple[int, int], float] = {}
+        super().__init__(overlap)
 
     def score(self, pairs: Pairs) -> Floats:
         pair, kind, _, difference = self._compare(pairs, self._overlap.shared(pairs))
-        total = np.bincount(pair, self._surprise[kind] * difference, len(pairs))
-        return total / (total + 5)
+        # Texts and neighbours differ in many harmless ways, but dates and numbers are what tells namesakes apart.
+        decisive = self._of_figures[kind] & self._named[0][pairs.source[pair]] & self._named[1][pairs.target[pair]]
+        surprise = self._surprise[kind]
+        total = np.bincount(pair, np.where(decisive, 3 * surprise**2, surprise) * difference, len(pairs))
+        return total / (total + 75)
 
     def _learn(self) -> None:
         overlap, together = self._overlap, self._overlap.together.tocoo()
@@ -25,11 +34,15 @@ class ConflictEvidence(FactEvidence):
         self._roles = left[best], right[best]
         self._kinds = _kinds_held(overlap.source, left[best]), _kinds_held(overlap.target, right[best])
         _, kind, certainty, difference = self._compare(overlap.links, overlap.linked)
-        compared, differing = (np.bincount(kind, amount, best.sum()) + 1 for amount in (certainty, difference))
-        self._surprise = np.log(compared / differing)
+        compared, differing = (sums(kind, amount, best.sum()) + 1 for amount in (certainty, difference))
+        # A link dropped for a difference still counts, or differences would look rarer with every round.
+        for at, roles in enumerate(zip(left[best].tolist(), right[best].tolist(), strict=True)):
+            differing[at] = self._most_differing[roles] = max(differing[at], self._most_differing.get(roles, 0))
+        self._surprise = np.log(compared / differing).clip(0, 4)
+        self._of_figures = overlap.facts[0].holds_figures[left[best]] & overlap.facts[1].holds_figures[right[best]]
 
     def _compare(self, pairs: Pairs, shared: Shared) -> tuple[Ints, Ints, Floats, Floats]:
-        """For each kind of fact that both of a pair have: the pair, the kind, its certainty, and that if they differ."""
+        """For each kind of fact that both of a pair have: the pair, the kind, its certainty, that if they differ."""
         (left, left_certainty), (right, right_certainty) = self._kinds
         pair, here, there = left.join(right, pairs)
         kind, certainty = left.column[here], left_certainty[here] * right_certainty[there]

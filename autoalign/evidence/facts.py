@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autoalign.arrays import Floats, Ints, mask_of, number, numbering, spans
+from autoalign.arrays import Floats, Ints, Mask, mask_of, number, numbering, spans, sums
 from autoalign.evidence.identifiers import mentioned_iris
 from autoalign.graph.entities import Entities
+from autoalign.graph.values import is_date_or_number
 
 # A role is predicate * FORMS + form. A date or a number also gives rougher values, each in a form of its own.
 FORWARD, BACKWARD, VALUE, FORMS = 0, 1, 2, 5
@@ -20,6 +21,7 @@ class Facts:
     role: Ints
     thing: Ints  # a node, or `nodes` plus the number of a value; both graphs number values alike
     sharers: Floats  # how many nodes have this very fact
+    holds_figures: Mask  # for each role, whether nine in ten of its values are dates or numbers
 
 
 def gather_facts(source: Entities, target: Entities) -> tuple[Facts, Facts, int]:
@@ -56,5 +58,9 @@ def _facts(side: Entities, values: dict[str, int], mentioned: Ints, as_values: I
     node, role, thing = (np.concatenate(column) for column in zip(*columns, strict=True))
     order = np.argsort(node << 32 | thing, kind="stable")
     _, same, sharers = np.unique(role << 32 | thing, return_inverse=True, return_counts=True)
-    narrow = (column[order].astype(np.int32) for column in (node, role, thing))
-    return Facts(side.size, len(side.graph.predicates) * FORMS, *narrow, sharers[same[order]].astype(np.float32))
+    node, role, thing = (column[order].astype(np.int32) for column in (node, role, thing))
+    roles = len(side.graph.predicates) * FORMS
+    is_figure = np.array([bool(spellings) and is_date_or_number(spellings[0]) for spellings in side.value_keys], bool)
+    balance = sums(attribute, np.where(is_figure[literal], 1.0, -9.0), len(side.graph.predicates))
+    holds_figures = np.repeat(balance > 0, FORMS) & (np.arange(roles) % FORMS >= VALUE)
+    return Facts(side.size, roles, node, role, thing, sharers[same[order]].astype(np.float32), holds_figures)

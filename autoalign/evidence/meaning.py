@@ -5,8 +5,8 @@ from torch.nn.functional import normalize
 
 from autoalign.arrays import Floats, Ints
 from autoalign.evidence.names import often_unlike
-from autoalign.evidence.protocol import Beliefs, Pairs
-from autoalign.evidence.vectors import VectorEvidence
+from autoalign.evidence.protocol import Beliefs, Evidence, Pairs
+from autoalign.evidence.vectors import NameVectorEvidence
 from autoalign.graph.entities import Entities
 from autoalign.vectors.sentences import Encoder
 
@@ -14,12 +14,12 @@ _SMALL_JOB, _LARGEST_JOB = 300, 200_000
 _STALLED = 1.1
 
 
-class MeaningEvidence(VectorEvidence):
+class MeaningEvidence(NameVectorEvidence):
     name, weight, neutral = "meaning", 11.0, 0.07
-    spelled = True
 
-    def __init__(self, source: Entities, target: Entities, encoder: Encoder) -> None:
-        self._names, self._encoder = (source.names, target.names), encoder
+    def __init__(self, source: Entities, target: Entities, spelling: Evidence, encoder: Encoder) -> None:
+        super().__init__(source, target, spelling)
+        self._encoder = encoder
         self._waiting = [names.counts > 0 for names in self._names]
         self._centres: list[torch.Tensor] = []
         self._links: Pairs | None = None
@@ -31,9 +31,9 @@ class MeaningEvidence(VectorEvidence):
         self._is_due |= before is not None and len(self._links) <= _STALLED * len(before)
         return self._is_due
 
-    def score(self, pairs: Pairs) -> Floats:
+    def _likeness(self, pairs: Pairs) -> Floats:
         # Squared, because names of two things of one sort are already fairly alike.
-        return super().score(pairs) ** 2
+        return super()._likeness(pairs) ** 2
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
         fresh = [nodes[waiting[nodes]] for nodes, waiting in zip((sources, targets), self._waiting, strict=True)]

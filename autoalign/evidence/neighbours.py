@@ -22,7 +22,8 @@ class NeighbourEvidence(FactEvidence):
         return common / np.where(possible > 0, possible + np.log(self._overlap.population + 1) / 2, np.nan)
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
-        return alike_both_ways(*map(self._vectors, self._sides, self._weights), sources, targets)
+        source, target = map(self._vectors, self._sides, self._weights)
+        return alike_both_ways(source, target, sources, targets)
 
     def _learn(self) -> None:
         overlap = self._overlap

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy.sparse import csr_array
 
-from autoalign.arrays import Floats, Ints, Mask, group_max, spans
+from autoalign.arrays import Floats, Ints, Mask, group_max, spans, sums
 from autoalign.evidence.facts import Facts, gather_facts
 from autoalign.evidence.index import Index
 from autoalign.evidence.protocol import Beliefs, Evidence, Pairs
@@ -45,7 +45,7 @@ class Shared:
 
     def total(self, amounts: Floats) -> Floats:
         """Each pair's sum over its ties, where a tie counts as its best pair of facts."""
-        return np.bincount(self.pair, group_max(self.tie, amounts, len(self.pair)), self.pairs)
+        return sums(self.pair, group_max(self.tie, amounts, len(self.pair)), self.pairs)
 
 
 class Overlap:
@@ -83,7 +83,7 @@ class Overlap:
         roles = self.linked.source_role, self.linked.target_role
         self.together = csr_array((self.linked.certainty, roles), shape=(left.roles, right.roles))
         self.chances = [
-            np.bincount(side.role, side.certainty * np.bincount(nodes, minlength=side.nodes)[side.node], side.roles)
+            sums(side.role, side.certainty * np.bincount(nodes, minlength=side.nodes)[side.node], side.roles)
             for side, nodes in ((self.source, self.links.source), (self.target, self.links.target))
         ]
 

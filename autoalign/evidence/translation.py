@@ -9,8 +9,8 @@ from torch.nn.functional import normalize
 from autoalign.arrays import Floats, Ints
 from autoalign.evidence.lexicon import tokens
 from autoalign.evidence.names import often_unlike
-from autoalign.evidence.protocol import Beliefs
-from autoalign.evidence.vectors import VectorEvidence
+from autoalign.evidence.protocol import Beliefs, Evidence
+from autoalign.evidence.vectors import NameVectorEvidence
 from autoalign.graph.entities import Entities
 from autoalign.graph.names import Names
 from autoalign.vectors.sparse import bags, ngrams, rarity, unit_rows, weigh
@@ -19,14 +19,13 @@ _DIMENSIONS, _FOLDS, _STEPS, _RIDGE = 192, 3, 6, 0.5
 _ENOUGH_LINKS, _MOST_LINKS = 300, 50_000
 
 
-class TranslationEvidence(VectorEvidence):
+class TranslationEvidence(NameVectorEvidence):
     """It has no vectors unless linked names are often spelled quite differently."""
 
     name, weight, neutral = "translation", 8.0, 0.1
-    spelled = True
 
-    def __init__(self, source: Entities, target: Entities) -> None:
-        self._names = source.names, target.names
+    def __init__(self, source: Entities, target: Entities, spelling: Evidence) -> None:
+        super().__init__(source, target, spelling)
         self._sides: list[_Side] = []
         self._learned_from = 0
 

@@ -6,6 +6,7 @@ from torch import Tensor
 from autoalign.arrays import Floats, Ints
 from autoalign.evidence.features import CANDIDATES
 from autoalign.evidence.protocol import Evidence, Pairs
+from autoalign.graph.entities import Entities
 from autoalign.vectors.dense import nearest, paired
 
 
@@ -26,6 +27,24 @@ class VectorEvidence(Evidence):
         source, target = self._vectors
         held = [vectors.any(1).cpu().numpy() for vectors in self._vectors]
         return nearest_both_ways(source, target, sources[held[0][sources]], targets[held[1][targets]])
+
+
+class NameVectorEvidence(VectorEvidence):
+    """It counts only as far as two names are spelled differently, or equal names would count twice."""
+
+    spelled = True
+
+    def __init__(self, source: Entities, target: Entities, spelling: Evidence) -> None:
+        self._names, self._spelling = (source.names, target.names), spelling
+
+    def score(self, pairs: Pairs) -> Floats:
+        scores = self._likeness(pairs)
+        known = np.flatnonzero(~np.isnan(scores))
+        scores[known] += (self.neutral - scores[known]) * np.nan_to_num(self._spelling.score(pairs[known]))
+        return scores
+
+    def _likeness(self, pairs: Pairs) -> Floats:
+        return super().score(pairs)
 
 
 def nearest_both_ways(source: Tensor, target: Tensor, sources: Ints, targets: Ints) -> Pairs:

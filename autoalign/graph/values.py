@@ -28,6 +28,10 @@ def value_keys(value: str, tag: str) -> list[str]:
     return [words] if (words := fold(value)) else []
 
 
+def is_date_or_number(key: str) -> bool:
+    return bool(_NUMBER.fullmatch(key) or _DATE.fullmatch(key))
+
+
 def literal_type(value: str, tag: str) -> str:
     """The datatype, or the one that an untyped literal's form suggests."""
     if tag != STRING and not tag.startswith("@"):

@@ -1,6 +1,5 @@
 """Matching round after round: the links of one round are evidence in the next."""
 
-import os
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,7 +15,6 @@ from autoalign.matching.table import Table
 from autoalign.progress import stage
 from autoalign.schema.pairs import mutual_best
 
-E = lambda k, v: type(v)(os.environ.get(k, v))
 _FEWEST_ROUNDS, _MOST_ROUNDS = 5, 20
 _OPEN_ROUNDS = 2  # in these, every node looks for candidates; later, only those in doubt
 _SETTLED, _STEADY = 0.95, 0.002
@@ -37,8 +35,6 @@ class Matcher:
                 self._gather(number)
                 self._decide()
                 advance(1)
-                if os.environ.get("V"):
-                    print(number, before, len(self._table.pairs), self._prior.log_odds, flush=True)
                 change = abs(np.count_nonzero(self._beliefs.probability > 0.5) - before)
                 if number + 1 >= _FEWEST_ROUNDS and self._prior.is_steady and change <= _STEADY * before:
                     break
@@ -69,7 +65,7 @@ class Matcher:
         """Let the evidence learn from the last round, propose candidates and score them."""
         table = self._table
         if number:
-            self._prune(_MOST_KEPT if number <= E("WIDE", 2) else _ALWAYS_KEPT)
+            self._prune(_MOST_KEPT if number <= _OPEN_ROUNDS else _ALWAYS_KEPT)
         changed = [
             kind for kind in table.evidence if (number or len(self._beliefs.pairs)) and kind.update(self._beliefs)
         ]

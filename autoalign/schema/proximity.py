@@ -29,8 +29,8 @@ class ProximityGraph:
 def proximity_graph(source: Entities, target: Entities, aligned_types: Sequence[TermPair]) -> ProximityGraph:
     sides, types, predicates = (source, target), numbering(), numbering()
     stated = [_types_of_terms(side, types) for side in sides]
-    ends = (number([getattr(pair, end) for pair in aligned_types], types) for end in ("source", "target"))
-    _, merged = connected_components(incidence(*ends, (len(types), len(types))), directed=False)
+    left, right = (number([getattr(pair, end) for pair in aligned_types], types) for end in ("source", "target"))
+    _, merged = connected_components(incidence(left, right, (len(types), len(types))), directed=False)
     terms = vstack([incidence(rows, merged[columns], (size, merged.max() + 1)) for rows, columns, size in stated])
 
     fingerprint = terms @ np.random.default_rng(0).random(terms.shape[1])
