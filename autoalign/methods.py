@@ -17,7 +17,6 @@ from autoalign.matching.fusion import Fusion
 from autoalign.matching.inference import infer
 from autoalign.matching.similarity import nearest_pairs
 from autoalign.schema.pairs import TermPair, term_pairs
-from autoalign.schema.proximity import proximity_graph
 from autoalign.task import Task
 
 _EPOCHS, _EPOCHS_AS_EVIDENCE = 6, 2
@@ -79,7 +78,7 @@ METHODS: dict[str, Callable[[Task], Findings]] = {"autoalign": published, "full"
 
 def _trained(task: Task, epochs: int) -> Model:
     accepted = task.rules.accepted
-    model = Model(task.source, task.target, proximity_graph(task.source, task.target, task.types.pairs), task.settings)
+    model = Model(task.source, task.target, task.types.pairs, task.settings)
     model.train(epochs, (accepted.source, accepted.target))
     return model
 

@@ -46,7 +46,7 @@ class Settings:
     encoder: str = DEFAULT_ENCODER
 
     without: tuple[str, ...] = ()
-    adaptive_weights: bool = True
+    adaptive_weights: bool = False
     images: str | None = None
     image_predicates: tuple[str, ...] = ()
     image_model: str = "facebook/dinov2-small"

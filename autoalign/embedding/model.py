@@ -1,6 +1,6 @@
 """The published model: predicate, attribute and structure modules, trained in turn."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
@@ -15,8 +15,8 @@ from autoalign.embedding.transe import descend, transe_gradients
 from autoalign.embedding.triples import joint_triples
 from autoalign.graph.entities import Entities
 from autoalign.progress import track
-from autoalign.schema.pairs import mutual_best
-from autoalign.schema.proximity import ProximityGraph
+from autoalign.schema.pairs import TermPair, mutual_best
+from autoalign.schema.proximity import proximity_graph
 from autoalign.settings import Settings, Similarity
 from autoalign.vectors.dense import nearest, pick_device
 
@@ -31,9 +31,13 @@ class Model(Space):
     threshold = 0.5
     similarity: Similarity = "cosine"
 
-    def __init__(self, source: Entities, target: Entities, proximity: ProximityGraph, settings: Settings) -> None:
+    def __init__(self, source: Entities, target: Entities, types: Sequence[TermPair], settings: Settings) -> None:
+        # The smaller graph goes first, so that chance plays out alike when the two are swapped.
+        self._turn = 1 if (len(source.graph), source.graph.nodes) <= (len(target.graph), target.graph.nodes) else -1
+        source, target = (source, target)[:: self._turn]
+        proximity = proximity_graph(source, target, sorted((pair.source, pair.target)[:: self._turn] for pair in types))
         self._triples = joint_triples(source, target, proximity, settings.transitivity)
-        self._sizes, self._predicate_ids = [source.size, target.size], proximity.predicate_ids
+        self._sizes, self._predicate_ids = [source.size, target.size], proximity.predicate_ids[:: self._turn]
         self._device, self._random = pick_device(settings.device), np.random.default_rng(settings.seed)
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(settings.seed)
@@ -49,13 +53,13 @@ class Model(Space):
         for _ in track("Training embeddings", range(epochs)):
             self._schema.train_epoch(self._predicates, self._random)
             self._attribute_epoch()
-            self._tie(*known)
+            self._tie(*known[:: self._turn])
             self._structure_epoch()
             # On the unit sphere, this is a step down the gradient of 1 - cos(structure, attributes).
             normalize(self._by_structure.add_(self._by_attributes, alpha=_SIMILARITY_RATE), out=self._by_structure)
 
     def vectors(self) -> tuple[Tensor, Tensor]:
-        source, target = self._by_structure.split(self._sizes)
+        source, target = self._by_structure.split(self._sizes)[:: self._turn]
         return source, target
 
     def predicate_pairs(self) -> tuple[Ints, Ints, Floats]:

@@ -21,8 +21,8 @@ class ConflictEvidence(FactEvidence):
 
     def score(self, pairs: Pairs) -> Floats:
         pair, kind, _, difference = self._compare(pairs, self._overlap.shared(pairs))
-        # Texts and neighbours differ in many harmless ways, but dates and numbers are what tells namesakes apart.
-        decisive = self._of_figures[kind] & self._named[0][pairs.source[pair]] & self._named[1][pairs.target[pair]]
+        # Texts and neighbours differ in many harmless ways, but types, dates and numbers tell namesakes apart.
+        decisive = self._decisive[kind] & self._named[0][pairs.source[pair]] & self._named[1][pairs.target[pair]]
         surprise = self._surprise[kind]
         total = np.bincount(pair, np.where(decisive, 3 * surprise**2, surprise) * difference, len(pairs))
         return total / (total + 75)
@@ -39,7 +39,7 @@ class ConflictEvidence(FactEvidence):
         for at, roles in enumerate(zip(left[best].tolist(), right[best].tolist(), strict=True)):
             differing[at] = self._most_differing[roles] = max(differing[at], self._most_differing.get(roles, 0))
         self._surprise = np.log(compared / differing).clip(0, 4)
-        self._of_figures = overlap.facts[0].holds_figures[left[best]] & overlap.facts[1].holds_figures[right[best]]
+        self._decisive = overlap.facts[0].decisive[left[best]] & overlap.facts[1].decisive[right[best]]
 
     def _compare(self, pairs: Pairs, shared: Shared) -> tuple[Ints, Ints, Floats, Floats]:
         """For each kind of fact that both of a pair have: the pair, the kind, its certainty, that if they differ."""

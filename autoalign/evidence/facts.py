@@ -21,7 +21,7 @@ class Facts:
     role: Ints
     thing: Ints  # a node, or `nodes` plus the number of a value; both graphs number values alike
     sharers: Floats  # how many nodes have this very fact
-    holds_figures: Mask  # for each role, whether nine in ten of its values are dates or numbers
+    decisive: Mask  # the roles that state a type, or in nine cases of ten a date or number
 
 
 def gather_facts(source: Entities, target: Entities) -> tuple[Facts, Facts, int]:
@@ -62,5 +62,6 @@ def _facts(side: Entities, values: dict[str, int], mentioned: Ints, as_values: I
     roles = len(side.graph.predicates) * FORMS
     is_figure = np.array([bool(spellings) and is_date_or_number(spellings[0]) for spellings in side.value_keys], bool)
     balance = sums(attribute, np.where(is_figure[literal], 1.0, -9.0), len(side.graph.predicates))
-    holds_figures = np.repeat(balance > 0, FORMS) & (np.arange(roles) % FORMS >= VALUE)
-    return Facts(side.size, roles, node, role, thing, sharers[same[order]].astype(np.float32), holds_figures)
+    decisive = np.repeat(balance > 0, FORMS) & (np.arange(roles) % FORMS >= VALUE)
+    decisive[predicate[side.typing] * FORMS + FORWARD] = True
+    return Facts(side.size, roles, node, role, thing, sharers[same[order]].astype(np.float32), decisive)

@@ -17,6 +17,7 @@ from autoalign.schema.pairs import mutual_best
 
 _FEWEST_ROUNDS, _MOST_ROUNDS = 5, 20
 _OPEN_ROUNDS = 2  # in these, every node looks for candidates; later, only those in doubt
+_CAUTIOUS_ROUNDS = 3  # an early mistake would gather its neighbours and defend itself
 _SETTLED, _STEADY = 0.95, 0.002
 _ALWAYS_KEPT, _MOST_KEPT, _IN_PLAY = 3, 8, -6.0
 
@@ -33,7 +34,7 @@ class Matcher:
             for number in range(_MOST_ROUNDS):
                 before = np.count_nonzero(self._beliefs.probability > 0.5)
                 self._gather(number)
-                self._decide()
+                self._decide(cautiously=number < _CAUTIOUS_ROUNDS)
                 advance(1)
                 change = abs(np.count_nonzero(self._beliefs.probability > 0.5) - before)
                 if number + 1 >= _FEWEST_ROUNDS and self._prior.is_steady and change <= _STEADY * before:
@@ -79,13 +80,17 @@ class Matcher:
         pairs = Pairs.union(*proposed)
         table.add(pairs[self._rules.allow(pairs)])
 
-    def _decide(self) -> None:
+    def _decide(self, cautiously: bool) -> None:
         pairs, accepted = self._table.pairs, self._rules.accepted
         self._log_odds = self._fusion.log_odds(self._table)
         self._prior.adapt(pairs, propagate(pairs, self._log_odds + self._prior.log_odds, self._rules.one_to_one))
         self._odds = propagate(pairs, self._log_odds + self._prior.log_odds, self._rules.one_to_one)
         best = self._best(0.1)
-        self._beliefs = Beliefs(pairs[best] + accepted, np.append(self._odds.probability[best], np.ones(len(accepted))))
+        probability = self._odds.probability[best]
+        if cautiously:
+            tempered = propagate(pairs, (self._log_odds + self._prior.log_odds) / 2, self._rules.one_to_one)
+            probability = np.minimum(probability, tempered.probability[best])
+        self._beliefs = Beliefs(pairs[best] + accepted, np.append(probability, np.ones(len(accepted))))
 
     def _in_doubt(self, number: int) -> tuple[Ints, Ints]:
         """Decoys search too, so that they get the offers that an entity with no partner gets."""

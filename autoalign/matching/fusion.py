@@ -1,6 +1,5 @@
 """Adds the kinds of evidence up to log-odds."""
 
-import os
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,34 +9,30 @@ from autoalign.graph.entities import Entities
 from autoalign.graph.names import across_scripts
 from autoalign.matching.table import Table
 
-_SHIFT = float(os.environ.get("ADAPT", 0))
-
 
 class Fusion:
     def __init__(self, source: Entities, target: Entities, adaptive: bool) -> None:
         self._names = source.names, target.names
-        self._sparseness = [
-            (adaptive * (1 / (1 + side.degrees.clip(1)) - float(os.environ.get("MID", 0.25)))).astype(np.float32)
-            for side in (source, target)
-        ]
+        # The fewer edges an entity has, the more weight shifts from structure to the other kinds; at three, none.
+        self._shifts = [(adaptive * (0.5 / (1 + side.degrees.clip(1)) - 0.125)).astype(np.float32) for side in (source, target)]
 
     def log_odds(self, table: Table) -> Floats:
-        return sum((amounts for _, amounts in self.contributions(table)), np.zeros(len(table.pairs), np.float32))
+        total = np.zeros(len(table.pairs), np.float32)
+        for _, amounts in self.contributions(table):
+            total += amounts
+        return total
 
     def contributions(self, table: Table) -> Iterator[tuple[str, Floats]]:
         source, target = table.pairs.source, table.pairs.target
         # Across scripts, a like spelling counts for a link, but an unlike one says nothing.
         floor = np.where(across_scripts(*self._names, source, target), np.float32(0), np.float32(-1))
-        # The fewer edges an entity has, the more the other kinds count.
-        shift = _SHIFT * np.maximum(self._sparseness[0][source], self._sparseness[1][target])
+        shift = np.maximum(self._shifts[0][source], self._shifts[1][target])
+        factors = {True: 1 - shift, False: 1 + shift}
         for kind in table.evidence:
             amounts = table.scores[kind.name] - np.float32(kind.neutral)
             amounts[np.isnan(amounts)] = 0
             if kind.spelled:
                 np.maximum(amounts, floor, out=amounts)
-            amounts *= (
-                kind.weight * (1 - shift * float(os.environ.get("ST", 0)))
-                if kind.structural
-                else kind.weight * (1 + shift)
-            )
+            amounts *= factors[kind.structural]
+            amounts *= kind.weight
             yield kind.name, amounts

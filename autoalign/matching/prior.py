@@ -23,7 +23,7 @@ class Prior:
     def __init__(self, rules: Rules, seed: int) -> None:
         self._rules = rules
         self._populations = np.array([nodes.sum() for nodes in rules.matchable])
-        self._lottery = np.random.default_rng(seed).random(len(rules.matchable[0]))
+        self._lottery = np.random.default_rng(seed).random(max(map(len, rules.matchable)))
         # The more entities there are, the more look alike by chance.
         self._base = max(-3 - np.log(self._populations.prod() + 1.0) / 4, -7.5)
         self._rounds, self._found, self._is_exploring = 0, 0, True
@@ -38,7 +38,7 @@ class Prior:
         links = sure[self._rules.can_link(sure)]
         decoys = links[links.among(self.decoys)] if len(self.decoys) else links
         cut = best_cut(offers(pairs, odds, decoys, self._rules))
-        self.decoys = links[np.argsort(self._lottery[links.source])[:_MOST_DECOYS]]
+        self.decoys = links[np.argsort((self._lottery[links.source] + self._lottery[links.target]) % 1)[:_MOST_DECOYS]]
 
         wanted = self.log_odds - _DAMPING * np.clip(cut, -_LARGEST_CUT, _LARGEST_CUT)
         if self._is_exploring:

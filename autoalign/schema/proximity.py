@@ -11,7 +11,6 @@ from autoalign.arrays import Ints, incidence, number, numbering
 from autoalign.graph.entities import Entities
 from autoalign.graph.values import literal_type
 from autoalign.graph.vocabulary import OWL
-from autoalign.schema.pairs import TermPair
 
 _UNTYPED = OWL + "Thing"
 
@@ -26,10 +25,10 @@ class ProximityGraph:
     predicate_count: int
 
 
-def proximity_graph(source: Entities, target: Entities, aligned_types: Sequence[TermPair]) -> ProximityGraph:
+def proximity_graph(source: Entities, target: Entities, aligned_types: Sequence[Sequence[str]]) -> ProximityGraph:
     sides, types, predicates = (source, target), numbering(), numbering()
     stated = [_types_of_terms(side, types) for side in sides]
-    left, right = (number([getattr(pair, end) for pair in aligned_types], types) for end in ("source", "target"))
+    left, right = (number([pair[end] for pair in aligned_types], types) for end in (0, 1))
     _, merged = connected_components(incidence(left, right, (len(types), len(types))), directed=False)
     terms = vstack([incidence(rows, merged[columns], (size, merged.max() + 1)) for rows, columns, size in stated])
 
