@@ -7,9 +7,11 @@ from autoalign.evidence.features import FeatureEvidence
 from autoalign.graph.entities import Entities
 from autoalign.vectors.sparse import tfidf, unit_rows
 
+_MOST_GO_BETWEENS = 2
+
 
 class ContextEvidence(FeatureEvidence):
-    name, weight, neutral = "context", 2.0, 0.1
+    name, weight, neutral = "context", 4.0, 0.05
     structural = spelled = True
 
     def __init__(self, source: Entities, target: Entities, words: list[csr_array]) -> None:
@@ -22,5 +24,7 @@ def _around(side: Entities, words: csr_array) -> csr_array:
     telling = unit_rows(adjacent @ diags_array((1 / np.log(2 + degree)).astype(np.float32)))
     # A node with no words, such as an event or a statement, passes on those of its own neighbours.
     is_go_between = (np.diff(words.indptr) == 0) & (degree <= 10)
-    passed_on = unit_rows(diags_array(is_go_between.astype(np.float32)) @ telling @ words)
-    return unit_rows(telling @ (words + passed_on) + words)
+    through, reach = diags_array(is_go_between.astype(np.float32)) @ telling, words
+    for _ in range(_MOST_GO_BETWEENS):
+        reach = words + unit_rows(through @ reach)
+    return unit_rows(telling @ reach + words)

@@ -10,7 +10,7 @@ from autoalign.vectors.sparse import bags
 
 
 class WordEvidence(FeatureEvidence):
-    name, weight, neutral = "words", 3.5, 0.0
+    name, weight, neutral = "words", 2.5, 0.0
     spelled = True
 
 

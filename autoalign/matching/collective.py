@@ -17,7 +17,7 @@ from autoalign.schema.pairs import mutual_best
 
 _FEWEST_ROUNDS, _MOST_ROUNDS = 5, 20
 _OPEN_ROUNDS = 2  # in these, every node looks for candidates; later, only those in doubt
-_CAUTIOUS_ROUNDS = 3  # an early mistake would gather its neighbours and defend itself
+_CAUTIOUS_ROUNDS = 4  # an early mistake would gather its neighbours and defend itself
 _SETTLED, _STEADY = 0.95, 0.002
 _ALWAYS_KEPT, _MOST_KEPT, _IN_PLAY = 3, 8, -6.0
 
