@@ -1,5 +1,6 @@
 """The command. Its modules import the rest only when they run, so that --help answers at once."""
 
+import gc
 import logging
 import sys
 
@@ -30,6 +31,8 @@ app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options"
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # A run makes millions of objects and next to no cycles, so looking for cycles often only costs time.
+    gc.set_threshold(1_000_000)
     log = logging.getLogger("autoalign")
     log.handlers, log.propagate = [LogHandler()], False
     try:
@@ -42,4 +45,5 @@ def main(arguments: list[str] | None = None) -> None:
         status = complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except MemoryError:
         status = complain("out of memory")
+    gc.freeze()
     sys.exit(status or 0)

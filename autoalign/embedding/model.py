@@ -93,7 +93,7 @@ class Model(Space):
             of_query, of_value = transe_gradients(query, encoded.detach(), value)
             predicates.index_add_(0, predicate, of_query * (predicate_share * -_PREDICATE_RATE))
             entities.index_add_(0, head, of_query.mul_(entity_share * -_ATTRIBUTE_RATE))
-            encoded.backward(of_value)
+            (encoded * of_value).sum().backward()
             descend(self._encoder, self._encoder.rate)
         normalize(entities, out=entities)
 

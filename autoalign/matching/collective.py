@@ -81,15 +81,17 @@ class Matcher:
         table.add(pairs[self._rules.allow(pairs)])
 
     def _decide(self, cautiously: bool) -> None:
-        pairs, accepted = self._table.pairs, self._rules.accepted
+        pairs, accepted, one_to_one = self._table.pairs, self._rules.accepted, self._rules.one_to_one
         self._log_odds = self._fusion.log_odds(self._table)
-        self._prior.adapt(pairs, propagate(pairs, self._log_odds + self._prior.log_odds, self._rules.one_to_one))
-        self._odds = propagate(pairs, self._log_odds + self._prior.log_odds, self._rules.one_to_one)
+        odds = propagate(pairs, self._log_odds + self._prior.log_odds, one_to_one)
+        self._prior.adapt(pairs, odds)
+        self._odds = propagate(pairs, self._log_odds + self._prior.log_odds, one_to_one, start=odds)
         best = self._best(0.1)
         probability = self._odds.probability[best]
         if cautiously:
-            tempered = propagate(pairs, (self._log_odds + self._prior.log_odds) / 2, self._rules.one_to_one)
-            probability = np.minimum(probability, tempered.probability[best])
+            near = np.flatnonzero(self._odds.probability > 1e-5)
+            tempered = propagate(pairs[near], (self._log_odds[near] + self._prior.log_odds) / 2, one_to_one)
+            probability = np.minimum(probability, tempered.probability[np.searchsorted(near, best)])
         self._beliefs = Beliefs(pairs[best] + accepted, np.append(probability, np.ones(len(accepted))))
 
     def _in_doubt(self, number: int) -> tuple[Ints, Ints]:
