@@ -14,7 +14,9 @@ class Fusion:
     def __init__(self, source: Entities, target: Entities, adaptive: bool) -> None:
         self._names = source.names, target.names
         # The fewer edges an entity has, the more weight shifts from structure to the other kinds; at three, none.
-        self._shifts = [(adaptive * (0.5 / (1 + side.degrees.clip(1)) - 0.125)).astype(np.float32) for side in (source, target)]
+        self._shifts = [
+            (adaptive * (0.5 / (1 + side.degrees.clip(1)) - 0.125)).astype(np.float32) for side in (source, target)
+        ]
 
     def log_odds(self, table: Table) -> Floats:
         total = np.zeros(len(table.pairs), np.float32)

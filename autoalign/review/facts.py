@@ -88,7 +88,7 @@ class _Describer:
         facts = list(self._outgoing(node, "", _MOST_HOPS, _MOST_FACTS))
         for predicate, other in self._rows(2, node, _MOST_FACTS):
             facts += self._edge(
-                f"is {self._words[predicate]} of", (self._graph.predicates[predicate], True), other, node, 1
+                f"← {self._words[predicate]}", (self._graph.predicates[predicate], True), other, node, 1
             )
         name = self._side.names.best(node)
         if name and all(fact.text != name[:_LONGEST_TEXT] for fact in facts):

@@ -1,0 +1,34 @@
+from graphs import PREFIXES, A, B, write
+
+
+def test_links_get_precision_recall_and_f1(cli):
+    gold = write("gold.tsv", "a:1\tb:1\na:2\tb:2\na:3\tb:3\na:4\tb:4\n")
+    links = write("links.csv", "source,target\na:1,b:1\na:1,b:1\na:9,b:9\n")
+    assert cli("evaluate", links, gold).out == "precision 0.500 recall 0.250 f1 0.333\n"
+    scope = write("scope.txt", "a:1\r\na:2\r\n")
+    assert cli("evaluate", links, gold, "--scope", scope).out == "precision 1.000 recall 0.250 f1 0.400\n"
+
+
+def test_a_tie_is_not_a_hit(cli):
+    gold = write("gold.tsv", "a:1\tb:1\na:2\tb:2\n")
+    ranked = write("ranked.tsv", "source\ttarget\tscore\na:1\tb:1\t.9\na:1\tb:2\t.9\na:2\tb:2\t.5\na:2\tb:1\t-1\n")
+    assert cli("evaluate", ranked, gold).out == "Hits@1 0.500 Hits@10 1.000 MR 1.500 MRR 0.750\n"
+    seen = write("seen.tsv", "a:1\tb:1\n")
+    assert cli("evaluate", ranked, gold, "--exclude", seen).out.startswith("Hits@1 1.000")
+
+
+def test_an_unlisted_target_is_no_hit_and_is_reported(cli):
+    run = cli("evaluate", write("ranked.tsv", "source\ttarget\tscore\na:1\tb:2\t1\n"), write("gold.tsv", "a:1\tb:1\n"))
+    assert "Hits@10 0.000 MR 2.000 MRR 0.000" in run.out
+    assert "lower bound" in run.out
+
+
+def test_links_are_scored_by_degree(cli):
+    source = write("a.ttl", PREFIXES + "a:hub a:p a:x, a:y .")
+    gold = write("gold.tsv", "".join(f"{A}{name}\t{B}{name}\n" for name in ("hub", "x", "y")))
+    lines = cli("evaluate", write("links.tsv", f"{A}x\t{B}x\n"), gold, "--by-degree", source).out.splitlines()
+    assert [(line.split()[1], line.split()[-1]) for line in lines[1:]] == [("1", "0.667"), ("2", "0.000")]
+
+
+def test_an_empty_reference_is_refused(cli):
+    assert cli("evaluate", write("links.tsv", "a:1\tb:1\n"), write("gold.tsv", "")).refused("gold.tsv", "no links")
