@@ -1,4 +1,5 @@
 import random
+import re
 
 import numpy as np
 import pytest
@@ -142,7 +143,7 @@ def test_an_unknown_script_is_learned_from_the_links():
         name = line.split('"')[1]
         letters = name.replace(" ", "").lower()
         line = line.replace(name, "".join(cipher[letters[at : at + 2]] for at in range(0, len(letters), 2)))
-        lines[n] = line if n % 2 else line.partition("; a:birthDate")[0] + "."
+        lines[n] = line if n % 2 else re.sub("a:birthDate [^;]*;", "", line)
     learned, unlearned = (align("\n".join(lines), target, without=off) for off in ([], ["translation", "lexicon"]))
     assert f1(pairs_of(learned), gold) > f1(pairs_of(unlearned), gold) + 0.05
 

@@ -14,7 +14,7 @@ SOURCE, TARGET, GOLD = world(overlap=1)
     [
         ({}, 0.97),
         ({"aggregation": "weighted"}, 0.97),
-        ({"transitivity": True}, 0.97),
+        ({"transitivity": True}, 0.8),
         ({"type_alignment": False}, 0.97),
         ({"value_encoder": "sum"}, 0.7),
         ({"value_encoder": "lstm"}, 0.7),

@@ -8,6 +8,8 @@ from autoalign.evidence.overlap import FactEvidence, Overlap, Shared
 from autoalign.evidence.protocol import Pairs
 from autoalign.graph.entities import Entities
 
+_FAITH_IN_TYPES = 20  # agreeing links taken for granted, so that types count in a small graph too
+
 
 class ConflictEvidence(FactEvidence):
     """A kind of fact is a pair of equivalent roles. The less often links differ in it, the more it counts."""
@@ -40,10 +42,12 @@ class ConflictEvidence(FactEvidence):
         # A link dropped for a difference still counts, or differences would look rarer with every round.
         for at, kind in enumerate(zip(left.tolist(), right.tolist(), strict=True)):
             differing[at] = self._most_differing[kind] = max(differing[at], self._most_differing.get(kind, 0))
-        self._cost = np.log(compared / differing).clip(0, 4)
+        source, target = overlap.facts
+        of_types = source.states_type[left] & target.states_type[right]
+        of_figures = source.holds_figures[left] & target.holds_figures[right]
+        self._cost = np.log((compared + _FAITH_IN_TYPES * of_types) / differing).clip(0, 4)
         # Texts and neighbours differ in many harmless ways, but types, dates and numbers tell namesakes apart.
-        decisive = overlap.facts[0].decisive[left] & overlap.facts[1].decisive[right]
-        self._cost_for_namesakes = np.where(decisive, 3 * self._cost**2, self._cost)
+        self._cost_for_namesakes = np.maximum(self._cost, (2 * of_types + of_figures) * self._cost**3)
 
     def _compare(self, pairs: Pairs, shared: Shared) -> tuple[csr_array, csr_array]:
         """Pairs by kinds of fact: how certain it is that both have one, and the same where the two differ."""

@@ -21,7 +21,8 @@ class Facts:
     role: Ints
     thing: Ints  # a node, or `nodes` plus the number of a value; both graphs number values alike
     sharers: Floats  # how many nodes have this very fact
-    decisive: Mask  # the roles that state a type, or in nine cases of ten a date or number
+    states_type: Mask  # for each role
+    holds_figures: Mask  # for each role, whether nine in ten of its values are dates or numbers
 
 
 def gather_facts(source: Entities, target: Entities) -> tuple[Facts, Facts, int]:
@@ -62,6 +63,8 @@ def _facts(side: Entities, values: dict[str, int], mentioned: Ints, as_values: I
     roles = len(side.graph.predicates) * FORMS
     is_figure = np.array([bool(spellings) and is_date_or_number(spellings[0]) for spellings in side.value_keys], bool)
     balance = sums(attribute, np.where(is_figure[literal], 1.0, -9.0), len(side.graph.predicates))
-    decisive = np.repeat(balance > 0, FORMS) & (np.arange(roles) % FORMS >= VALUE)
-    decisive[predicate[side.typing] * FORMS + FORWARD] = True
-    return Facts(side.size, roles, node, role, thing, sharers[same[order]].astype(np.float32), decisive)
+    holds_figures = np.repeat(balance > 0, FORMS) & (np.arange(roles) % FORMS >= VALUE)
+    states_type = mask_of(predicate[side.typing] * FORMS + FORWARD, roles)
+    return Facts(
+        side.size, roles, node, role, thing, sharers[same[order]].astype(np.float32), states_type, holds_figures
+    )

@@ -32,7 +32,8 @@ class NeighbourEvidence(FactEvidence):
         degree = sum(np.bincount(side.ties.column, minlength=self._width) for side in self._sides)
         rarity = np.log1p(2 * overlap.population / np.maximum(degree, 1))
         self._weights = [
-            (side.certainty * ~side.is_value)[side.ties.first] * rarity[side.ties.column] for side in self._sides
+            (side.certainty * ~side.is_value * side.identifies)[side.ties.first] * rarity[side.ties.column]
+            for side in self._sides
         ]
         self._totals = [
             np.bincount(side.ties.node, w, side.nodes) for side, w in zip(self._sides, self._weights, strict=True)

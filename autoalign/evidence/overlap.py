@@ -22,6 +22,7 @@ class Comparable:
         self.nodes, self.roles = facts.nodes, facts.roles
         self.node, self.role, self.sharers = facts.node[kept], facts.role[kept], facts.sharers[kept]
         self.certainty, self.is_value = certainty[thing], thing >= facts.nodes
+        self.identifies = ~facts.states_type[self.role]  # to be of one type is no sign of being one thing
         self.ties = Index(self.node, common_id[thing], self.nodes)
 
 
@@ -39,13 +40,14 @@ class Shared:
     source_role: Ints
     target_role: Ints
     is_value: Mask
+    identifies: Mask
     certainty: Floats
     sharers: Floats
     agreement: Floats  # how often, between linked entities, a fact in the rarer role is also one in the other
 
     def total(self, amounts: Floats) -> Floats:
-        """Each pair's sum over its ties, where a tie counts as its best pair of facts."""
-        return sums(self.pair, group_max(self.tie, amounts, len(self.pair)), self.pairs)
+        """Each pair's sum over its ties, where a tie counts as its best pair of identifying facts."""
+        return sums(self.pair, group_max(self.tie, amounts * self.identifies, len(self.pair)), self.pairs)
 
 
 class Overlap:
@@ -100,6 +102,7 @@ class Overlap:
         return Shared(
             *(len(pairs), pair, here, there, tie[again], source.role[left], target.role[right]),
             is_value=source.is_value[left],
+            identifies=source.identifies[left] & target.identifies[right],
             certainty=source.certainty[left],
             sharers=np.sqrt(source.sharers[left] * target.sharers[right]),
             agreement=np.zeros(0),

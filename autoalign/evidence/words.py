@@ -1,10 +1,11 @@
-"""The words of an entity's names and values."""
+"""The words of an entity's names and values, and the IRIs that both graphs mention."""
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from autoalign.arrays import incidence
 from autoalign.evidence.features import FeatureEvidence
+from autoalign.evidence.identifiers import mentioned_iris
 from autoalign.graph.entities import Entities
 from autoalign.vectors.sparse import bags
 
@@ -17,7 +18,11 @@ class WordEvidence(FeatureEvidence):
 def word_features(source: Entities, target: Entities) -> list[csr_array]:
     sides = source, target
     words = bags(*([_words(text) for text in _texts(side)] for side in sides))
-    return [(_holders(side) @ bag).sign() for side, bag in zip(sides, words, strict=True)]
+    common = mentioned_iris(source, target)
+    return [
+        csr_array(hstack([(_holders(side) @ bag).sign(), side.adjacent[:, iris]]))
+        for side, bag, iris in zip(sides, words, (common.source, common.target), strict=True)
+    ]
 
 
 def _texts(side: Entities) -> list[str]:

@@ -12,7 +12,7 @@ from autoalign.graph.graph import Statement
 from autoalign.graph.streams import open_text
 from autoalign.graph.syntax import MAX_DEPTH, TOO_DEEP, chunks, fault, mend, statements
 
-_NEEDS_MENDING = re.compile(r"""["']@(?:[\w-]*[_@]|[A-Za-z]*[^A-Za-z\s.;,\]\)-]|\s)|<[^>\s\\]*\\""")
+_NEEDS_MENDING = re.compile(r"""["']@(?:[\w-]*[_@]|[\w-]*-(?!\w)|[A-Za-z]*[^A-Za-z\s.;,\]\)-]|\s)|<[^>\s\\]*\\""")
 
 
 def read_document(path: Path, syntax: ox.RdfFormat, scope: str) -> Iterator[Statement]:

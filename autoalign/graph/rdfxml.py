@@ -16,7 +16,6 @@ _LIMITS = {
     "Excessive depth": TOO_DEEP,
     "Text node too long": TOO_LONG,
     "amplification": "its XML entities expand past the limit of 5 times the file's size",
-    "Premature end": "the file is cut short",
 }
 
 
@@ -32,11 +31,18 @@ def read_rdfxml(path: Path, scope: str) -> Iterator[Statement]:
 def xml_elements(path: Path) -> Iterator[Any]:
     """Each element as it ends. No external entity or DTD is ever loaded."""
     options: dict[str, Any] = {"resolve_entities": "internal", "no_network": True, "remove_comments": True}
+    parser = etree.XMLPullParser(**options)
     with open_bytes(path) as stream:
         try:
-            yield from (element for _, element in etree.iterparse(stream, **options))
+            while chunk := stream.read(1 << 16):
+                parser.feed(chunk)
+                yield from (element for _, element in parser.read_events())
+            parser.close()
+            yield from (element for _, element in parser.read_events())
         except etree.XMLSyntaxError as error:
             cause = next((cause for sign, cause in _LIMITS.items() if sign in error.msg), error.msg)
+            if not chunk:
+                cause = "the file is cut short"
             if "Entity" in cause and "not defined" in cause:
                 cause = cause.split(",")[0] + " (external entities are never read)"
             raise fault(path, cause, error.lineno) from error

@@ -56,16 +56,17 @@ def _split(path: Path, text: str) -> tuple[list[str], Rows]:
     lines = io.StringIO(text, newline="").readlines()
     sample = [line for line in lines[:5000] if not line.lstrip('"').startswith("#")][:200]
     delimiter = max("\t;,", key=lambda mark: _fit(sample, mark))
-    comments, rows = [], []
+    comments, rows, start = [], [], 0
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
         for cells in reader:
-            if cells and lines[reader.line_num - 1].lstrip("\ufeff").startswith(("#", '"# ')):
+            if cells and lines[start].lstrip("\ufeff").startswith(("#", '"# ')):
                 comments.append(delimiter.join(cells).rstrip(delimiter))
             elif any(cells := list(map(cell_text, cells))):
-                rows.append((reader.line_num, cells))
+                rows.append((start + 1, cells))
+            start = reader.line_num
     except csv.Error as error:
-        raise fault(path, f"a quotation mark is not closed ({error})", reader.line_num) from error
+        raise fault(path, f"a quotation mark is not closed ({error})", start + 1) from error
     return comments, rows
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from autoalign.links.listing import Listing
 from autoalign.links.triples import absolute
 
 _BUILT_IN = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "skos": SKOS, "semapv": "https://w3id.org/semapv/vocab/"}
+_PLAIN_ENDING = re.compile(r"(?:[\w.~!$&'()*+,;=@-]|%[0-9A-Fa-f]{2})*\Z", re.ASCII)
 _COLUMNS = ("subject_id", "predicate_id", "object_id", "mapping_justification", "confidence")
 
 
@@ -24,7 +26,8 @@ def sssom_table(links: Sequence[Link]) -> Iterator[str]:
 
     def compact(iri: str) -> str:
         iri = absolute(iri)
-        space = namespace(iri)
+        # SSSOM's tools drop a row whose local part is not plain ASCII, so anything else goes into the prefix.
+        space = max(namespace(iri), _PLAIN_ENDING.sub("", iri), key=len)
         return f"{prefixes.setdefault(space, f'ns{len(prefixes) - len(_BUILT_IN) + 1}')}:{iri[len(space) :]}"
 
     rows = [

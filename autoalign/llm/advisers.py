@@ -55,7 +55,9 @@ def choose_adviser(llm: ChatModel | None, settings: Settings) -> Adviser | None:
         from autoalign.llm.hosted import AnthropicChat, OpenAIChat
 
         hosted = AnthropicChat if provider == "anthropic" else OpenAIChat
-        return CachedModel(hosted(model=model, base_url=settings.base_url), cache)
+        chat = hosted(model=model, base_url=settings.base_url)
+        chat.key()  # a missing key is reported before the graphs are read
+        return CachedModel(chat, cache)
     raise AutoAlignError(f"unknown --llm {llm}: use anthropic:MODEL, openai:MODEL, local:HF_MODEL, stub or replay")
 
 

@@ -56,7 +56,7 @@ class Matcher:
         both = zip(self._fusion.contributions(table), self._fusion.contributions(extra), strict=True)
         evidence = {name: np.append(main, rest).astype(np.float16) for (name, main), (_, rest) in both}
         evidence["prior"] = np.full(len(pairs), prior, np.float16)
-        chosen = mask_of(self._best(0.01), len(pairs))
+        chosen = mask_of(self._clear_winners(), len(pairs))
         found = Candidates(
             pairs, np.append(odds.for_source, score), np.append(odds.probability, probability), chosen, evidence
         )
@@ -105,6 +105,14 @@ class Matcher:
         if self._rules.one_to_one:
             return likely[mutual_best(pairs.source, pairs.target, probability)]
         return likely[rank_within(pairs.source, probability) == 0]
+
+    def _clear_winners(self) -> Ints:
+        """A pair that is not twice as likely as its nearest rival would be a toss of a coin."""
+        best, pairs, probability = self._best(0.01), self._table.pairs, self._odds.probability
+        others = np.where(mask_of(best, len(pairs)), 0, probability)
+        for end in (pairs.source, pairs.target)[: 1 + self._rules.one_to_one]:
+            best = best[probability[best] >= 2 * group_max(end, others, end.max(initial=0) + 1)[end[best]]]
+        return best
 
     def _prune(self, always_kept: int) -> None:
         """Keep each node's best on the evidence, and its best among those that it could really get."""
