@@ -41,17 +41,17 @@ def published(task: Task) -> Findings:
 def full(task: Task) -> Findings:
     source, target, settings, rules = task.source, task.target, task.settings, task.rules
     model = _trained(task, settings.epochs if settings.epochs and settings.method == "full" else _EPOCHS_AS_EVIDENCE)
+    further = Pairs()
+    if settings.top_k and settings.method == "full":
+        further = nearest_pairs(model, *rules.open_nodes(rules.linkable), "cosine", settings.top_k, both_ways=False)[0]
+    vectors = model.vectors()
+    del model  # its other tables are as large again
     overlap = Overlap(source, target)
-    evidence = built_in_evidence(
-        source, target, overlap, task.types.pairs, model.vectors(), task.encoder, settings.without
-    )
+    evidence = built_in_evidence(source, target, overlap, task.types.pairs, vectors, task.encoder, settings.without)
     matcher = Matcher(
         evidence + _added_evidence(task), Fusion(source, target, settings.adaptive_weights), rules, settings.seed
     )
     beliefs = matcher.run()
-    further = Pairs()
-    if settings.top_k and settings.method == "full":
-        further = nearest_pairs(model, *rules.open_nodes(rules.linkable), "cosine", settings.top_k, both_ways=False)[0]
     candidates = matcher.candidates(further)
 
     links = beliefs.pairs[beliefs.probability > 0.5]

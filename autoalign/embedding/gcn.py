@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, normalize
 
 _LAYERS = 2
+_FIRST_SCALE = 5.0  # a mean of neighbours is far shorter than the vector that it is mixed with
 
 
 class HighwayGCN(nn.Module):
@@ -24,15 +25,20 @@ class HighwayGCN(nn.Module):
         )
         self.shares = nn.Buffer(torch.tensor(mixing.data).float())
         self.features = nn.Parameter(features)
-        self.scales = nn.Parameter(torch.ones(_LAYERS, dimensions))
+        self.scales = nn.Parameter(torch.full((_LAYERS, dimensions), _FIRST_SCALE))
         self.gates = nn.ModuleList(nn.Linear(dimensions, dimensions) for _ in range(_LAYERS))
+
+    @torch.no_grad()
+    def tie(self, links: Tensor) -> None:
+        """Linked entities start alike, so that their neighbours have something in common from the first step."""
+        self.features[links[:, 0]] = self.features[links[:, 1]] = normalize(self.features[links].sum(1))
 
     def forward(self) -> Tensor:
         state: Tensor = self.features
         for scale, gate in zip(self.scales, self.gates, strict=True):
             mixed = _Mix.apply(state * scale, self.columns, self.offsets, self.shares).relu()
             state = torch.lerp(state, mixed, gate(state).sigmoid())
-        return normalize(state)
+        return normalize(state - state.mean(0))
 
 
 class _Mix(torch.autograd.Function):

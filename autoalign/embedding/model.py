@@ -28,7 +28,7 @@ _LEAST_PREDICATE_COSINE = 0.6
 class Model(Space):
     """A rate here is how far a vector moves in a whole epoch, along the weighted mean of its triples' gradients."""
 
-    threshold = 0.5
+    threshold = 0.55
     similarity: Similarity = "cosine"
 
     def __init__(self, source: Entities, target: Entities, types: Sequence[TermPair], settings: Settings) -> None:

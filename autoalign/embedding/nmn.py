@@ -1,7 +1,5 @@
 """The Neighborhood Matching Network of Wu, Liu, Feng, Wang and Zhao (ACL 2020)."""
 
-import os
-
 import numpy as np
 import torch
 from scipy.sparse import block_diag, csr_array, vstack
@@ -19,16 +17,15 @@ from autoalign.vectors.dense import nearest, pick_device
 from autoalign.vectors.sentences import Encoder
 from autoalign.vectors.sparse import ngrams, tfidf
 
-E = lambda k, v: type(v)(os.environ.get(k, v))
-_MARGIN, _RIVALS, _FRESH_RIVALS_EVERY = E("MARGIN", 0.6), 5, 10
-_RATE, _MATCHING_RATE = E("RATE", 0.003), E("MRATE", 0.001)
+_MARGIN, _RIVALS, _FRESH_RIVALS_EVERY = 0.5, 5, 10
+_RATE = 0.001
 _MATCHING_EPOCHS, _BATCH = 2, 256
 
 
 class NeighbourhoodMatchingNetwork(Space):
-    threshold = 0.5
+    threshold = 0.6
     similarity: Similarity = "euclidean"
-    epochs = 60
+    epochs = 30
 
     def __init__(self, source: Entities, target: Entities, encoder: Encoder | None, settings: Settings) -> None:
         self._sizes, self._device = [source.size, target.size], pick_device(settings.device)
@@ -45,6 +42,7 @@ class NeighbourhoodMatchingNetwork(Space):
     def train(self, epochs: int, known: tuple[Ints, Ints]) -> None:
         links = torch.as_tensor(np.stack([known[0], known[1] + self._sizes[0]], 1), device=self._device)
         if len(links):
+            self._gcn.tie(links)
             self._train_gcn(epochs, links)
             if self._matches_neighbourhoods:
                 self._train_matching(links)
@@ -73,7 +71,7 @@ class NeighbourhoodMatchingNetwork(Space):
 
     def _train_matching(self, links: Tensor) -> None:
         matching, states, rivals = self._matching, self._states, self._rivals(links)
-        optimiser = torch.optim.Adam(matching.parameters(), _MATCHING_RATE, fused=True)
+        optimiser = torch.optim.Adam(matching.parameters(), _RATE, fused=True)
         for _ in track("Training neighbourhood matching", range(_MATCHING_EPOCHS)):
             matching.sample(states)
             for batch in torch.as_tensor(self._random.permutation(len(links)), device=self._device).split(_BATCH):

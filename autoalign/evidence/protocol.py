@@ -12,8 +12,8 @@ from autoalign.arrays import Floats, Ints, Mask, distinct, find
 class Pairs:
     """Source nodes and target nodes, side by side."""
 
-    source: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
-    target: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    source: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
+    target: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
 
     def __len__(self) -> int:
         return len(self.source)
@@ -35,7 +35,7 @@ class Pairs:
     @classmethod
     def union(cls, *groups: "Pairs") -> Self:
         keys = distinct(np.concatenate([Pairs().keys, *(group.keys for group in groups)]))
-        return cls(keys >> 32, keys & 0xFFFFFFFF)
+        return cls((keys >> 32).astype(np.int32), keys.astype(np.int32))
 
 
 @dataclass(frozen=True, eq=False)

@@ -66,7 +66,7 @@ class Matcher:
         """Let the evidence learn from the last round, propose candidates and score them."""
         table = self._table
         if number:
-            self._prune(_MOST_KEPT if number <= _OPEN_ROUNDS else _ALWAYS_KEPT)
+            self._prune()
         changed = [
             kind for kind in table.evidence if (number or len(self._beliefs.pairs)) and kind.update(self._beliefs)
         ]
@@ -114,11 +114,11 @@ class Matcher:
             best = best[probability[best] >= 2 * group_max(end, others, end.max(initial=0) + 1)[end[best]]]
         return best
 
-    def _prune(self, always_kept: int) -> None:
+    def _prune(self) -> None:
         """Keep each node's best on the evidence, and its best among those that it could really get."""
         pairs, kept = self._table.pairs, np.zeros(len(self._log_odds), bool)
         for end, odds in ((pairs.source, self._odds.for_source), (pairs.target, self._odds.for_target)):
             in_play = np.flatnonzero(odds > _IN_PLAY)
             kept[in_play[rank_within(end[in_play], odds[in_play]) < _MOST_KEPT]] = True
-            kept |= rank_within(end, self._log_odds) < always_kept
+            kept |= rank_within(end, self._log_odds) < _ALWAYS_KEPT
         self._table.keep(kept)

@@ -31,7 +31,8 @@ class Fusion:
         shift = np.maximum(self._shifts[0][source], self._shifts[1][target])
         factors = {True: 1 - shift, False: 1 + shift}
         for kind in table.evidence:
-            amounts = table.scores[kind.name] - np.float32(kind.neutral)
+            amounts = table.scores[kind.name].astype(np.float32)
+            amounts -= np.float16(kind.neutral)
             amounts[np.isnan(amounts)] = 0
             if kind.spelled:
                 np.maximum(amounts, floor, out=amounts)

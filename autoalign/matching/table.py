@@ -13,21 +13,21 @@ _BLOCK = 1 << 15
 
 
 class Table:
-    """Rows stay in order of source, then target."""
+    """Rows stay in order of source, then target. Half precision is ample for a score, and halves the memory."""
 
     def __init__(self, evidence: Sequence[Evidence]) -> None:
         if len({kind.name for kind in evidence} - {"prior"}) < len(evidence):
             raise AutoAlignError("each kind of evidence needs a name of its own")
         self.evidence = evidence
         self.pairs = Pairs()
-        self.scores: dict[str, Floats] = {kind.name: np.zeros(0, np.float32) for kind in evidence}
+        self.scores: dict[str, Floats] = {kind.name: np.zeros(0, np.float16) for kind in evidence}
 
     def add(self, proposed: Pairs) -> None:
         before = len(self.pairs)
         fresh = proposed[~proposed.among(self.pairs)]
         self.pairs = self.pairs + fresh
         for name, scores in self.scores.items():
-            self.scores[name] = np.append(scores, np.empty(len(fresh), np.float32))
+            self.scores[name] = np.append(scores, np.empty(len(fresh), np.float16))
         self.rescore(self.evidence, np.arange(before, len(self.pairs)))
         if before:
             self.keep(np.argsort(self.pairs.keys, kind="stable"))
