@@ -90,7 +90,7 @@ def test_twins_that_nothing_tells_apart_are_not_linked():
     [
         "b:x foaf:homepage <http://pages.example/Quentin_Hawe> .",
         "b:x b:seeAlso <http://pages.example/Quentin_Hawe> .",
-        'b:x b:subject <http://b.example/Category:Quentin_Hawe> . <http://b.example/Category:Quentin_Hawe> rdfs:label "Quentin Hawe" .',
+        'b:x b:subject b:Category:Quentin_Hawe . b:Category:Quentin_Hawe rdfs:label "Quentin Hawe" .',
         'b:x b:hasSynonym b:s1 . b:s1 rdfs:label "Quentin Hawe" .',
     ],
 )

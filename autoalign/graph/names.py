@@ -146,8 +146,10 @@ def _iri_names(graph: Graph, wanted: Mask) -> dict[int, str]:
         sample = local[:: len(local) // 500 + 1]
         stems = {name.rstrip("0123456789") for name in sample}
         readable = sum(map(is_code, sample)) < len(sample) / 2 < len(stems)
+        # Where underscores part the words, a hump as in "QuickTime" belongs to the name.
+        split_humps = sum("_" in name for name in sample) < len(sample) / 10
         for node, name in zip(members, local, strict=True):
-            if (readable or not any(map(str.isdigit, name))) and (words := spaced(name)[:_LONGEST_NAME]):
+            if (readable or not any(map(str.isdigit, name))) and (words := spaced(name, split_humps)[:_LONGEST_NAME]):
                 names[node] = words
     return names
 

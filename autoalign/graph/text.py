@@ -47,9 +47,9 @@ def term_name(iri: str) -> str:
     return " ".join(re.split(r"[\s_.-]+", _CAMEL_HUMP.sub(" ", name))).strip().lower()
 
 
-def spaced(name: str) -> str:
-    """Both "New_York" and "NewYork" give "New York"."""
-    return name.replace("_", " ").strip() if "_" in name else _CAMEL_HUMP.sub(" ", name)
+def spaced(name: str, split_humps: bool) -> str:
+    """ "New_York" gives "New York", and with `split_humps` so does "NewYork"."""
+    return _CAMEL_HUMP.sub(" ", name) if split_humps and "_" not in name else name.replace("_", " ").strip()
 
 
 def is_code(name: str) -> bool:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.special import expit, logit
 
-from autoalign.arrays import Ints, group_max, mask_of, rank_within
+from autoalign.arrays import Floats, Ints, group_max, mask_of, rank_within
 from autoalign.evidence.protocol import Beliefs, Evidence, Pairs
 from autoalign.matching.candidates import Candidates
 from autoalign.matching.fusion import Fusion
@@ -19,6 +20,7 @@ _FEWEST_ROUNDS, _MOST_ROUNDS = 5, 20
 _OPEN_ROUNDS = 2  # in these, every node looks for candidates; later, only those in doubt
 _CAUTIOUS_ROUNDS = 4  # an early mistake would gather its neighbours and defend itself
 _SETTLED, _STEADY = 0.95, 0.002
+_OVERSTATEMENT = 1.3
 _ALWAYS_KEPT, _MOST_KEPT, _IN_PLAY = 3, 8, -6.0
 
 
@@ -58,7 +60,11 @@ class Matcher:
         evidence["prior"] = np.full(len(pairs), prior, np.float16)
         chosen = mask_of(self._clear_winners(), len(pairs))
         found = Candidates(
-            pairs, np.append(odds.for_source, score), np.append(odds.probability, probability), chosen, evidence
+            pairs,
+            np.append(odds.for_source, score),
+            _tempered(np.append(odds.probability, probability)),
+            chosen,
+            evidence,
         )
         return found[self._rules.can_link(pairs)]
 
@@ -122,3 +128,8 @@ class Matcher:
             kept[in_play[rank_within(end[in_play], odds[in_play]) < _MOST_KEPT]] = True
             kept |= rank_within(end, self._log_odds) < _ALWAYS_KEPT
         self._table.keep(kept)
+
+
+def _tempered(probability: Floats) -> Floats:
+    """The kinds of evidence overlap, so their sum is somewhat too sure of itself."""
+    return expit(logit(probability.clip(0, 1)) / _OVERSTATEMENT)

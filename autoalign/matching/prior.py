@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from autoalign.arrays import distinct
+from autoalign.arrays import Ints
 from autoalign.evidence.protocol import Pairs
 from autoalign.matching.decoys import best_cut, offers
 from autoalign.matching.propagation import Odds
 from autoalign.matching.rules import Rules
 
 _MOST_DECOYS = 600
+_SCARCE = 0.05  # with a smaller share of entities linked, the links may be mere namesakes
 _HIGHEST, _LOWEST_WHILE_EXPLORING = 1.0, -6.0
 _DAMPING, _LARGEST_CUT = 0.7, 3.0
 _EXPLORING_ROUNDS, _EXPLORING_GROWTH = 3, 1.03
@@ -22,10 +23,9 @@ class Prior:
 
     def __init__(self, rules: Rules, seed: int) -> None:
         self._rules = rules
-        self._populations = np.array([nodes.sum() for nodes in rules.matchable])
         self._lottery = np.random.default_rng(seed).random(max(map(len, rules.matchable)))
         # The more entities there are, the more look alike by chance.
-        self._base = max(-3 - np.log(self._populations.prod() + 1.0) / 4, -7.5)
+        self._base = max(-3 - np.log(np.prod([nodes.sum() + 1.0 for nodes in rules.matchable])) / 4, -7.5)
         self._rounds, self._found, self._is_exploring = 0, 0, True
         self.log_odds, self.is_steady, self.decoys = float(self._base), False, Pairs()
 
@@ -43,11 +43,16 @@ class Prior:
         wanted = self.log_odds - _DAMPING * np.clip(cut, -_LARGEST_CUT, _LARGEST_CUT)
         if self._is_exploring:
             wanted = max(wanted, _LOWEST_WHILE_EXPLORING)
-        before, self.log_odds = self.log_odds, float(min(wanted, self._ceiling(sure + self._rules.accepted)))
+        before, self.log_odds = self.log_odds, float(min(wanted, self._ceiling(sure, pairs)))
         self.is_steady = not self._is_exploring and abs(self.log_odds - before) < 0.6
 
-    def _ceiling(self, links: Pairs) -> float:
+    def _ceiling(self, links: Pairs, candidates: Pairs) -> float:
         """It keeps chance likenesses between unrelated graphs from passing for links and breeding more."""
-        shares = np.array([len(distinct(links.source)), len(distinct(links.target))]) / (self._populations + 5)
-        scarcity = 0 if self._is_exploring else np.log(np.clip(10 * shares.max(), 0.01, 1))
-        return float(min(self._base + 2 * scarcity - 2 * np.log1p(-shares.clip(max=0.999)).sum(), _HIGHEST))
+        linked, considered = (_count_nodes(pairs + self._rules.accepted) for pairs in (links, candidates))
+        shares = linked / (considered + 5)
+        scarcity = 0 if self._is_exploring else np.log(np.clip(shares.max() / _SCARCE, 0.01, 1))
+        return float(min(self._base + 2 * scarcity - 2 * np.log1p(-shares).sum(), _HIGHEST))
+
+
+def _count_nodes(pairs: Pairs) -> Ints:
+    return np.array([np.count_nonzero(np.bincount(end)) for end in (pairs.source, pairs.target)])

@@ -69,7 +69,7 @@ class _Explanation:
         if not self._result.eligible[self._end][self._node]:
             if self._result.settings[f"{_SIDES[self._end]}_types"]:
                 return f"it is outside --{_SIDES[self._end]}-type, or not an entity to link"
-            return "it is not an entity to link, but a schema term, a page, a holder of a name, or an IRI that both graphs use and one merely mentions"
+            return "it is not an entity to link, but a schema term, a page, a name's holder or a shared mention"
         if not ranked:
             return "no candidate is left that shares a name, a value or a linked neighbour with it"
         confidence, threshold = self._confidence[ranked[0]], self._result.threshold

@@ -79,10 +79,13 @@ class _Describer:
         self._tables = [(rows, np.searchsorted(rows[:, 0], np.arange(side.size + 1))) for rows in tables]
 
     def name(self, node: int) -> str:
-        iri = self._graph.nodes[node]
-        return self._side.names.best(node) or (
-            "(blank node)" if node >= self._graph.iri_count else local_name(iri) or iri
-        )
+        """A node with no name is called by its type and the start of its id."""
+        side, is_blank = self._side, node >= self._graph.iri_count
+        if name := side.names.best(node):
+            return name
+        code = "(blank node)" if is_blank else local_name(self._graph.nodes[node]) or self._graph.nodes[node]
+        types = side.types.indices[side.types.indptr[node] : side.types.indptr[node + 1]]
+        return f"{side.type_names[types[0]]} {code if len(code) <= 12 else code[:8] + '…'}" if len(types) else code
 
     def facts(self, node: int) -> list[Fact]:
         facts = list(self._outgoing(node, "", _MOST_HOPS, _MOST_FACTS))
@@ -109,15 +112,13 @@ class _Describer:
 
     def _edge(self, path: str, role: Role, node: int, origin: int, hops: int) -> list[Fact]:
         """A neighbour with no name, such as an address or an event, is shown by its own facts."""
+        iri, is_matched = self._graph.nodes[node], node in self._matches
+        keys = ([self._matches[node]] if is_matched else []) + ([f"<{iri}>"] if self._other.node(iri) >= 0 else [])
+        inner = []
         if hops and not self._side.names.counts[node] and self._side.degrees[node] <= _MOST_INNER_FACTS:
-            if inner := list(self._outgoing(node, f"{path} › ", hops - 1, _MOST_INNER_FACTS, origin)):
-                return inner + (
-                    [Fact(path, self.name(node), role, (self._matches[node],))]
-                    if node in self._matches and node < self._graph.iri_count
-                    else []
-                )
-        iri, keys = self._graph.nodes[node], [self._matches[node]] if node in self._matches else []
-        return [Fact(path, self.name(node), role, (*keys, *([f"<{iri}>"] if self._other.node(iri) >= 0 else [])))]
+            inner = list(self._outgoing(node, f"{path} › ", hops - 1, _MOST_INNER_FACTS, origin))
+        is_shown = not inner or (is_matched and node < self._graph.iri_count)
+        return inner + ([Fact(path, self.name(node), role, tuple(keys))] if is_shown else [])
 
     def _rows(self, table: int, node: int, most: int) -> list[list[int]]:
         rows, starts = self._tables[table]

@@ -13,10 +13,10 @@ _MOST_LISTED = 15
 
 
 def describe(side: Entities) -> Iterator[str]:
-    graph, entities = side.graph, side.linkable
+    graph, entities, blank = side.graph, side.linkable, side.size - side.graph.iri_count
     yield f"{len(graph):,} triples: {len(graph.edges):,} between nodes, {len(graph.attributes):,} with a literal"
     yield f"{entities.sum():,} entities to link, {(entities & side.described).sum():,} of them the subject of a triple"
-    yield f"{side.size - graph.iri_count:,} blank nodes and {graph.iri_count - entities.sum():,} other IRIs, which are never linked"
+    yield f"{blank:,} blank nodes and {side.size - blank - entities.sum():,} other IRIs, which are never linked"
 
     named = entities & (side.names.counts > 0)
     yield from _section(

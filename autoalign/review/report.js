@@ -47,7 +47,7 @@ function showOverview() {
   ["source", "target"].forEach((name, side) => {
     const [, , size, linked] = data.sides[side].coverage[0];
     byId(`${name}-share`).textContent = percent(linked[state.cut], size);
-    byId(`${name}-label`).textContent = `of ${count(size)} ${name} entities linked (${count(data.sides[side].triples)} triples)`;
+    byId(`${name}-label`).textContent = `of ${count(size)} ${name} entities linked`;
   });
   showHistogram(threshold);
   byId("coverage").replaceChildren(coverage("Source", data.sides[0]), coverage("Target", data.sides[1]));
@@ -71,7 +71,7 @@ function coverage(title, side) {
     make("td", { className: "number" }, `${count(linked[state.cut])} of ${count(size)}`),
   ]);
   const note = side.types > side.shown ? `The ${side.shown} largest of ${count(side.types)} types.` : side.types ? "" : "It has no types.";
-  return make("div", {}, make("h3", {}, title), table(rows), quiet(note));
+  return make("div", {}, make("h3", {}, `${title}, ${count(side.triples)} triples`), table(rows), quiet(note));
 }
 
 function termPairs(pairs) {

@@ -54,9 +54,14 @@ def align_types(
 def _by_name(side: Entities) -> dict[str, list[str]]:
     named: dict[str, list[str]] = {}
     for iri, name in zip(side.type_ids, side.type_names, strict=True):
-        if not iri.startswith((OWL, RDF, RDFS)) and not is_code(name.replace(" ", "")):
+        if not iri.startswith((OWL, RDF, RDFS)) and not _is_opaque(name):
             named.setdefault(name[:_LONGEST_NAME], []).append(iri)
     return named
+
+
+def _is_opaque(name: str) -> bool:
+    """Such as "q5" or "c 0042", but not "e21 person"."""
+    return is_code(name.replace(" ", "")) and not any(word.isalpha() and len(word) > 3 for word in name.split())
 
 
 def _compare(left: list[str], right: list[str], encoder: Encoder | None) -> dict[tuple[str, str], float]:
