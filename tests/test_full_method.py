@@ -174,16 +174,17 @@ def noisy_world(seed):
     return "\n".join(sides["a"]), "\n".join(sides["b"]), gold
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_estimated_precision_is_near_the_truth_and_can_be_raised(seed):
-    source, target, gold = noisy_world(seed)
-    result = align(source, target)
-    strict = result.with_precision(0.99)
-    precision, strict_precision = (len(pairs_of(r) & gold) / len(r.links) for r in (result, strict))
-    assert abs(result.estimated_precision - precision) < 0.05
-    assert strict.estimated_precision >= 0.99
-    assert pairs_of(strict) < pairs_of(result)
-    assert strict_precision > precision
+def test_estimated_precision_is_near_the_truth_and_can_be_raised():
+    gaps = []
+    for source, target, gold in map(noisy_world, range(4)):
+        result = align(source, target)
+        strict = result.with_precision(0.99)
+        precision, strict_precision = (len(pairs_of(r) & gold) / len(r.links) for r in (result, strict))
+        gaps.append(abs(result.estimated_precision - precision))
+        assert strict.estimated_precision >= 0.99
+        assert pairs_of(strict) < pairs_of(result)
+        assert strict_precision > precision
+    assert np.mean(gaps) < 0.04
 
 
 def test_a_user_can_add_evidence():

@@ -43,7 +43,7 @@ class Prior:
         wanted = self.log_odds - _DAMPING * np.clip(cut, -_LARGEST_CUT, _LARGEST_CUT)
         if self._is_exploring:
             wanted = max(wanted, _LOWEST_WHILE_EXPLORING)
-        before, self.log_odds = self.log_odds, float(min(wanted, self._ceiling(sure, pairs)))
+        before, self.log_odds = self.log_odds, float(min(wanted, self._ceiling(pairs[odds.probability > 0.5], pairs)))
         self.is_steady = not self._is_exploring and abs(self.log_odds - before) < 0.6
 
     def _ceiling(self, links: Pairs, candidates: Pairs) -> float:
