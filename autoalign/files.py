@@ -44,6 +44,8 @@ def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
     existing = [path for path in inputs if path.exists()]
     seen = set()
     for output in outputs:
+        if Path(os.path.realpath(output)).is_symlink():
+            raise AutoAlignError(f"cannot write {output}: it is a loop of symbolic links")
         if output.resolve() in seen:
             raise AutoAlignError(f"{output} is named as an output twice")
         seen.add(output.resolve())

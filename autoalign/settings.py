@@ -74,6 +74,7 @@ class Settings:
                 _require(value in choices, name, "must be one of " + ", ".join(choices))
         for name, least in (("top_k", 1), ("dimensions", 2), ("epochs", 1), ("bootstrap", 0), ("seed", 0)):
             _require(getattr(self, name) is None or getattr(self, name) >= least, name, f"must be at least {least}")
+        _require(self.seed < 2**32, "seed", "must be below 2^32")
         _require(bool(re.fullmatch(r"auto|cpu|cuda(:\d+)?", self.device)), "device", "must be auto, cpu or cuda[:N]")
         _require(set(self.without) <= set(EVIDENCE), "without", "must be one of " + ", ".join(EVIDENCE))
         _require(bool(self.images) or not self.image_predicates, "image_predicate", "needs --images")

@@ -10,7 +10,8 @@ from autoalign.errors import AutoAlignError
 from autoalign.evidence.protocol import Evidence, Pairs
 from autoalign.files import PathLike
 from autoalign.graph.entities import Entities
-from autoalign.graph.reading import GraphInput, all_input_files, read_pair
+from autoalign.graph.inputs import all_input_files
+from autoalign.graph.reading import GraphInput, read_pair
 from autoalign.links.known import locate
 from autoalign.links.listing import Listing
 from autoalign.links.reading import read_decisions

@@ -3,6 +3,7 @@ import sys
 import pytest
 import rdflib
 
+from autoalign.graph.reading import read_graph
 from graphs import f1, pairs_in, turtle, world, world_files, write
 
 
@@ -39,7 +40,7 @@ def test_an_id_coded_folder_is_decoded(cli):
         write(
             f"pair/ent_ids_{side}", rows((offset + n, f"http://{side}.example/{name}") for n, name in enumerate(names))
         )
-        write(f"pair/triples_{side}", rows((offset + n, side, offset + n + 1) for n in range(5)))
+        write(f"pair/triples_{side}", rows((offset + n, side, offset + n + 1) for n in range(4)))
     write("pair/ref_ent_ids", rows((n, n + 10) for n in range(6)))
     cli("align", "pair", "pair", "-o", "links.nt", "--encoder", "none")
     assert pairs_in("links.nt") == {(f"http://1.example/{name}", f"http://2.example/{name}") for name in names}
@@ -62,3 +63,9 @@ def test_benchmark_measures_each_pair_beside_a_peer(cli):
     assert (figures["Hits@1"], figures["Peer F1"], figures["Peer seconds"]) == ("1.000", "0.250", "7.5")
     assert int(figures["Peak MiB"]) > 0
     assert run.refused("broken", "no triples")
+
+
+def test_escapes_in_plain_triples_are_read():
+    write("pair/rel_triples_1", "a:x\ta:p\ta:y\n")
+    write("pair/attr_triples_1", 'a:x\ta:name\t"Caf\\u00e9 \\"x\\""@fr\n')
+    assert read_graph("pair").values == ['Café "x"']

@@ -69,7 +69,7 @@ def test_iris_come_back_as_they_went_in(extension, locals_):
 
 @pytest.mark.parametrize("extension", FORMATS)
 def test_ids_that_are_no_iris_come_back_and_never_start_a_formula(extension):
-    links = [Link("=1+1", "-2", 1), Link("@x", "'=y", 1), Link("/m/01", "#z", 1)]
+    links = [Link("=1+1", "-2", 1), Link("@x", "'=y", 1), Link("/m/01", "#z", 1), Link("<a>", "b\xa0", 1)]
     write_links(f"links.{extension}", links)
     assert pairs_in(f"links.{extension}") == ends(links)
     with Path(f"links.{extension}").open(encoding="utf-8") as stream:
@@ -121,6 +121,7 @@ def test_decisions_read_alike_however_a_spreadsheet_saved_them(form, encoding):
         (b"source\ttarget\tdecision\na:1\tb:1\tmaybe\n", "line 2.*maybe"),
         (b"a:1\tb:1\na:2\n", "line 2.*a source and a target"),
         (b"a:K\xf6ln\tb:1\n", "UTF-8"),
+        (b"source,target,verdict\na:1,b:1,no\n", "line 2.*verdict 'no'"),
         (b"PK\x03\x04", "workbook"),
         (b"subject_id\tobject_id\nx:1\ty:1\n", "curie_map"),
     ],
@@ -136,3 +137,8 @@ def test_only_equivalences_are_links_in_sssom():
     header = f"# curie_map:\n#   a: {A}\n#   b: '{B}'\nsubject_id\tobject_id\tpredicate_id\tpredicate_modifier\n"
     listing = read_links(write("m.sssom.tsv", header + "".join(f"a:{n}\tb:{n}\t{row}\n" for n, row in enumerate(rows))))
     assert (listing.links, listing.rejected) == ([(f"{A}0", f"{B}0")], [(f"{A}2", f"{B}2")])
+
+
+def test_notes_in_another_encoding_do_no_harm():
+    Path("links.csv").write_bytes("source;target;decision;note\na:1;b:1;accept;vérifié\n".encode("cp1252"))
+    assert pairs_in("links.csv") == {("a:1", "b:1")}

@@ -161,3 +161,47 @@ def test_input_past_a_limit_is_refused(name):
 
 def test_a_graph_of_blank_nodes_gives_no_links_and_no_error():
     assert not align('[] a:p "x" .', '[] b:p "x" .').links
+
+
+def test_an_unclosed_iri_in_turtle_is_refused_with_its_line():
+    path = write("a.ttl", f'@prefix : <{A}> .\n:a :p "1 < 2" . # <\n:a :p <{A}b .\n:c :p "C" .\n:e :p <{A}f> .\n')
+    with pytest.raises(AutoAlignError, match="line 3: an IRI lacks"):
+        read_graph(path)
+
+
+def test_mending_leaves_the_inside_of_a_long_literal_alone():
+    text = 'to "bob"@my_host if 1 < 2\n' * 30_000
+    path = write("a.ttl", f'<{A}x> <{A}p> """{text}""", ""@en_US.UTF-8 .\n')
+    assert read_graph(path).values == ["", text]
+
+
+@pytest.mark.parametrize("extension", ["nt", "ttl"])
+def test_files_joined_with_their_byte_order_marks_are_read(extension):
+    path = write(f"a.{extension}", "".join(f'\ufeff<{A}x> <{A}p> "{n}\ufeff" .\n' for n in "12"))
+    assert read_graph(path).values == ["1\ufeff", "2\ufeff"]
+
+
+def test_xml_keeps_any_namespace_and_what_its_root_hands_down():
+    root = f'<rdf:RDF {RDF} xmlns:f="{A}propriété/" xml:base="{A}" xml:lang="fr">'
+    path = write(
+        "a.rdf",
+        f'{root}<rdf:Description rdf:about="x"><f:p>v</f:p><f:p xml:lang="">w</f:p></rdf:Description></rdf:RDF>',
+    )
+    assert statements(path) == {
+        (f"{A}x", f"{A}propriété/p", "v", "@fr"),
+        (f"{A}x", f"{A}propriété/p", "w", str(rdflib.XSD.string)),
+    }
+
+
+def test_turtle_saved_as_owl_is_read():
+    assert statements(write("a.owl", FILMS.read_text(encoding="utf-8"))) == statements(FILMS)
+
+
+def test_a_folder_names_what_it_passes_over(cli):
+    write("side/a.nt", f'<{A}x> <{A}p> "1" .\n')
+    write("side/meta.json", '{"name": "dump"}')
+    write("side/catalog.xml", "<catalog/>")
+    write("side/b.nt.zst", "packed")
+    run = cli("inspect", "side")
+    assert run.out.startswith("1 triples")
+    assert "b.nt.zst, catalog.xml, meta.json" in run.err

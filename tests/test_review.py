@@ -137,3 +137,11 @@ def test_inspect_shows_what_the_aligner_sees(cli):
     terms = "http://cinema.example/terms#"
     assert {f"11 {terms}fullName", f"19 {terms}Movie (movie)", f"19 {terms}origin", "29 2"} <= lines
     assert any(line.startswith("37 entities to link") for line in lines)
+
+
+def test_merge_keeps_apart_an_iri_that_the_graphs_use_for_different_things(cli):
+    source, target = 'a:q1 a:p "Oslo" . a:q2 a:p "Rome" .', 'a:q2 b:p "Oslo" . a:q1 b:p "Rome" .'
+    links = write("links.tsv", f"{A}q1\t{A}q2\n{A}q2\t{A}q1\n")
+    cli("merge", write("a.ttl", PREFIXES + source), write("b.ttl", PREFIXES + target), links, "-o", "out.nt")
+    wanted = rdflib.Graph().parse(data=PREFIXES + source + source.replace("a:p", "b:p"))
+    assert isomorphic(rdflib.Graph().parse("out.nt"), wanted)

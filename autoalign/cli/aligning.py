@@ -61,7 +61,7 @@ def align(
     arguments, start = dict(locals()), time.perf_counter()
     import autoalign
     from autoalign.cli.outputs import Outputs
-    from autoalign.graph.reading import all_input_files
+    from autoalign.graph.inputs import all_input_files
     from autoalign.review.summary import summarise
 
     settings = _settings(arguments | {"top_k": top_k or (10 if candidates else None)})
@@ -96,7 +96,7 @@ def types(
     from autoalign.evaluation.metrics import accuracy, judged
     from autoalign.evaluation.reference import read_reference, read_scope
     from autoalign.files import check_outputs
-    from autoalign.graph.reading import all_input_files
+    from autoalign.graph.inputs import all_input_files
     from autoalign.graph.vocabulary import EQUIVALENT_CLASS
     from autoalign.links.writing import format_of, write_links
 

@@ -34,6 +34,8 @@ class Outputs:
             raise AutoAlignError("nothing to write: give -o FILE")
         for path in links:
             format_of(path)
+        if self.candidates and self.candidates.suffix.lower() in (".nt", ".ttl", ".rdf", ".csv"):
+            raise AutoAlignError(f"{self.candidates}: candidates are written as .tsv")
         if self.save:
             check_destination(self.save, inputs := tuple(inputs))
             if any(path.resolve() in (self.save.resolve(), self.save.resolve() / INDEX) for path in files):

@@ -51,7 +51,8 @@ def merge(
 ) -> None:
     """Write one graph in which linked entities are one."""
     from autoalign.files import check_outputs, write_text
-    from autoalign.graph.reading import all_input_files, read_pair
+    from autoalign.graph.inputs import all_input_files
+    from autoalign.graph.reading import read_pair
     from autoalign.links.known import locate
     from autoalign.links.merging import merge_graphs
     from autoalign.links.reading import read_decisions
@@ -66,7 +67,7 @@ def merge(
         merged = merge_graphs(*graphs, locate(listing, *graphs, links).links)
         write_text(output, map(triple, merged.statements()))
     say(
-        [f"Wrote {output}: {len(graphs[0]):,} + {len(graphs[1]):,} triples, with {len(merged.renamed):,} IRIs unified."]
+        [f"Wrote {output}: {len(graphs[0]):,} + {len(graphs[1]):,} triples, with {len(merged.aliases):,} IRIs unified."]
     )
 
 

@@ -10,9 +10,21 @@ import pyoxigraph as ox
 
 from autoalign.graph.graph import Statement
 from autoalign.graph.streams import open_text
-from autoalign.graph.syntax import MAX_DEPTH, TOO_DEEP, chunks, fault, mend, statements
+from autoalign.graph.syntax import (
+    MAX_DEPTH,
+    MAX_LITERAL,
+    TOO_DEEP,
+    TOO_LONG,
+    chunks,
+    fault,
+    mend,
+    open_string_start,
+    statements,
+)
 
-_NEEDS_MENDING = re.compile(r"""["']@(?:[\w-]*[_@]|[\w-]*-(?!\w)|[A-Za-z]*[^A-Za-z\s.;,\]\)-]|\s)|<[^>\s\\]*\\""")
+_NEEDS_MENDING = re.compile(
+    r"""["']@(?:[\w-]*[_@]|[\w-]*-(?!\w)|[A-Za-z]*[^A-Za-z\s.;,\]\)-]|\s)|<[^>\n\\]*+[\\\n]|\ufeff"""
+)
 
 
 def read_document(path: Path, syntax: ox.RdfFormat, scope: str) -> Iterator[Statement]:
@@ -25,10 +37,17 @@ def read_document(path: Path, syntax: ox.RdfFormat, scope: str) -> Iterator[Stat
 
 
 def _screen_turtle(text: Iterator[str]) -> Iterator[str]:
-    follow = _depth_guard()
-    for chunk in text:
-        follow(re.findall(r"<<\(|\)>>", chunk))
-        yield mend(chunk) if _NEEDS_MENDING.search(chunk) else chunk
+    follow, line, held = _depth_guard(), 1, ""
+    for more in text:
+        end = open_string_start(whole := held + more)
+        chunk, held = whole[:end], whole[end:]
+        if len(held) > MAX_LITERAL:
+            raise SyntaxError(TOO_LONG)
+        if chunk:
+            follow(re.findall(r"<<\(|\)>>", chunk))
+            yield mend(chunk, first_line=line) if _NEEDS_MENDING.search(chunk) else chunk
+            line += chunk.count("\n")
+    yield held
 
 
 def _screen_json(text: Iterator[str]) -> Iterator[str]:

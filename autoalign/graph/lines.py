@@ -11,6 +11,7 @@ from autoalign.graph.streams import open_text
 from autoalign.graph.syntax import MAX_DEPTH, MAX_LITERAL, TOO_DEEP, TOO_LONG, chunks, fault, mend, statements
 
 _WEB_PAGE = re.compile(r"\s*<(!doctype html|html)", re.IGNORECASE)
+_PACKED = ("\x1f\udc8b", "BZh", "\udcfd7zXZ")
 _NO_STATEMENT = re.compile(r"\n[ \t]*(?=[#\n]|\Z)")
 
 
@@ -21,6 +22,8 @@ def read_lines(path: Path, scope: str, skipped: list[str] | None) -> Iterator[St
         for chunk in chunks(stream):
             if first == 1 and _WEB_PAGE.match(chunk):
                 raise fault(path, "this is an HTML page, not RDF; did a download fail?", 1)
+            if first == 1 and chunk.startswith(_PACKED):
+                raise fault(path, "it is compressed; give it the extension .gz, .bz2 or .xz")
             yield from _all_at_once(chunk, scope) or _one_by_one(chunk, scope, path, first, skipped)
             first += chunk.count("\n")
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from xml.sax.saxutils import quoteattr
 
 import pyoxigraph as ox
 from lxml import etree
@@ -12,6 +13,7 @@ from autoalign.graph.streams import open_bytes
 from autoalign.graph.syntax import TOO_DEEP, TOO_LONG, fault, statements
 from autoalign.graph.vocabulary import RDF
 
+_XML = "{http://www.w3.org/XML/1998/namespace}"
 _LIMITS = {
     "Excessive depth": TOO_DEEP,
     "Text node too long": TOO_LONG,
@@ -31,7 +33,7 @@ def read_rdfxml(path: Path, scope: str) -> Iterator[Statement]:
 def xml_elements(path: Path) -> Iterator[Any]:
     """Each element as it ends. No external entity or DTD is ever loaded."""
     options: dict[str, Any] = {"resolve_entities": "internal", "no_network": True, "remove_comments": True}
-    parser = etree.XMLPullParser(**options)
+    parser: Any = etree.XMLPullParser(**options)
     with open_bytes(path) as stream:
         try:
             while chunk := stream.read(1 << 16):
@@ -41,6 +43,9 @@ def xml_elements(path: Path) -> Iterator[Any]:
             yield from (element for _, element in parser.read_events())
         except etree.XMLSyntaxError as error:
             cause = next((cause for sign, cause in _LIMITS.items() if sign in error.msg), error.msg)
+            faults = parser.feed_error_log.filter_from_errors()
+            if faults and all(found.type_name == "WAR_NS_URI" for found in faults) and not chunk:
+                return  # libxml2 wants a namespace in ASCII, but RDF takes any IRI
             if not chunk:
                 cause = "the file is cut short"
             if "Entity" in cause and "not defined" in cause:
@@ -57,9 +62,11 @@ def _descriptions(path: Path) -> Iterator[tuple[int, bytes]]:
                 raise fault(path, "this is an HTML page or OWL/XML, not RDF/XML", element.sourceline)
             yield element.sourceline, etree.tostring(element, encoding="utf-8")
         elif parent is not None and parent.getparent() is None and parent.tag == f"{{{RDF}}}RDF":
-            alone = etree.Element(parent.tag, parent.attrib, nsmap=parent.nsmap)
-            alone.append(element.__copy__())
-            yield element.sourceline, etree.tostring(alone, encoding="utf-8")
+            inherited = "".join(
+                f" xml:{name}={quoteattr(value)}" for name in ("base", "lang") if (value := parent.get(_XML + name))
+            )
+            description = etree.tostring(element, encoding="unicode", with_tail=False)
+            yield element.sourceline, f'<rdf:RDF xmlns:rdf="{RDF}"{inherited}>{description}</rdf:RDF>'.encode()
             element.clear()
             while element.getprevious() is not None:
                 del parent[0]

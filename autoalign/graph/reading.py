@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Union
 
@@ -13,10 +13,10 @@ from autoalign.files import PathLike
 from autoalign.graph.builder import build_graph
 from autoalign.graph.documents import read_document
 from autoalign.graph.graph import Graph, Statement
+from autoalign.graph.inputs import SYNTAXES, input_files, named_syntax, passed_over, syntax_of
 from autoalign.graph.lines import read_lines
 from autoalign.graph.rdfxml import read_rdfxml
-from autoalign.graph.streams import unpacked_name
-from autoalign.graph.tables import benchmark_side, read_tables, table_files
+from autoalign.graph.tables import benchmark_side, read_tables
 from autoalign.graph.vocabulary import STRING
 from autoalign.progress import stage
 
@@ -27,15 +27,6 @@ GraphInput = Union[PathLike, "rdflib.Graph"]
 
 _log = logging.getLogger("autoalign")
 
-SYNTAXES = {
-    "nt": ("ntriples", "n-triples"),
-    "nq": ("nquads", "n-quads"),
-    "ttl": ("turtle", "n3"),
-    "trig": (),
-    "rdf": ("xml", "owl", "rdfs", "rdfxml"),
-    "jsonld": ("json", "json-ld"),
-}
-_BY_NAME = {name: syntax for syntax, aliases in SYNTAXES.items() for name in (syntax, *aliases)}
 _DOCUMENTS = {"ttl": ox.RdfFormat.TURTLE, "trig": ox.RdfFormat.TRIG, "jsonld": ox.RdfFormat.JSON_LD}
 
 
@@ -65,45 +56,6 @@ def read_graph(source: GraphInput, side: int = 1, format: str | None = None, ski
     return graph
 
 
-def all_input_files(inputs: Iterable[object], format: str | None) -> tuple[Path, ...]:
-    """The files behind those of the inputs that are paths."""
-    if format:
-        named_syntax(format)
-    paths = (Path(given) for given in inputs if isinstance(given, str | os.PathLike))
-    return tuple(file.absolute() for path in paths for file in input_files(path, format))
-
-
-def input_files(path: Path, format: str | None = None) -> list[Path]:
-    """The files that reading `path` may open."""
-    if not path.exists():
-        raise AutoAlignError(f"{path}: no such file or folder")
-    if tables := benchmark_side(path, 1):
-        return table_files(tables[0])
-    if not path.is_dir():
-        return [path]
-    visible = [file for file in sorted(path.rglob("*")) if file.is_file() and not _hidden(file.relative_to(path))]
-    files = [file for file in visible if syntax_of(file)]
-    if format:
-        files = [file for file in visible if syntax_of(file) or not files or not unpacked_name(file).suffix]
-    if not files:
-        raise AutoAlignError(f"{path}: the folder holds no RDF files; give --format if their names do not tell")
-    return files
-
-
-def syntax_of(path: Path) -> str | None:
-    return _BY_NAME.get(unpacked_name(path).suffix[1:])
-
-
-def named_syntax(format: str) -> str:
-    if format.lower() not in _BY_NAME:
-        raise AutoAlignError(f"unknown --format {format}: use one of {', '.join(SYNTAXES)}")
-    return _BY_NAME[format.lower()]
-
-
-def _hidden(path: Path) -> bool:
-    return any(part.startswith(".") for part in path.parts)
-
-
 def read_statements(
     path: Path, side: int = 1, format: str | None = None, skipped: list[str] | None = None
 ) -> Iterator[Statement]:
@@ -111,6 +63,8 @@ def read_statements(
     if tables := benchmark_side(path, side):
         yield from read_tables(*tables, skipped)
         return
+    if path.is_dir() and (others := passed_over(path, files)):
+        _log.warning("%s: did not read what is not named as RDF: %s", path, some_of(others))
     fallback = named_syntax(format) if format else None
     for number, file in enumerate(files):
         syntax, scope = syntax_of(file) or fallback, f"_:{number}."

@@ -9,23 +9,28 @@ import pyoxigraph as ox
 
 from autoalign.errors import AutoAlignError
 from autoalign.graph.graph import Statement
-from autoalign.graph.vocabulary import STRING
+from autoalign.graph.vocabulary import RDF, STRING
 
 MAX_LITERAL = 10_000_000
 MAX_DEPTH = 256
 TOO_LONG = f"a literal or line is longer than the limit of {MAX_LITERAL:,} characters"
 TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 
+_TAGGED = RDF + "langString"  # the parser's datatype for an empty language tag
 _CHUNK = 1 << 18
+_IRI = r"<<|<[^>\n]*>"
+_STRING = "|".join(
+    rf"{q * 3}(?:[^{q}\\]|\\.|{q}(?!{q * 2}))*+{q * 3}|{q}(?!{q * 2})(?:[^{q}\\\n]|\\.)*+{q}" for q in "\"'"
+)
 _TOKEN = re.compile(
-    r'''(?P<iri><(?!<)[^>\n]*>)
-      | (?P<string>"""(?:[^"\\]|\\.|"(?!""))*+"""|\'\'\'(?:[^'\\]|\\.|'(?!''))*+\'\'\'
-                  |"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')(?:@(?P<language>[\w@-]*))?
-      | \#.*
-      | (?P<blank>_:[\w:-]+(?:\.+[\w:-]+)*)
-      | (?P<dot>\.)''',
+    rf"""(?P<iri>{_IRI}) | (?P<unclosed><)
+       | (?P<string>{_STRING})(?:@(?P<language>[\w@-]*(?i:\.utf-?8)?))?
+       | \#.* | \\.
+       | (?P<blank>_:[\w:-]+(?:\.+[\w:-]+)*)
+       | (?P<dot>\.) | (?P<mark>\ufeff)""",
     re.VERBOSE,
 )
+_UP_TO_AN_OPEN_STRING = re.compile(rf"""(?:[^"'<#\\]+|{_IRI}|{_STRING}|#.*|\\.|<)*+""")
 _STRAY_BACKSLASH = re.compile(r"\\(?!u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})")
 
 
@@ -41,7 +46,8 @@ def statements(source: Any, syntax: ox.RdfFormat, scope: str, base: str | None =
             value, language = tail.value, tail.language
             if len(value) > MAX_LITERAL:
                 raise SyntaxError(TOO_LONG)
-            yield subject, predicate.value, value, "@" + language.lower() if language else tail.datatype.value
+            tag = "@" + language.lower() if language else tail.datatype.value
+            yield subject, predicate.value, value, STRING if tag == _TAGGED else tag
         elif type(tail) is blank:
             yield subject, predicate.value, scope + tail.value, None
         else:
@@ -54,10 +60,24 @@ def chunks(stream: TextIO) -> Iterator[str]:
         yield chunk + stream.readline(MAX_LITERAL + _CHUNK)
 
 
-def mend(text: str, one_statement_a_line: bool = False) -> str:
+def open_string_start(text: str) -> int:
+    """Where a string of several lines begins that the text does not close; else the end of the text."""
+    if '"""' not in text and "'''" not in text:
+        return len(text)
+    end = next(_UP_TO_AN_OPEN_STRING.finditer(text)).end()
+    return end if text.startswith(('"""', "'''"), end) else len(text)
+
+
+def mend(text: str, one_statement_a_line: bool = False, first_line: int = 1) -> str:
     """Respell what real dumps hold and even the lenient parser refuses."""
 
     def respell(token: re.Match[str]) -> str:
+        if token["unclosed"]:  # the lenient parser would take the statements after it for the rest of the IRI
+            raise SyntaxError(
+                "an IRI lacks its closing >", ("", first_line + text.count("\n", 0, token.start()), 0, "")
+            )
+        if token["mark"]:  # files that were joined keep their byte-order marks
+            return ""
         if token["iri"]:
             return _STRAY_BACKSLASH.sub(r"\\u005C", token[0])
         if token["language"] is not None:

@@ -1,5 +1,6 @@
 """The tab-separated folders of entity-alignment benchmarks, with plain or id-coded triples."""
 
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,9 +8,10 @@ from pathlib import Path
 from autoalign.graph.graph import Statement
 from autoalign.graph.streams import open_text
 from autoalign.graph.syntax import fault
-from autoalign.graph.vocabulary import STRING
+from autoalign.graph.vocabulary import OWL, RDF, STRING
 
 _SIDE_FILE = re.compile(r"(?:rel_triples|attr_triples|triples|ent_ids)_([12])")
+_ESCAPES = re.compile(r'(?:\\u[0-9A-Fa-f]{4}|\\["\\nrt])+')
 _LITERAL = re.compile(r'"(.*)"(?:(@[\w-]+)|\^\^<?([^<>]*)>?)?\s*\.?')
 
 
@@ -34,7 +36,7 @@ def read_tables(folder: Path, side: int, skipped: list[str] | None) -> Iterator[
     if (attributes := folder / f"attr_triples_{side}").exists():
         for _, (head, predicate, value) in rows(attributes, 3, skipped):
             quoted = _LITERAL.fullmatch(value)
-            text, tag = (quoted[1], quoted[2] or quoted[3] or STRING) if quoted else (value, STRING)
+            text, tag = (_unescaped(quoted[1]), quoted[2] or quoted[3] or STRING) if quoted else (value, STRING)
             yield _bare(head), _bare(predicate), text, tag
 
 
@@ -56,18 +58,25 @@ def _coded(folder: Path, side: int, skipped: list[str] | None) -> Iterator[State
     entities = read_ids(folder / f"ent_ids_{side}", skipped)
     names, triples = folder / f"rel_ids_{side}", folder / f"triples_{side}"
     relations = read_ids(names, skipped) if names.exists() else {}
+    alone = set(entities)
     for number, cells in rows(triples, 3, skipped):
         head, relation, tail = map(str.strip, cells)
         if head in entities and tail in entities:
+            alone -= {head, tail}
             yield entities[head], relations.get(relation, f"urn:relation:{side}:{relation}"), entities[tail], None
         else:
             _bad_line(triples, number, f"an entity's number is not in ent_ids_{side}", skipped)
+    yield from ((entities[code], RDF + "type", OWL + "Thing", None) for code in alone)
 
 
 def _bad_line(path: Path, number: int, cause: str, skipped: list[str] | None) -> None:
     if skipped is None:
         raise fault(path, cause, number)
     skipped.append(f"{path}:{number}")
+
+
+def _unescaped(text: str) -> str:
+    return _ESCAPES.sub(lambda found: json.loads(f'"{found[0]}"').encode(errors="replace").decode(), text)
 
 
 def _bare(term: str) -> str:

@@ -7,8 +7,8 @@ from decimal import Context, Decimal
 from autoalign.graph.text import fold
 from autoalign.graph.vocabulary import STRING, XSD
 
-_NUMBER = re.compile(r"[+-]?(?:\d{1,40}(?:\.\d{0,40})?|\.\d{1,40})(?:[eE][+-]?\d{1,2})?", re.ASCII)
-_DATE = re.compile(r"\+?(-?\d{4,6})-(\d\d?)(?:-(\d\d?)(?:[T ](\d\d:\d\d[\d:.]*))?)?(?:Z|[+-]\d\d:\d\d)?", re.ASCII)
+_NUMBER = re.compile(r"[+-]?(?:\d{1,40}(?:\.\d{0,40})?|\.\d{1,40})(?:[eE][+-]?\d{1,3})?", re.ASCII)
+_DATE = re.compile(r"\+?(-?\d{4,6})-(\d\d?)(?:-(\d\d?)(?:[T ](\d\d:\d\d[\d:.]*))?)?(?:Z|[+-]\d\d:?\d\d)?", re.ASCII)
 _EXACT, _ROUGH = Context(prec=80), Context(prec=3)
 
 

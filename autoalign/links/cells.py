@@ -18,5 +18,7 @@ def cell_text(cell: str) -> str:
 
 
 def _cell(text: str) -> str:
+    if text != text.strip() or (text.startswith("<") and text.endswith(">")):
+        text = f"<{text}>"
     text = "'" + text if _FORMULA.match(text) else text
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

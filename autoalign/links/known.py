@@ -28,6 +28,8 @@ def locate(listing: Listing, source: Graph, target: Graph, path: Path) -> Listin
     located = Listing(placed(listing.links), placed(listing.rejected))
     if both := sorted(set(located.links) & set(located.rejected)):
         raise AutoAlignError(f"{path}: the link from {both[0][0]} to {both[0][1]} is both accepted and rejected")
+    if not listing.links and not listing.rejected:
+        _log.warning("%s holds no links or decisions", path)
     if unknown:
         shown = some_of(list(unknown))
         _log.warning("%s: left out the rows with %d unknown IRI(s), not in their graph: %s", path, len(unknown), shown)

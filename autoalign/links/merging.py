@@ -6,38 +6,43 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from autoalign.arrays import incidence, number, numbering
+from autoalign.arrays import incidence, number
 from autoalign.graph.graph import Graph, Statement
 from autoalign.graph.vocabulary import SAME_AS
-
-IriPairs = Sequence[tuple[str, str]]
 
 
 @dataclass(frozen=True, eq=False)
 class Merged:
     graphs: tuple[Graph, Graph]
-    renamed: dict[str, str]  # each IRI that gives way, and the one that takes its place
+    renamed: tuple[dict[str, str], ...]  # for each graph, the IRIs that give way and those that take their place
+    aliases: list[tuple[str, str]]  # each IRI that was kept, with one that gave way to it
 
     def statements(self) -> Iterator[Statement]:
-        stated_by_links = {(kept, SAME_AS, other, None) for other, kept in self.renamed.items()}
-        yield from sorted(stated_by_links)
-        for side, graph in zip("st", self.graphs, strict=True):
+        yield from ((kept, SAME_AS, other, None) for kept, other in self.aliases)
+        for side, graph in enumerate(self.graphs):
             for subject, predicate, value, tag in graph.statements():
                 head, tail = self._node(subject, side), value if tag else self._node(value, side)
-                # A link that a graph already had is among those above.
+                # A link that a graph already had is among the aliases.
                 if not (predicate == SAME_AS and head == tail and subject != value):
                     yield head, predicate, tail, tag
 
-    def _node(self, node: str, side: str) -> str:
-        return f"_:{side}{node[2:]}" if node.startswith("_:") else self.renamed.get(node, node)
+    def _node(self, node: str, side: int) -> str:
+        return f"_:{'st'[side]}{node[2:]}" if node.startswith("_:") else self.renamed[side].get(node, node)
 
 
-def merge_graphs(source: Graph, target: Graph, links: IriPairs) -> Merged:
+def merge_graphs(source: Graph, target: Graph, links: Sequence[tuple[str, str]]) -> Merged:
     """Each group of linked entities takes the first of its IRIs in the source graph."""
-    table = numbering()
-    starts = number(sorted(start for start, _ in links), table)
-    ends = number((end for _, end in sorted(links)), table)
-    _, group = connected_components(incidence(starts, ends, (len(table), len(table))), directed=False)
-    iris, (_, first) = list(table), np.unique(group, return_index=True)
-    kept = (iris[at] for at in first[group].tolist())
-    return Merged((source, target), {iri: name for iri, name in zip(iris, kept, strict=True) if iri != name})
+    starts, ends = {start for start, _ in links}, {end for _, end in links}
+    # An IRI means the same in both graphs, unless the links give each of its two uses another partner.
+    joins = [*links, *((iri, iri) for iri in starts ^ ends if source.node(iri) >= 0 and target.node(iri) >= 0)]
+    nodes = sorted({(side, join[side]) for join in joins for side in (0, 1)})
+    table = {node: at for at, node in enumerate(nodes)}
+    left, right = (number(((side, join[side]) for join in joins), table) for side in (0, 1))
+    _, group = connected_components(incidence(left, right, (len(nodes), len(nodes))), directed=False)
+    kept = [nodes[at][1] for at in np.unique(group, return_index=True)[1][group].tolist()]
+
+    renamed: tuple[dict[str, str], ...] = {}, {}
+    for (side, iri), name in zip(nodes, kept, strict=True):
+        renamed[side][iri] = name
+    aliases = {(name, iri) for iri, name in (renamed[1] | renamed[0]).items() if name != iri}
+    return Merged((source, target), renamed, sorted(aliases))

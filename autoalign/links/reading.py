@@ -5,7 +5,8 @@ from pathlib import Path
 from autoalign.errors import AutoAlignError
 from autoalign.files import PathLike
 from autoalign.graph import vocabulary
-from autoalign.graph.reading import read_statements, syntax_of
+from autoalign.graph.inputs import syntax_of
+from autoalign.graph.reading import read_statements
 from autoalign.graph.syntax import fault
 from autoalign.graph.tables import read_ids, rows
 from autoalign.links.link import BARE_ID_PREFIX

@@ -27,7 +27,7 @@ def read_table(path: Path) -> Listing:
         data = stream.read()
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             raise fault(path, "this is a workbook; save it as CSV or tab-separated text")
-        text = data.decode(json.detect_encoding(data))
+        text = data.decode(json.detect_encoding(data), "replace")
     comments, rows = _split(path, text)
     at = next((at for at, (_, cells) in enumerate(rows[:_MOST_TITLE_ROWS]) if _is_header(cells)), None)
     header, rows = _guess_header(rows) if at is None else (list(map(_column_name, rows[at][1])), rows[at + 1 :])
@@ -41,9 +41,11 @@ def read_table(path: Path) -> Listing:
         source, target = (record.get(end, "") for end in ends)
         if not source or not target:
             raise fault(path, "expected a source and a target, separated by a tab, a comma or a semicolon", line)
+        if "\ufffd" in source + target:  # in any other column, such as notes, it does no harm
+            raise fault(path, "not UTF-8 text; save it as UTF-8", line)
         decision = record.get(verdict, "") if verdict else "accept"
         if decision and decision.lower() not in _DECISIONS:
-            raise fault(path, f"the decision {decision!r} is neither accept nor reject", line)
+            raise fault(path, f"the {verdict} {decision!r} is neither accept nor reject", line)
         if decision:
             (listing.links if _DECISIONS[decision.lower()] else listing.rejected).append((source, target))
         if listing.scores is not None:
@@ -101,7 +103,8 @@ def _guess_header(rows: Rows) -> tuple[list[str], Rows]:
 
 def _column_of_decisions(records: list[tuple[int, dict[str, str]]]) -> str | None:
     """A rejection must not turn into a link because its column has another name."""
-    return next((name for _, record in records for name, cell in record.items() if cell.lower() in _DECISIONS), None)
+    verdicts = {*_DECISIONS, "no", "false", "wrong", "incorrect"}
+    return next((name for _, record in records for name, cell in record.items() if cell.lower() in verdicts), None)
 
 
 def _number(path: Path, line: int, cell: str) -> float:

@@ -166,7 +166,8 @@ function undo() {
 }
 
 // The same rules as in links/cells.py.
-function cell(text) {
+function cell(iri) {
+  const text = iri !== iri.trim() || /^<.*>$/s.test(iri) ? `<${iri}>` : iri;
   const guarded = /^'*\s*[=+@-]/.test(text) ? `'${text}` : text;
   return /^["#]|[\t\n\r]/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
 }

@@ -38,6 +38,4 @@ def why_no_links(result: Alignment) -> str:
         return (
             "the graphs seem to have nothing in common; no two entities share names, values or neighbours beyond chance"
         )
-    return (
-        f"no pair has enough in common; the best has confidence {best:.2f}, and the threshold is {result.threshold:g}"
-    )
+    return f"no pair is sure enough; the best has confidence {best:.4g}, and the threshold is {result.threshold:g}"
