@@ -85,7 +85,6 @@ class Settings:
         else:
             _require(self.min_precision is None, "min_precision", "needs the probabilities of --method full")
             _require(self.cardinality == "one-to-one", "cardinality", "is for --method full; use --assignment")
-        _require(self.method != "autoalign" or not self.images, "images", "is not used by --method autoalign")
 
     def public(self) -> dict[str, Any]:
         """What may be saved and shown. A server's address can hold a secret."""

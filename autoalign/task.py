@@ -37,8 +37,11 @@ class Task:
         evidence: Sequence[Callable[[Entities, Entities], Evidence]] = (),
     ) -> None:
         pick_device(settings.device)
-        if evidence and settings.method == "autoalign":
-            raise AutoAlignError("extra evidence is not used by the method autoalign")
+        skips_evidence = settings.method == "autoalign" or (settings.method == "nmn" and known)
+        if skips_evidence and (evidence or settings.images or settings.without or settings.adaptive_weights):
+            raise AutoAlignError(
+                "--method autoalign, and nmn with --known, take no pictures or other options of evidence"
+            )
         self.settings, self.extra_evidence = settings, evidence
         self.encoder = None if settings.encoder == "none" else HubEncoder(settings.encoder, settings.device)
         self.pictures = None

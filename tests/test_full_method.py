@@ -1,3 +1,4 @@
+import itertools
 import random
 import re
 
@@ -224,3 +225,10 @@ def test_a_hub_and_a_value_that_all_share_bring_no_flood_of_candidates():
     result = align(source, target)
     assert pairs_of(result) == gold | {(f"{A}hub", f"{B}hub")}
     assert len(result.candidates.pairs) < 15 * len(gold)
+
+
+def test_rare_names_made_of_common_words_are_found():
+    rng = random.Random(0)
+    names = list(itertools.product(*([word(rng) for _ in range(20)] for _ in range(3))))
+    side = "".join(f'{{0}}:e{n} rdfs:label "{" ".join(name)}" .' for n, name in enumerate(names))
+    assert len(align(side.format("a"), side.format("b")).links) > 0.99 * len(names)

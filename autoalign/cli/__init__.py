@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import re
 import sys
 
 import typer
@@ -45,5 +46,9 @@ def main(arguments: list[str] | None = None) -> None:
         status = complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except MemoryError:
         status = complain("out of memory")
+    except RuntimeError as error:  # PyTorch's way to say the same
+        if not re.search("out of memory|allocate memory", str(error)):
+            raise
+        status = complain("out of memory" + (" on the GPU; try --device cpu" if "CUDA" in str(error) else ""))
     gc.freeze()
     sys.exit(status or 0)

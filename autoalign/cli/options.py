@@ -85,7 +85,7 @@ AdaptiveWeights = Annotated[bool, _method("Weigh the evidence by each entity's d
 Encoder = Annotated[str, _method("A sentence-transformers model, its folder, or none.", metavar="MODEL")]
 ImageModel = Annotated[str, _method("A vision model, or its folder.", metavar="MODEL")]
 Device = Annotated[str, _method("auto, cpu or cuda[:N].", metavar="NAME")]
-Seed = Annotated[int, _method("The same input and seed give the same bytes.", metavar="N")]
+Seed = Annotated[int, _method("The same input and seed give the same bytes on a CPU.", metavar="N")]
 
 ValueEncoder = Annotated[settings.ValueEncoder, _embedding("How a value's characters are composed.")]
 Aggregation = Annotated[settings.Aggregation, _embedding("How a set of types becomes one vector.")]

@@ -111,8 +111,8 @@ def _step(optimiser: torch.optim.Optimizer, loss: Tensor) -> None:
 def _name_vectors(source: Entities, target: Entities, encoder: Encoder | None, dimensions: int) -> Tensor:
     """Spelling and meaning, side by side. A little noise tells nameless nodes apart."""
     sides = source.names, target.names
-    best = [[names.best(node) or "" for node in range(len(names.counts))] for names in sides]
-    letters = vstack(tfidf(*(ngrams(names.best_folded()) for names in sides)))
+    best = [names.best_of(names.text) for names in sides]
+    letters = vstack(tfidf(*(ngrams(names.best_of(names.folded)) for names in sides)))
     parts = [torch.as_tensor(letters @ torch.randn(letters.shape[1], dimensions).numpy())]
     if encoder and all(map(any, best)):
         meaning = torch.cat([_centred_meaning(texts, encoder) for texts in best])

@@ -40,6 +40,7 @@ def built_in_evidence(
     encoder: Encoder | None,
     without: Collection[str],
 ) -> list[Evidence]:
+    device = vectors[0].device
     words = cache(lambda: word_features(source, target))
     spelling = cache(lambda: NameEvidence(source, target))
     makers: dict[str, Callable[[], Evidence | None]] = {
@@ -47,9 +48,9 @@ def built_in_evidence(
         "short-names": lambda: ShortNameEvidence(source, target),
         "lexicon": lambda: LexiconEvidence(source, target),
         "sounds": lambda: SoundEvidence(source, target) if _scripts_differ(source, target) else None,
-        "translation": lambda: TranslationEvidence(source, target, spelling()),
-        "meaning": lambda: MeaningEvidence(source, target, spelling(), encoder) if encoder else None,
-        "words": lambda: WordEvidence(*words()),
+        "translation": lambda: TranslationEvidence(source, target, spelling(), device),
+        "meaning": lambda: MeaningEvidence(source, target, spelling(), device, encoder) if encoder else None,
+        "words": lambda: WordEvidence(source, target, words()),
         "context": lambda: ContextEvidence(source, target, words()),
         "embedding": lambda: EmbeddingEvidence(*vectors),
         "identifiers": lambda: IdentifierEvidence(source, target),

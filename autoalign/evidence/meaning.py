@@ -17,8 +17,10 @@ _STALLED = 1.1
 class MeaningEvidence(NameVectorEvidence):
     name, weight, neutral = "meaning", 11.0, 0.07
 
-    def __init__(self, source: Entities, target: Entities, spelling: Evidence, encoder: Encoder) -> None:
-        super().__init__(source, target, spelling)
+    def __init__(
+        self, source: Entities, target: Entities, spelling: Evidence, device: torch.device, encoder: Encoder
+    ) -> None:
+        super().__init__(source, target, spelling, device)
         self._encoder = encoder
         self._waiting = [names.counts > 0 for names in self._names]
         self._centres: list[torch.Tensor] = []
@@ -55,10 +57,9 @@ class MeaningEvidence(NameVectorEvidence):
 
     def _encode(self, side: int, nodes: Ints) -> None:
         names = self._names[side]
-        vectors = normalize(
-            torch.as_tensor(self._encoder.encode([names.text[at] for at in names.starts[nodes]])).float()
-        )
-        self._vectors = self._vectors or tuple(torch.zeros(len(waiting), vectors.shape[1]) for waiting in self._waiting)
+        encoded = self._encoder.encode([names.text[at] for at in names.starts[nodes]])
+        vectors = normalize(torch.as_tensor(encoded, device=self._device).float())
+        self._vectors = self._vectors or tuple(vectors.new_zeros(len(mask), vectors.shape[1]) for mask in self._waiting)
         if len(self._centres) == side:
             # What all of a graph's names share, such as their language, says nothing about any one of them.
             self._centres.append(vectors.sum(0) / (len(vectors) + 10))

@@ -24,8 +24,8 @@ class TranslationEvidence(NameVectorEvidence):
 
     name, weight, neutral = "translation", 8.0, 0.1
 
-    def __init__(self, source: Entities, target: Entities, spelling: Evidence) -> None:
-        super().__init__(source, target, spelling)
+    def __init__(self, source: Entities, target: Entities, spelling: Evidence, device: torch.device) -> None:
+        super().__init__(source, target, spelling, device)
         self._sides: list[_Side] = []
         self._learned_from = 0
 
@@ -40,18 +40,15 @@ class TranslationEvidence(NameVectorEvidence):
         links = links[:: len(links) // _MOST_LINKS + 1]
         forth = source.translate(links.source, target.spelling[links.target].numpy())
         back = target.translate(links.target, source.spelling[links.source].numpy())
-        self._vectors = (
-            normalize(torch.cat([forth, source.spelling], 1)),
-            normalize(torch.cat([target.spelling, back], 1)),
-        )
+        halves = (forth, source.spelling), (target.spelling, back)
+        self._vectors = tuple(normalize(torch.cat(both, 1)).to(self._device) for both in halves)
         return True
 
 
 class _Side:
     def __init__(self, names: Names) -> None:
-        best = [names.best(node) or "" for node in range(len(names.counts))]
-        folded = names.best_folded()
-        (words,) = bags(list(map(tokens, best, folded)))
+        folded = names.best_of(names.folded)
+        (words,) = bags(list(map(tokens, names.best_of(names.text), folded)))
         letters = csr_array(hstack([ngrams(folded, 2), ngrams(folded, 3)]))
         self.words, letters = (unit_rows(weigh(features, rarity(features))) for features in (words, letters))
         spelling = letters @ np.random.default_rng(0).standard_normal((letters.shape[1], _DIMENSIONS), np.float32)

@@ -1,6 +1,7 @@
 """The common shape of evidence that compares dense vectors."""
 
 import numpy as np
+import torch
 from torch import Tensor
 
 from autoalign.arrays import Floats, Ints
@@ -34,8 +35,8 @@ class NameVectorEvidence(VectorEvidence):
 
     spelled = True
 
-    def __init__(self, source: Entities, target: Entities, spelling: Evidence) -> None:
-        self._names, self._spelling = (source.names, target.names), spelling
+    def __init__(self, source: Entities, target: Entities, spelling: Evidence, device: torch.device) -> None:
+        self._names, self._spelling, self._device = (source.names, target.names), spelling, device
 
     def score(self, pairs: Pairs) -> Floats:
         scores = self._likeness(pairs)

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from urllib.parse import unquote
 
 import numpy as np
@@ -42,12 +43,9 @@ class Names:
     def counts(self) -> Ints:
         return np.diff(self.starts)
 
-    def best_folded(self) -> list[str]:
-        """Each node's best name, folded; empty where it has none."""
-        return [
-            self.folded[start] if count else ""
-            for start, count in zip(self.starts.tolist(), self.counts.tolist(), strict=False)
-        ]
+    def best_of(self, spellings: list[str]) -> list[str]:
+        """Each node's best name, from `text` or `folded`; empty where it has none."""
+        return [spellings[start] if start < end else "" for start, end in pairwise(self.starts.tolist())]
 
     def best(self, node: int) -> str | None:
         return self.text[self.starts[node]] if self.starts[node] < self.starts[node + 1] else None

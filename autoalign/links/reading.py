@@ -26,9 +26,7 @@ def read_links(file: PathLike) -> Listing:
     if syntax_of(path) is None:
         return read_table(path)
     listing = read_alignment(path) if syntax_of(path) == "rdf" and is_alignment(path) else _from_rdf(path)
-    return Listing(
-        [(a.removeprefix(BARE_ID_PREFIX), b.removeprefix(BARE_ID_PREFIX)) for a, b in listing.links], listing.rejected
-    )
+    return Listing(_without_prefix(listing.links), _without_prefix(listing.rejected))
 
 
 def read_decisions(file: PathLike) -> Listing:
@@ -51,6 +49,10 @@ def _from_rdf(path: Path) -> Listing:
     if others and not listing.links and not listing.rejected:
         raise AutoAlignError(f"{path}: it holds triples, but no owl:sameAs links")
     return listing
+
+
+def _without_prefix(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    return [(source.removeprefix(BARE_ID_PREFIX), target.removeprefix(BARE_ID_PREFIX)) for source, target in pairs]
 
 
 def _from_benchmark(folder: Path) -> Listing:

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Sequence
-from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -27,7 +26,12 @@ class VisionModel:
     def __init__(self, name: str, device: str) -> None:
         if find_spec("PIL") is None:
             raise AutoAlignError("--images needs the extra: pip install 'autoalign[images]'")
-        self._name, self._device = name, pick_device(device)
+        from transformers import AutoModel
+
+        quiet_transformers()
+        self._device = pick_device(device)
+        with loading(name):
+            self._network: Any = AutoModel.from_pretrained(name, use_safetensors=True).to(self._device).eval()
 
     @torch.no_grad()
     def encode(self, files: Sequence[Path]) -> dict[Path, Tensor]:
@@ -37,16 +41,8 @@ class VisionModel:
             if readable := {file: pixels for file in files[block] if (pixels := _pixels(file)) is not None}:
                 batch = torch.as_tensor(np.stack(list(readable.values()))).permute(0, 3, 1, 2).float()
                 pooled = self._network(pixel_values=batch.to(self._device)).pooler_output
-                vectors.update(zip(readable, normalize(pooled.flatten(1)).cpu(), strict=True))
+                vectors.update(zip(readable, normalize(pooled.flatten(1)), strict=True))
         return vectors
-
-    @cached_property
-    def _network(self) -> Any:
-        from transformers import AutoModel
-
-        quiet_transformers()
-        with loading(self._name):
-            return AutoModel.from_pretrained(self._name, use_safetensors=True).to(self._device).eval()
 
 
 def _pixels(file: Path) -> Floats | None:

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from autoalign.errors import AutoAlignError
 
 
 @contextmanager
-def loading(model: str) -> Iterator[None]:
+def loading(model: str, otherwise: str = "") -> Iterator[None]:
     """Turns the many ways in which a download or a load fails into one message."""
     try:
         yield
@@ -16,15 +15,12 @@ def loading(model: str) -> Iterator[None]:
         cause = (str(error).strip().splitlines() or [type(error).__name__])[0][:160]
         raise AutoAlignError(
             f"cannot load the model {model} ({cause}). To run offline, get it with `hf download {model} "
-            "--local-dir DIR` on a connected machine and give DIR as the model's name. "
-            "`--encoder none` runs with no sentence encoder."
+            f"--local-dir DIR` on a connected machine and give DIR as the model's name{otherwise}"
         ) from error
 
 
 def model_file(model: str, name: str) -> str:
-    """A file of a model, from its folder, the local cache or the hub, in that order."""
-    if Path(model).is_dir():
-        return str(Path(model, name))
+    """A file of a model, from the local cache if it is there, so that no request is made."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     cached = try_to_load_from_cache(model, name)

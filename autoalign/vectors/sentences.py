@@ -1,4 +1,4 @@
-"""Sentence encoders, loaded only when first used."""
+"""Sentence encoders."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -12,6 +12,8 @@ from autoalign.vectors.bert import Bert
 from autoalign.vectors.dense import pick_device
 from autoalign.vectors.hub import loading, quiet_transformers
 
+_OTHERWISE = ", or do without by `--encoder none`"
+
 
 class Encoder(Protocol):
     def encode(self, texts: Sequence[str]) -> Floats:
@@ -19,21 +21,26 @@ class Encoder(Protocol):
 
 
 class HubEncoder:
-    """Any sentence-transformers model, by name or folder."""
+    """Any sentence-transformers model, by name or folder.
+
+    The default loads when first used, as many runs never need it. Any other loads now, so a wrong name fails early.
+    """
 
     def __init__(self, name: str, device: str) -> None:
-        self.name, self.device = name, device
+        self._device = pick_device(device)
+        if name != DEFAULT_ENCODER:
+            from sentence_transformers import SentenceTransformer
+
+            quiet_transformers()
+            with loading(name, _OTHERWISE):
+                self._model = SentenceTransformer(
+                    name, device=str(self._device), model_kwargs={"use_safetensors": True}
+                )
 
     def encode(self, texts: Sequence[str]) -> Floats:
         return np.asarray(self._model.encode(list(texts)))
 
     @cached_property
     def _model(self) -> Any:
-        device = pick_device(self.device)
-        with loading(self.name):
-            if self.name == DEFAULT_ENCODER:
-                return Bert(self.name, device)
-            from sentence_transformers import SentenceTransformer
-
-            quiet_transformers()
-            return SentenceTransformer(self.name, device=str(device), model_kwargs={"use_safetensors": True})
+        with loading(DEFAULT_ENCODER, _OTHERWISE):
+            return Bert(DEFAULT_ENCODER, self._device)
