@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 
 from autoalign.embedding.model import Model
 from autoalign.embedding.nmn import NeighbourhoodMatchingNetwork
-from autoalign.errors import some_of
 from autoalign.evidence.catalogue import built_in_evidence
 from autoalign.evidence.images import ImageEvidence
 from autoalign.evidence.overlap import Overlap
@@ -48,9 +47,8 @@ def full(task: Task) -> Findings:
     del model  # its other tables are as large again
     overlap = Overlap(source, target)
     evidence = built_in_evidence(source, target, overlap, task.types.pairs, vectors, task.encoder, settings.without)
-    matcher = Matcher(
-        evidence + _added_evidence(task), Fusion(source, target, settings.adaptive_weights), rules, settings.seed
-    )
+    evidence += _added_evidence(task)
+    matcher = Matcher(evidence, Fusion(source, target, settings.adaptive_weights), rules, settings.seed)
     beliefs = matcher.run()
     candidates = matcher.candidates(further)
 
@@ -87,10 +85,6 @@ def _added_evidence(task: Task) -> list[Evidence]:
     added = [make(task.source, task.target) for make in task.extra_evidence]
     if task.pictures:
         images = ImageEvidence(task.source, task.target, *task.pictures, task.settings.image_predicates)
-        faults = (
-            f"{len(found):,} {fault}" + (f" ({some_of(found, 3)})" if found else "")
-            for fault, found in images.faults.items()
-        )
-        task.notes.append(f"Pictures: {images.read:,} read, {', '.join(faults)}.")
+        task.notes.append(images.summary)
         added.append(images)
     return added

@@ -39,9 +39,7 @@ class Task:
         pick_device(settings.device)
         skips_evidence = settings.method == "autoalign" or (settings.method == "nmn" and known)
         if skips_evidence and (evidence or settings.images or settings.without or settings.adaptive_weights):
-            raise AutoAlignError(
-                "--method autoalign, and nmn with --known, take no pictures or other options of evidence"
-            )
+            raise AutoAlignError("--method autoalign, and nmn with --known, take no options of evidence")
         self.settings, self.extra_evidence = settings, evidence
         self.encoder = None if settings.encoder == "none" else HubEncoder(settings.encoder, settings.device)
         self.pictures = None

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 
 from autoalign.arrays import Floats, Ints, group_max, mask_of, spans
+from autoalign.errors import some_of
 from autoalign.evidence.protocol import Evidence, Pairs
 from autoalign.evidence.vectors import nearest_both_ways
 from autoalign.graph.entities import Entities
@@ -28,11 +29,9 @@ class ImageEvidence(Evidence):
         named = [sorted(set(references(side.graph, predicates))) for side in (source, target)]
         files = {reference: folder.find(reference) for side in named for _, reference in side}
         vectors = model.encode(sorted({file for file in files.values() if file}))
-        self.faults = {
-            "missing": [reference for reference, file in files.items() if not file],
-            "damaged": sorted({reference for reference, file in files.items() if file and file not in vectors}),
-        }
-        self.read = len(vectors)
+        missing = [reference for reference, file in files.items() if not file]
+        damaged = [reference for reference, file in files.items() if file and file not in vectors]
+        self.summary = f"Pictures: {len(vectors):,} read, {_count(missing, 'missing')}, {_count(damaged, 'damaged')}."
         self._owners, self._vectors = [], []
         for side in named:
             owned = [(node, file) for node, reference in side if (file := files[reference]) and file in vectors]
@@ -57,6 +56,10 @@ class ImageEvidence(Evidence):
         )
         found = nearest_both_ways(self._vectors[0], self._vectors[1], left, right)
         return Pairs(self._owners[0][found.source], self._owners[1][found.target])
+
+
+def _count(references: list[str], fault: str) -> str:
+    return f"{len(references):,} {fault}" + (f" ({some_of(references, 3)})" if references else "")
 
 
 def _pictures_of(owners: Ints, nodes: Ints) -> tuple[Ints, Ints]:

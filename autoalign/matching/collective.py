@@ -48,9 +48,9 @@ class Matcher:
         table, odds, prior = self._table, self._odds, self._prior.log_odds
         extra = Table(table.evidence)
         extra.add(further[self._rules.allow(further) & ~further.among(table.pairs)])
-        sizes = map(len, self._rules.matchable)
-        of_source = group_max(table.pairs.source, odds.for_source, next(sizes), -np.inf)[extra.pairs.source]
-        of_target = group_max(table.pairs.target, odds.for_target, next(sizes), -np.inf)[extra.pairs.target]
+        sources, targets = map(len, self._rules.matchable)
+        of_source = group_max(table.pairs.source, odds.for_source, sources, -np.inf)[extra.pairs.source]
+        of_target = group_max(table.pairs.target, odds.for_target, targets, -np.inf)[extra.pairs.target]
         score = self._fusion.log_odds(extra) + prior - np.logaddexp(0, of_target) * self._rules.one_to_one
         probability = np.exp(score - np.logaddexp(score, np.logaddexp(0, of_source)))
 
@@ -59,13 +59,8 @@ class Matcher:
         evidence = {name: np.append(main, rest).astype(np.float16) for (name, main), (_, rest) in both}
         evidence["prior"] = np.full(len(pairs), prior, np.float16)
         chosen = mask_of(self._clear_winners(), len(pairs))
-        found = Candidates(
-            pairs,
-            np.append(odds.for_source, score),
-            _tempered(np.append(odds.probability, probability)),
-            chosen,
-            evidence,
-        )
+        confidence = _tempered(np.append(odds.probability, probability))
+        found = Candidates(pairs, np.append(odds.for_source, score), confidence, chosen, evidence)
         return found[self._rules.can_link(pairs)]
 
     def _gather(self, number: int) -> None:
@@ -73,12 +68,12 @@ class Matcher:
         table = self._table
         if number:
             self._prune()
-        changed = [
-            kind for kind in table.evidence if (number or len(self._beliefs.pairs)) and kind.update(self._beliefs)
-        ]
+        has_news = number > 0 or len(self._rules.accepted) > 0
+        changed = [kind for kind in table.evidence if has_news and kind.update(self._beliefs)]
         sources, targets = self._in_doubt(number)
         in_doubt, proposed = len(sources) + len(targets), []
         for kind in table.evidence if len(sources) and len(targets) else ():
+            # A search finds more once the field has thinned.
             if kind in changed or in_doubt < 0.7 * self._in_doubt_when_asked[kind.name]:
                 self._in_doubt_when_asked[kind.name] = in_doubt
                 proposed.append(Pairs.union(kind.propose(sources, targets)))

@@ -35,17 +35,17 @@ const table = (rows) => make("table", {}, ...rows.map((cells) => make("tr", {}, 
 function showOverview() {
   const threshold = data.cuts[state.cut];
   const above = data.above[state.cut];
-  const mass = data.mass[state.cut];
+  const right = data.expectedRight[state.cut];
   byId("link-count").textContent = count(above);
-  byId("precision").textContent = data.probabilities ? percent(mass, above) : "–";
+  byId("precision").textContent = data.probabilities ? percent(right, above) : "–";
   byId("precision-label").textContent = data.probabilities
-    ? `estimated precision: about ${count(Math.round(above - mass))} wrong`
+    ? `estimated precision: about ${count(Math.round(above - right))} wrong`
     : "no estimated precision: these confidences are cosines";
   byId("threshold-value").textContent = threshold;
   byId("threshold-hint").textContent =
     threshold === data.threshold ? "(this run's)" : `(this run's is ${data.threshold}; use --threshold ${threshold} to cut here)`;
   ["source", "target"].forEach((name, side) => {
-    const [, , size, linked] = data.sides[side].coverage[0];
+    const { size, linked } = data.sides[side].coverage[0];
     byId(`${name}-share`).textContent = percent(linked[state.cut], size);
     byId(`${name}-label`).textContent = `of ${count(size)} ${name} entities linked`;
   });
@@ -65,7 +65,7 @@ function showHistogram(threshold) {
 }
 
 function coverage(title, side) {
-  const rows = side.coverage.map(([name, iri, size, linked]) => [
+  const rows = side.coverage.map(({ name, iri, size, linked }) => [
     make("td", { title: iri }, name),
     make("td", {}, make("meter", { max: size || 1, value: linked[state.cut] })),
     make("td", { className: "number" }, `${count(linked[state.cut])} of ${count(size)}`),
@@ -75,7 +75,7 @@ function coverage(title, side) {
 }
 
 function termPairs(pairs) {
-  const rows = pairs.map(([source, target, sourceName, targetName, confidence, inverse]) => [
+  const rows = pairs.map(({ source, target, sourceName, targetName, confidence, inverse }) => [
     make("td", { title: source }, sourceName),
     make("td", { className: "sign" }, inverse ? "inverse of" : "="),
     make("td", { title: target }, targetName),

@@ -1,0 +1,62 @@
+"""The report's counts at each step of its slider, and the aligned schema."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from autoalign.alignment import Alignment
+from autoalign.arrays import Floats, Ints, Mask, group_max
+from autoalign.graph.entities import Entities
+from autoalign.graph.names import predicate_name
+from autoalign.review.summary import why_no_links
+from autoalign.schema.pairs import TermPair
+
+_STEPS, _MOST_TYPES = 100, 12
+Namer = Callable[[str], str]
+
+
+def overview(result: Alignment, rows: Ints) -> dict[str, Any]:
+    """`rows` are the candidates that could be links, the least confident first."""
+    source, target = result.source, result.target
+    confidence, pairs = result.candidates.confidence[rows], result.candidates.pairs[rows]
+    cuts = np.union1d(np.arange(_STEPS + 1) / _STEPS, [result.threshold])
+    starts = np.searchsorted(confidence, cuts)
+    sides = zip((source, target), result.eligible, (pairs.source, pairs.target), strict=True)
+    return {
+        "threshold": result.threshold,
+        "probabilities": result.has_probabilities,
+        "notes": result.notes + ([] if len(result.linked_rows) else [f"No links: {why_no_links(result)}."]),
+        "cuts": cuts.tolist(),
+        "above": (len(rows) - starts).tolist(),
+        "expectedRight": np.append(np.cumsum(confidence[::-1])[::-1], 0)[starts].round(3).tolist(),
+        "sides": [
+            _side(side, eligible, group_max(end, confidence, side.size, -np.inf), cuts) for side, eligible, end in sides
+        ],
+        "types": _named(result.type_pairs, source.type_name, target.type_name),
+        "predicates": _named(
+            result.predicate_pairs, partial(predicate_name, source.graph), partial(predicate_name, target.graph)
+        ),
+    }
+
+
+def _side(side: Entities, eligible: Mask, confidence: Floats, cuts: Floats) -> dict[str, Any]:
+    def coverage(name: str, iri: str, members: Mask) -> dict[str, Any]:
+        ordered = np.sort(confidence[members & eligible])
+        linked = len(ordered) - np.searchsorted(ordered, cuts)
+        return {"name": name, "iri": iri, "size": len(ordered), "linked": linked.tolist()}
+
+    sizes, untyped = eligible @ side.types, np.diff(side.types.indptr) == 0
+    largest = [column for column in np.argsort(-sizes, kind="stable")[:_MOST_TYPES] if sizes[column]]
+    groups = [coverage("all entities", "", eligible)]
+    for column in largest:
+        groups.append(coverage(side.type_names[column], side.type_ids[column], side.types[:, column].toarray() > 0))
+    if largest and (untyped & eligible).any():
+        groups.append(coverage("(no type)", "", untyped))
+    return {"triples": len(side.graph), "coverage": groups, "types": int((sizes > 0).sum()), "shown": len(largest)}
+
+
+def _named(pairs: list[TermPair], source: Namer, target: Namer) -> list[dict[str, Any]]:
+    return [asdict(pair) | {"sourceName": source(pair.source), "targetName": target(pair.target)} for pair in pairs]
