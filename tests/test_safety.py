@@ -74,7 +74,11 @@ def test_a_full_disk_leaves_earlier_outputs_whole(example):
 def test_a_stop_while_writing_leaves_the_earlier_output_whole(example, stop):
     autoalign.save(example, "run")
     write("links.nt", "earlier")
-    script = f"import os, autoalign.cli; os.fsync = lambda _: os.kill(os.getpid(), {int(stop)}); autoalign.cli.main()"
+    script = (
+        "import os, signal, autoalign.cli;"
+        "signal.signal(signal.SIGINT, signal.default_int_handler);"  # a background job starts with it ignored
+        f"os.fsync = lambda _: os.kill(os.getpid(), {int(stop)}); autoalign.cli.main()"
+    )
     run = subprocess.run([sys.executable, "-c", script, "export", "run", "-o", "links.nt"], capture_output=True)
     assert run.returncode != 0
     assert b"Traceback" not in run.stderr
