@@ -23,7 +23,7 @@ def pictures(tmp_path_factory):
         width, height = photograph.size
         photograph.save(folder / f"{n} a.png")
         cropped = photograph.crop((width // 6, height // 10, width - width // 12, height - height // 6))
-        cropped.resize((cropped.width // 2, cropped.height // 2)).save(folder / "shop" / f"{7 - n}.jpg", quality=35)
+        cropped.resize((cropped.width // 2, cropped.height // 2)).save(folder / "shop" / f"{97 - n}.jpg", quality=35)
     return folder
 
 
@@ -31,12 +31,12 @@ def namesakes():
     source, target, _ = world(people=20)
     for n in range(8):
         source += f'a:x{n} rdfs:label "Untitled" ; foaf:depiction <http://museum.example/files/{n}%20a.png> .'
-        target += f'b:y{n} b:name "Untitled" ; b:photo "shop/{n}.jpg" .'
+        target += f'b:y{n} b:name "Untitled" ; b:photo "shop/{90 + n}.jpg" .'
     return source, target
 
 
 def test_pictures_resolve_namesakes_that_text_and_structure_cannot(pictures):
-    assert not pairs_of(align(*namesakes())) & WANTED
+    assert not any(link.source.startswith(f"{A}x") for link in align(*namesakes()).links)
     result = align(*namesakes(), images=pictures, image_predicates=[f"{B}photo"])
     assert {link for link in pairs_of(result) if link[0].startswith(f"{A}x")} == WANTED
     assert "Pictures: 16 read, 0 missing, 0 damaged." in result.notes
