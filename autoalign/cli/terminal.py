@@ -13,13 +13,9 @@ _log = logging.getLogger("autoalign")
 
 
 def say(lines: Iterable[str]) -> None:
+    encoding = sys.stdout.encoding or "utf-8"
     for line in lines:
-        print(
-            printable(line)
-            .encode(sys.stdout.encoding or "utf-8", "backslashreplace")
-            .decode(sys.stdout.encoding or "utf-8"),
-            flush=True,
-        )
+        print(printable(line).encode(encoding, "backslashreplace").decode(encoding), flush=True)
 
 
 def complain(message: str, status: int = 1) -> int:

@@ -55,8 +55,7 @@ def measure(pair: Path, options: Sequence[str], with_hits: bool) -> Measurement:
         outputs = ["-o", links, "--type-pairs", types, *(["--candidates", candidates] if with_hits else [])]
         process = _run([sys.executable, "-m", "autoalign", "align", *map(str, [source, target, *outputs]), *options])
         # A reference may link types instead of entities.
-        scored = max(links, types, key=lambda path: len(reference.intersection(read_links(path).links)))
-        found = _confidences(scored)
+        found = max(map(_confidences, (links, types)), key=lambda pairs: len(reference.intersection(pairs)))
         ranked = read_links(candidates) if with_hits else None
     counted = judged(found, scope)
     return Measurement(

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from autoalign.arrays import Floats, Ints, group_max, mask_of, spans
+from autoalign.arrays import Floats, Ints
 from autoalign.errors import some_of
+from autoalign.evidence.items import best_pair, items_of
 from autoalign.evidence.protocol import Evidence, Pairs
 from autoalign.evidence.vectors import nearest_both_ways
 from autoalign.graph.entities import Entities
@@ -39,29 +40,23 @@ class ImageEvidence(Evidence):
             owned = [(node, file) for node, file in owned if owners[file] <= _MOST_OWNERS]
             self._owners.append(np.array([node for node, _ in owned], np.int64))
             self._vectors.append(torch.stack([vectors[file] for _, file in owned]) if owned else torch.zeros(0, 1))
-        self._sizes = source.size, target.size
+        self._starts = [
+            np.searchsorted(owners, np.arange(side.size + 1))
+            for owners, side in zip(self._owners, (source, target), strict=True)
+        ]
 
     def score(self, pairs: Pairs) -> Floats:
-        pair, left = _pictures_of(self._owners[0], pairs.source)
-        again, right = _pictures_of(self._owners[1], pairs.target[pair])
-        # Squared, because pictures of two things of one sort are already fairly alike.
-        alike = paired(self._vectors[0], self._vectors[1], left[again], right).clip(0, 1) ** 2
-        best = group_max(pair[again], alike, len(pairs), -1)
-        return np.where(best < 0, np.nan, best)
+        return best_pair(self._starts[0], self._starts[1], pairs, self._compare)
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
-        left, right = (
-            np.flatnonzero(mask_of(nodes, size)[owners])
-            for nodes, size, owners in zip((sources, targets), self._sizes, self._owners, strict=True)
-        )
+        left, right = map(items_of, self._starts, (sources, targets))
         found = nearest_both_ways(self._vectors[0], self._vectors[1], left, right)
         return Pairs(self._owners[0][found.source], self._owners[1][found.target])
+
+    def _compare(self, left: Ints, right: Ints) -> Floats:
+        # Squared, because pictures of two things of one sort are already fairly alike.
+        return paired(self._vectors[0], self._vectors[1], left, right).clip(0, 1) ** 2
 
 
 def _count(references: list[str], fault: str) -> str:
     return f"{len(references):,} {fault}" + (f" ({some_of(references, 3)})" if references else "")
-
-
-def _pictures_of(owners: Ints, nodes: Ints) -> tuple[Ints, Ints]:
-    first = np.searchsorted(owners, nodes)
-    return spans(first, np.searchsorted(owners, nodes, "right") - first)

@@ -5,8 +5,9 @@ import re
 import numpy as np
 from scipy.sparse import csr_array
 
-from autoalign.arrays import Floats, Ints, group_max, mask_of, spans
+from autoalign.arrays import Floats, Ints
 from autoalign.evidence.features import alike_both_ways
+from autoalign.evidence.items import best_pair, items_of
 from autoalign.evidence.protocol import Evidence, Pairs
 from autoalign.graph.entities import Entities
 from autoalign.graph.names import Names
@@ -25,14 +26,11 @@ class BestNameEvidence(Evidence):
 
     def score(self, pairs: Pairs) -> Floats:
         source, target = self._names
-        pair, left = spans(source.starts[pairs.source], source.counts[pairs.source])
-        again, right = spans(target.starts[pairs.target[pair]], target.counts[pairs.target[pair]])
-        best = group_max(pair[again], np.nan_to_num(self._compare(left[again], right), nan=-1), len(pairs), -1)
-        return np.where(best < 0, np.nan, best.clip(max=1))
+        return best_pair(source.starts, target.starts, pairs, self._compare)
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
         source, target = self._names
-        found = alike_both_ways(*self._vectors, _names_of(source, sources), _names_of(target, targets))
+        found = alike_both_ways(*self._vectors, items_of(source.starts, sources), items_of(target.starts, targets))
         return Pairs(source.owner[found.source], target.owner[found.target])
 
     def _compare(self, left: Ints, right: Ints) -> Floats:
@@ -72,7 +70,3 @@ def often_unlike(source: Names, target: Names, links: Pairs) -> bool:
     spelled = tfidf(*(ngrams([names.folded[at] for at in names.starts[nodes]]) for names, nodes in ends))
     every = np.arange(len(links))
     return bool(np.count_nonzero(cosines(*spelled, every, every) < 0.2) > len(links) / 10)
-
-
-def _names_of(names: Names, nodes: Ints) -> Ints:
-    return np.flatnonzero(mask_of(nodes, len(names.starts))[names.owner])

@@ -39,9 +39,9 @@ def input_files(path: Path, format: str | None = None) -> list[Path]:
     if not path.is_dir():
         return [path]
     visible = [file for file in _visible(path) if file.is_file()]
-    files = [file for file in visible if _is_rdf(file)]
-    if format:
-        files = [file for file in visible if file in files or not unpacked_name(file).suffix] or visible
+    files = [file for file in visible if _is_rdf(file) or (format and not unpacked_name(file).suffix)]
+    if format and not files:
+        files = visible
     if not files:
         raise AutoAlignError(f"{path}: the folder holds no RDF files; give --format if their names do not tell")
     return files

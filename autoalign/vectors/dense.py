@@ -12,6 +12,7 @@ from autoalign.errors import AutoAlignError
 
 EXACT_UP_TO = 2e9  # comparisons; above this, only the nearest clusters are searched
 _PROBES = 12
+_ORDERS = {"manhattan": 1, "euclidean": 2}
 _BLOCK = 1 << 22
 
 
@@ -27,7 +28,7 @@ def pick_device(name: str) -> torch.device:
 def nearest(
     queries: Tensor, items: Tensor, k: int, metric: str = "dot", exact_up_to: float = EXACT_UP_TO
 ) -> tuple[Ints, Ints, Floats]:
-    """The k most similar items to each query, as (query, item, similarity), best first."""
+    """The k most similar items to each query, as (query, item, similarity), best first. Distance d counts as 1 - d."""
     k = min(k, len(items))
     search = _exact if len(queries) * len(items) <= exact_up_to else _clustered
     scores, found = (part.cpu().numpy().ravel() for part in search(queries, items, k, metric))
@@ -35,18 +36,14 @@ def nearest(
     return np.repeat(np.arange(len(queries)), k)[real], found[real], scores[real]
 
 
-def paired(source: Tensor, target: Tensor, rows: Ints, columns: Ints, metric: str = "dot") -> Floats:
-    """The similarity of each pair of rows. Distances count as one minus the distance."""
+def paired(source: Tensor, target: Tensor, rows: Ints, columns: Ints) -> Floats:
+    """The dot product of each pair of rows."""
     scores = np.empty(len(rows), np.float32)
     for block in blocks(len(rows), 1 << 12):
         left = source.index_select(0, torch.as_tensor(rows[block], device=source.device))
         right = target.index_select(0, torch.as_tensor(columns[block], device=target.device))
-        alike = left.mul_(right).sum(1) if metric == "dot" else 1 - (left - right).norm(_ORDERS[metric], dim=1)
-        scores[block] = alike.cpu().numpy()
+        scores[block] = left.mul_(right).sum(1).cpu().numpy()
     return scores
-
-
-_ORDERS = {"manhattan": 1, "euclidean": 2}
 
 
 def _exact(queries: Tensor, items: Tensor, k: int, metric: str) -> tuple[Tensor, Tensor]:
