@@ -4,14 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from autoalign.alignment import Alignment
+    from autoalign.comparing.protocol import Evidence
+    from autoalign.core.link import Link
+    from autoalign.core.pairs import Pairs
     from autoalign.errors import AutoAlignError
-    from autoalign.evidence.protocol import Evidence, Pairs
-    from autoalign.links.link import Link
     from autoalign.pipeline import align, align_types
+    from autoalign.result.alignment import Alignment
+    from autoalign.result.saving import load, save
     from autoalign.review.explanation import explain
     from autoalign.review.report import write_report
-    from autoalign.review.saving import load, save
 
 __all__ = [
     "Alignment",
@@ -28,14 +29,15 @@ __all__ = [
 ]
 
 _MODULES = {
-    "alignment": ("Alignment",),
+    "result.alignment": ("Alignment",),
     "errors": ("AutoAlignError",),
-    "evidence.protocol": ("Evidence", "Pairs"),
-    "links.link": ("Link",),
+    "comparing.protocol": ("Evidence",),
+    "core.pairs": ("Pairs",),
+    "core.link": ("Link",),
     "pipeline": ("align", "align_types"),
     "review.explanation": ("explain",),
     "review.report": ("write_report",),
-    "review.saving": ("load", "save"),
+    "result.saving": ("load", "save"),
 }
 
 

@@ -1,19 +1,30 @@
-"""The flow of a run: read, align types, train embeddings, gather evidence, match."""
+"""The flow of a run, top to bottom. Each stage takes and gives plain data."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
-from autoalign.alignment import Alignment
-from autoalign.evidence.protocol import Evidence
+from autoalign.comparing.materials import Materials
+from autoalign.comparing.protocol import Evidence
+from autoalign.describing.entities import Entities, describe_pair
+from autoalign.describing.pictures import find_pictures
+from autoalign.describing.rules import make_rules
+from autoalign.errors import AutoAlignError
 from autoalign.files import PathLike
-from autoalign.graph.entities import Entities
-from autoalign.graph.reading import GraphInput
 from autoalign.llm.advisers import ChatModel
-from autoalign.matching.thresholds import own_threshold
-from autoalign.methods import METHODS
-from autoalign.schema.types import TypeAlignment
+from autoalign.matching.gathering import built_in_evidence
+from autoalign.matching.solving import match
+from autoalign.preparing import Models, open_models
+from autoalign.reading.graphs import GraphInput, read_pair
+from autoalign.reading.inputs import all_input_files
+from autoalign.reading.known import known_pairs
+from autoalign.reading.links import read_decisions
+from autoalign.result.alignment import Alignment
+from autoalign.schema import types
 from autoalign.settings import Settings
-from autoalign.task import Task
+from autoalign.task import Solution, Task
+
+EvidenceMaker = Callable[[Entities, Entities], Evidence]
 
 
 def align(
@@ -22,7 +33,7 @@ def align(
     *,
     llm: ChatModel | None = None,
     known: PathLike | None = None,
-    evidence: Sequence[Callable[[Entities, Entities], Evidence]] = (),
+    evidence: Sequence[EvidenceMaker] = (),
     **options: Any,
 ) -> Alignment:
     """Link the entities of two graphs, each a file, a folder or an rdflib graph.
@@ -32,28 +43,67 @@ def align(
     evidence from the two graphs. `options` are the fields of `Settings`.
     """
     settings = Settings(**options)
-    task = Task(source, target, settings, llm, known, evidence)
-    found = METHODS[settings.method](task)
-    candidates = found.candidates.finished(task.rules.accepted)
-    result = Alignment(
-        source=task.source,
-        target=task.target,
-        eligible=task.rules.linkable,
-        candidates=candidates,
-        unreported=found.unreported,
-        rejected=task.rules.rejected,
-        threshold=found.threshold or own_threshold(candidates.confidence[candidates.chosen]),
-        type_pairs=found.type_pairs,
-        predicate_pairs=found.predicate_pairs,
-        settings=settings.public(),
-        notes=task.notes,
-        inputs=task.inputs,
-    )
-    return result.cut(settings.threshold, settings.min_precision)
+    skips_evidence = settings.method == "autoalign" or (settings.method == "nmn" and known)
+    if skips_evidence and (evidence or settings.images or settings.without or settings.adaptive_weights):
+        raise AutoAlignError("--method autoalign, and nmn with --known, take no options of evidence")
+    models = open_models(settings, llm)
+
+    decisions = read_decisions(known) if known else None
+    inputs = all_input_files([source, target, known, settings.prompt], settings.format)
+    graphs = read_pair(source, target, settings.format, settings.skip_bad_lines)
+    sides = describe_pair(*graphs, settings)
+    accepted, rejected = known_pairs(decisions, *graphs, known)
+    rules = make_rules(*sides, settings, accepted, rejected)
+    aligned_types = _align_types(*sides, settings, models)
+    task = Task(*sides, rules, aligned_types.pairs, settings)
+    solution = _solve(task, models, evidence)
+
+    notes = [f"Types: {aligned_types.how}."]
+    if known:
+        notes.append(f"Known: {len(accepted):,} links accepted, {len(rejected):,} rejected.")
+    return Alignment.of(task, solution, notes, inputs).cut(settings.threshold, settings.min_precision)
 
 
 def align_types(
     source: GraphInput, target: GraphInput | None = None, *, llm: ChatModel | None = None, **options: Any
-) -> TypeAlignment:
+) -> types.TypeAlignment:
     """Type alignment alone. The arguments are those of `align`."""
-    return Task(source, target, Settings(**options), llm).types
+    settings = Settings(**options)
+    models = open_models(settings, llm)
+    graphs = read_pair(source, target, settings.format, settings.skip_bad_lines)
+    return _align_types(*describe_pair(*graphs, settings), settings, models)
+
+
+def _align_types(source: Entities, target: Entities, settings: Settings, models: Models) -> types.TypeAlignment:
+    if not settings.type_alignment:
+        return types.TypeAlignment([], "not aligned by name, as asked")
+    return types.align_types(source, target, models.encoder, models.adviser, models.prompt)
+
+
+def _solve(task: Task, models: Models, own_evidence: Sequence[EvidenceMaker]) -> Solution:
+    if task.settings.method == "full":
+        return _full_method(task, models, own_evidence)
+    from autoalign.neural.methods import neighbourhood_matching, published_method
+
+    if task.settings.method == "autoalign":
+        return published_method(task)
+    earlier = None if len(task.rules.accepted) else _full_method(task, models, own_evidence)
+    return neighbourhood_matching(task, models.encoder, earlier)
+
+
+def _full_method(task: Task, models: Models, own_evidence: Sequence[EvidenceMaker]) -> Solution:
+    embedding, pictures, notes = None, None, []
+    if "embedding" not in task.settings.without:
+        from autoalign.neural.methods import embed
+
+        embedding = embed(task)
+    if models.vision:
+        pictures, count = find_pictures(
+            task.source.graph, task.target.graph, *models.vision, task.settings.image_predicates
+        )
+        notes.append(count)
+    materials = Materials(task.source, task.target, task.type_pairs, embedding, models.encoder, pictures)
+    evidence = built_in_evidence(materials, task.settings.without)
+    evidence += [make(task.source, task.target) for make in own_evidence]
+    solution = match(task, materials, evidence)
+    return replace(solution, notes=notes + solution.notes)

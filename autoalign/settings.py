@@ -6,13 +6,9 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from autoalign.errors import AutoAlignError
+from autoalign.evidence import KINDS
 
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-
-EVIDENCE = (
-    *("names", "short-names", "lexicon", "sounds", "translation", "meaning", "words", "context", "embedding"),
-    *("identifiers", "types", "values", "relations", "neighbours", "keys", "conflicts", "missing"),
-)
 
 Method = Literal["full", "autoalign", "nmn"]
 Cardinality = Literal["one-to-one", "many-to-one"]
@@ -76,7 +72,7 @@ class Settings:
             _require(getattr(self, name) is None or getattr(self, name) >= least, name, f"must be at least {least}")
         _require(self.seed < 2**32, "seed", "must be below 2^32")
         _require(bool(re.fullmatch(r"auto|cpu|cuda(:\d+)?", self.device)), "device", "must be auto, cpu or cuda[:N]")
-        _require(set(self.without) <= set(EVIDENCE), "without", "must be one of " + ", ".join(EVIDENCE))
+        _require(set(self.without) <= set(KINDS), "without", "must be one of " + ", ".join(KINDS))
         _require(bool(self.images) or not self.image_predicates, "image_predicate", "needs --images")
         check_cut(self.threshold, self.min_precision)
         if self.method == "full":

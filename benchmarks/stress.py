@@ -12,10 +12,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from autoalign.graph.graph import Statement
-from autoalign.graph.reading import read_graph
-from autoalign.graph.vocabulary import STRING
-from autoalign.links.triples import triple
+from autoalign.core.graph import Statement
+from autoalign.core.vocabulary import STRING
+from autoalign.reading.graphs import read_graph
+from autoalign.writing.triples import triple
 
 HUB_EDGES = 1_000_000
 

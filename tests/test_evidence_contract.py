@@ -4,21 +4,26 @@ import numpy as np
 import pytest
 
 from autoalign import Pairs
-from autoalign.embedding.model import Model
-from autoalign.evidence.catalogue import built_in_evidence
-from autoalign.evidence.overlap import Overlap
-from autoalign.evidence.protocol import Beliefs
-from autoalign.settings import EVIDENCE, Settings
+from autoalign.comparing.materials import Materials
+from autoalign.core.pairs import Beliefs
+from autoalign.describing.rules import make_rules
+from autoalign.evidence import KINDS
+from autoalign.matching.gathering import built_in_evidence
+from autoalign.neural.methods import embed
+from autoalign.neural.sentences import HubEncoder
+from autoalign.settings import Settings
 from autoalign.task import Task
-from graphs import FILMS, MOVIES
+
+EVIDENCE = tuple(name for name in KINDS if name != "images")
 
 
 @pytest.fixture(scope="module")
 def kinds(example):
-    task = Task(FILMS, MOVIES, Settings())
-    sides = task.source, task.target
-    vectors = Model(*sides, task.types.pairs, task.settings).vectors()
-    made = built_in_evidence(*sides, Overlap(*sides), task.types.pairs, vectors, task.encoder, ())
+    sides, settings = (example.source, example.target), Settings()
+    task = Task(*sides, make_rules(*sides, settings, Pairs(), Pairs()), example.type_pairs, settings)
+    made = built_in_evidence(
+        Materials(*sides, task.type_pairs, embed(task), HubEncoder(settings.encoder, "cpu"), None), ()
+    )
     links = example.candidates.pairs[example.linked_rows]
     for kind in made * 2:
         kind.update(Beliefs(links, np.ones(len(links))))

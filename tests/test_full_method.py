@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import autoalign
-from autoalign.settings import DEFAULT_ENCODER, EVIDENCE
+from autoalign.evidence import KINDS
+from autoalign.settings import DEFAULT_ENCODER
 from graphs import DUMPS, EXAMPLES, FILMS, MOVIES, A, B, align, f1, pairs_in, pairs_of, word, world, world_files
 
 SOURCE, TARGET, GOLD = world()
@@ -26,7 +27,7 @@ def test_entities_without_a_partner_stay_unlinked(seed):
     assert pairs_of(align(source, target)) == gold
 
 
-@pytest.mark.parametrize("kind", EVIDENCE)
+@pytest.mark.parametrize("kind", KINDS)
 def test_no_one_kind_of_evidence_is_indispensable(kind):
     result = align(SOURCE, TARGET, without=[kind])
     assert kind not in result.candidates.evidence

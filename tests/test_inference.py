@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from autoalign import Pairs
-from autoalign.embedding.space import Space
-from autoalign.matching.assignment import assign
-from autoalign.matching.propagation import propagate
-from autoalign.matching.similarity import nearest_pairs
-from autoalign.vectors.dense import nearest
+from autoalign.core.dense import nearest
+from autoalign.neural.assignment import assign
+from autoalign.neural.similarity import nearest_pairs
+from autoalign.neural.space import Space
+from autoalign.scoring.propagation import propagate
 from graphs import align, f1, pairs_of, world
 
 seeds = st.integers(0, 10_000)
@@ -89,7 +89,7 @@ def test_each_similarity_ranks_as_brute_force_does(similarity):
 
 def test_approximate_search_finds_near_copies():
     items = torch.nn.functional.normalize(torch.randn(3000, 32, generator=torch.Generator().manual_seed(0)))
-    _, found, _ = nearest(items + items.roll(1, 1) / 5, items, 1, exact_up_to=0)
+    _, found = nearest((items + items.roll(1, 1) / 5).numpy(), items.numpy(), 1, exact_up_to=0)
     assert np.mean(found == np.arange(3000)) > 0.98
 
 

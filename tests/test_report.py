@@ -9,11 +9,11 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import autoalign
-from autoalign.graph.builder import build_graph
-from autoalign.graph.entities import Entities
-from autoalign.graph.vocabulary import RDFS, STRING
-from autoalign.links.reading import read_links
-from autoalign.matching.candidates import Candidates
+from autoalign.core.candidates import Candidates
+from autoalign.core.vocabulary import RDFS, STRING
+from autoalign.describing.entities import Entities
+from autoalign.reading.builder import build_graph
+from autoalign.reading.links import read_links
 from graphs import FILMS, MOVIES, A, B, align, pairs_in, write
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")

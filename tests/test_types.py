@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import autoalign
+from autoalign.neural.sentences import HubEncoder
 from autoalign.settings import DEFAULT_ENCODER
-from autoalign.vectors.sentences import HubEncoder
 from graphs import EXAMPLES, FILMS, MOVIES, A, B, turtle
 
 WIKIDATA = "<http://www.wikidata.org/prop/direct/P31>"

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from autoalign.cli import aligning, scoring, using
+from autoalign.cli import aligning, evaluating, inspecting, merging, saved_runs
 from autoalign.cli.terminal import LogHandler, complain
 from autoalign.errors import AutoAlignError
 
@@ -21,14 +21,14 @@ app = typer.Typer(
 for command in (
     aligning.align,
     aligning.types,
-    using.export,
-    using.explain,
-    using.merge,
-    using.inspect,
-    scoring.evaluate,
+    saved_runs.export,
+    saved_runs.explain,
+    merging.merge,
+    inspecting.inspect,
+    evaluating.evaluate,
 ):
     app.command()(command)
-app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(scoring.benchmark)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(evaluating.benchmark)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -61,7 +61,7 @@ def align(
     arguments, start = dict(locals()), time.perf_counter()
     import autoalign
     from autoalign.cli.outputs import Outputs
-    from autoalign.graph.inputs import all_input_files
+    from autoalign.reading.inputs import all_input_files
     from autoalign.review.summary import summarise
 
     settings = _settings(arguments | {"top_k": top_k or (10 if candidates else None)})
@@ -93,12 +93,12 @@ def types(
     """Align types alone, to compare prompts and models."""
     settings = _settings(dict(locals()))
     import autoalign
+    from autoalign.core.vocabulary import EQUIVALENT_CLASS
     from autoalign.evaluation.metrics import accuracy, judged
     from autoalign.evaluation.reference import read_reference, read_scope
     from autoalign.files import check_outputs
-    from autoalign.graph.inputs import all_input_files
-    from autoalign.graph.vocabulary import EQUIVALENT_CLASS
-    from autoalign.links.writing import format_of, write_links
+    from autoalign.reading.inputs import all_input_files
+    from autoalign.writing.links import format_of, write_links
 
     if scope and not gold:
         raise AutoAlignError("--scope needs --gold")

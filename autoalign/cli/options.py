@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from autoalign import settings
+from autoalign.evidence import KINDS
 
 
 def _panel(title: str) -> Any:
@@ -79,7 +80,7 @@ TypeAlignment = Annotated[bool, _types("Align types by name before training.")]
 Method = Annotated[settings.Method, _method("autoalign is the published method alone; nmn is neighbourhood matching.")]
 Without = Annotated[
     list[str] | None,
-    _method(f"Leave out a kind of evidence: {', '.join(settings.EVIDENCE)}. May be repeated.", metavar="KIND"),
+    _method(f"Leave out a kind of evidence: {', '.join(KINDS)}. May be repeated.", metavar="KIND"),
 ]
 AdaptiveWeights = Annotated[bool, _method("Weigh the evidence by each entity's degree.")]
 Encoder = Annotated[str, _method("A sentence-transformers model, its folder, or none.", metavar="MODEL")]

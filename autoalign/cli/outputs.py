@@ -5,12 +5,12 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Self
 
-from autoalign.alignment import Alignment
 from autoalign.errors import AutoAlignError
 from autoalign.files import check_outputs
-from autoalign.links.writing import format_of
+from autoalign.result.alignment import Alignment
+from autoalign.result.saving import INDEX, check_destination, save
 from autoalign.review.report import write_report
-from autoalign.review.saving import INDEX, check_destination, save
+from autoalign.writing.links import format_of
 
 
 @dataclass(frozen=True)

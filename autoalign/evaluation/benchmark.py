@@ -15,8 +15,8 @@ from statistics import fmean
 from autoalign.errors import AutoAlignError
 from autoalign.evaluation.metrics import Accuracy, IriPair, accuracy, judged, ranking
 from autoalign.evaluation.reference import read_reference, read_scope
-from autoalign.graph.tables import benchmark_side
-from autoalign.links.reading import read_links
+from autoalign.reading.benchmark_folders import benchmark_side
+from autoalign.reading.links import read_links
 
 
 @dataclass(frozen=True)

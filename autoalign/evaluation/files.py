@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from autoalign.describing.degrees import degree_classes
+from autoalign.describing.entities import Entities
 from autoalign.errors import AutoAlignError
 from autoalign.evaluation.metrics import accuracy, judged, ranking
 from autoalign.evaluation.reference import read_reference, read_scope
-from autoalign.graph.degrees import degree_classes
-from autoalign.graph.entities import Entities
-from autoalign.graph.reading import read_graph
-from autoalign.links.reading import read_links
+from autoalign.reading.graphs import read_graph
+from autoalign.reading.links import read_links
 
 
 def score_file(file: Path, gold: Path, scope: Path | None, exclude: Path | None, source: Path | None) -> Iterator[str]:

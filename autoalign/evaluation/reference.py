@@ -4,8 +4,8 @@ from pathlib import Path
 
 from autoalign.errors import AutoAlignError
 from autoalign.evaluation.metrics import IriPair
-from autoalign.graph.streams import open_text
-from autoalign.links.reading import read_links
+from autoalign.reading.links import read_links
+from autoalign.reading.streams import open_text
 
 
 def read_reference(path: Path) -> set[IriPair]:

@@ -3,12 +3,17 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from autoalign.arrays import Floats, incidence, rank_within
-from autoalign.evidence.overlap import FactEvidence, Overlap, Shared
-from autoalign.evidence.protocol import Pairs
-from autoalign.graph.entities import Entities
+from autoalign.comparing.materials import Materials
+from autoalign.comparing.overlap import FactEvidence, Overlap, Shared
+from autoalign.core.arrays import Floats, incidence, rank_within
+from autoalign.core.pairs import Pairs
+from autoalign.describing.entities import Entities
 
 _FAITH_IN_TYPES = 20  # agreeing links taken for granted, so that types count in a small graph too
+
+
+def make(materials: Materials) -> "ConflictEvidence":
+    return ConflictEvidence(materials.source, materials.target, materials.overlap)
 
 
 class ConflictEvidence(FactEvidence):
@@ -53,7 +58,7 @@ class ConflictEvidence(FactEvidence):
         """Pairs by kinds of fact: how certain it is that both have one, and the same where the two differ."""
         both = self._held[0][pairs.source].multiply(self._held[1][pairs.target])
         left, right = (
-            incidence(shared.pair[shared.tie], roles, (len(pairs), kinds.shape[0])) @ kinds
+            incidence(shared.pair[shared.connection], roles, (len(pairs), kinds.shape[0])) @ kinds
             for roles, kinds in zip((shared.source_role, shared.target_role), self._kinds_of_role, strict=True)
         )
         return both, both - both.multiply((left + right).sign())

@@ -3,11 +3,16 @@
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from autoalign.evidence.features import FeatureEvidence
-from autoalign.graph.entities import Entities
-from autoalign.vectors.sparse import tfidf, unit_rows
+from autoalign.comparing.features import FeatureEvidence
+from autoalign.comparing.materials import Materials
+from autoalign.core.sparse import tfidf, unit_rows
+from autoalign.describing.entities import Entities
 
 _MOST_GO_BETWEENS = 2
+
+
+def make(materials: Materials) -> "ContextEvidence":
+    return ContextEvidence(materials.source, materials.target, materials.words)
 
 
 class ContextEvidence(FeatureEvidence):

@@ -1,19 +1,22 @@
 """The cosine of the published method's entity vectors."""
 
-from torch import Tensor
-
-from autoalign.arrays import Ints
-from autoalign.evidence.protocol import Pairs
-from autoalign.evidence.vectors import VectorEvidence
+from autoalign.comparing.materials import Materials
+from autoalign.comparing.vectors import VectorEvidence
+from autoalign.core.arrays import Floats, Ints
+from autoalign.core.pairs import Pairs
 
 _MOST_COMPARISONS = 3e7
+
+
+def make(materials: Materials) -> "EmbeddingEvidence | None":
+    return EmbeddingEvidence(*materials.embedding) if materials.embedding else None
 
 
 class EmbeddingEvidence(VectorEvidence):
     name, weight, neutral = "embedding", 2.5, 0.3
     spelled = True
 
-    def __init__(self, source: Tensor, target: Tensor) -> None:
+    def __init__(self, source: Floats, target: Floats) -> None:
         self._vectors = source, target
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:

@@ -2,12 +2,19 @@
 
 import numpy as np
 
-from autoalign.arrays import Floats, Ints, incidence, number, numbering
-from autoalign.evidence.features import alike_both_ways
-from autoalign.evidence.protocol import Evidence, Pairs
-from autoalign.graph.entities import Entities
-from autoalign.graph.vocabulary import EQUIVALENCES
-from autoalign.vectors.sparse import cosines
+from autoalign.comparing.features import alike_both_ways
+from autoalign.comparing.materials import Materials
+from autoalign.comparing.protocol import Evidence
+from autoalign.core.arrays import Floats, Ints, incidence, number, numbering
+from autoalign.core.pairs import Pairs
+from autoalign.core.sparse import cosines
+from autoalign.core.vocabulary import EQUIVALENCES
+from autoalign.describing.entities import Entities
+from autoalign.describing.shared_iris import shared_iris
+
+
+def make(materials: Materials) -> "IdentifierEvidence":
+    return IdentifierEvidence(materials.source, materials.target)
 
 
 class IdentifierEvidence(Evidence):
@@ -28,17 +35,3 @@ class IdentifierEvidence(Evidence):
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
         return alike_both_ways(self._source, self._target, sources, targets)
-
-
-def mentioned_iris(source: Entities, target: Entities) -> Pairs:
-    """Shared IRIs that a graph merely mentions. They need no matching: each is a value that both graphs have."""
-    shared = shared_iris(source, target)
-    return shared[~(source.described[shared.source] & target.described[shared.target])]
-
-
-def shared_iris(source: Entities, target: Entities) -> Pairs:
-    """Nodes with the same IRI. Relative and file IRIs mean something only within their own graph."""
-    left, right = source.graph, target.graph
-    common = set(left.nodes[: left.iri_count]).intersection(right.nodes)
-    iris = sorted(iri for iri in common if ":" in iri and not iri.startswith("file:"))
-    return Pairs(*(np.array([graph.node(iri) for iri in iris], np.int64) for graph in (left, right)))

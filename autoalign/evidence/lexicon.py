@@ -1,19 +1,20 @@
 """Names compared word by word, with translations and synonyms learned from the links so far."""
 
-import re
-
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
-from autoalign.arrays import Floats, Ints, rank_within
-from autoalign.evidence.names import BestNameEvidence
-from autoalign.evidence.protocol import Beliefs, Pairs
-from autoalign.graph.entities import Entities
-from autoalign.vectors.sparse import bags, cosines, frequencies, rarity, unit_rows, weigh
+from autoalign.comparing.materials import Materials
+from autoalign.comparing.names import BestNameEvidence, tokens
+from autoalign.core.arrays import Floats, Ints, rank_within
+from autoalign.core.pairs import Beliefs, Pairs
+from autoalign.core.sparse import bags, cosines, frequencies, rarity, unit_rows, weigh
+from autoalign.describing.entities import Entities
 
-_UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
-_STEM = 5
 _LEAST_STRENGTH = 0.15
+
+
+def make(materials: Materials) -> "LexiconEvidence":
+    return LexiconEvidence(materials.source, materials.target)
 
 
 class LexiconEvidence(BestNameEvidence):
@@ -50,13 +51,6 @@ class LexiconEvidence(BestNameEvidence):
             covered.data.clip(max=1, out=covered.data)
             covered.sort_indices()
         self._vectors = unit_rows(weigh(self._covered[0], self._rarity)), self._weighted[1]
-
-
-def tokens(text: str, folded: str) -> list[str]:
-    tokens = [word[:_STEM] if word.isalpha() else word for word in folded.split()]
-    for run in _UNSPACED.findall(text):
-        tokens += [*run, *(run[at : at + 2] for at in range(len(run) - 1))]
-    return tokens
 
 
 def _translations(left: csr_array, right: csr_array) -> csr_array:

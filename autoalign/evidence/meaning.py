@@ -1,29 +1,38 @@
 """What names mean, by a multilingual sentence encoder. It is slow, so only names still in doubt are encoded."""
 
-import torch
-from torch.nn.functional import normalize
+import numpy as np
+from scipy.sparse import csr_array
 
-from autoalign.arrays import Floats, Ints
-from autoalign.evidence.names import often_unlike
-from autoalign.evidence.protocol import Beliefs, Evidence, Pairs
-from autoalign.evidence.vectors import NameVectorEvidence
-from autoalign.graph.entities import Entities
-from autoalign.vectors.sentences import Encoder
+from autoalign.comparing.materials import Materials
+from autoalign.comparing.names import often_unlike
+from autoalign.comparing.vectors import NameVectorEvidence
+from autoalign.core.arrays import Floats, Ints
+from autoalign.core.dense import Encoder, unit_vectors
+from autoalign.core.pairs import Beliefs, Pairs
+from autoalign.describing.entities import Entities
 
 _SMALL_JOB, _LARGEST_JOB = 300, 200_000
 _STALLED = 1.1
+
+
+def make(materials: Materials) -> "MeaningEvidence | None":
+    return (
+        MeaningEvidence(materials.source, materials.target, materials.trigrams, materials.encoder)
+        if materials.encoder
+        else None
+    )
 
 
 class MeaningEvidence(NameVectorEvidence):
     name, weight, neutral = "meaning", 11.0, 0.07
 
     def __init__(
-        self, source: Entities, target: Entities, spelling: Evidence, device: torch.device, encoder: Encoder
+        self, source: Entities, target: Entities, trigrams: tuple[csr_array, csr_array], encoder: Encoder
     ) -> None:
-        super().__init__(source, target, spelling, device)
+        super().__init__(source, target, trigrams)
         self._encoder = encoder
         self._waiting = [names.counts > 0 for names in self._names]
-        self._centres: list[torch.Tensor] = []
+        self._centres: list[Floats] = []
         self._links: Pairs | None = None
         self._is_due = False
 
@@ -58,10 +67,11 @@ class MeaningEvidence(NameVectorEvidence):
     def _encode(self, side: int, nodes: Ints) -> None:
         names = self._names[side]
         encoded = self._encoder.encode([names.text[at] for at in names.starts[nodes]])
-        vectors = normalize(torch.as_tensor(encoded, device=self._device).float())
-        self._vectors = self._vectors or tuple(vectors.new_zeros(len(mask), vectors.shape[1]) for mask in self._waiting)
+        vectors = unit_vectors(encoded)
+        if not self._vectors:
+            self._vectors = tuple(np.zeros((len(mask), vectors.shape[1]), np.float32) for mask in self._waiting)
         if len(self._centres) == side:
             # What all of a graph's names share, such as their language, says nothing about any one of them.
             self._centres.append(vectors.sum(0) / (len(vectors) + 10))
-        self._vectors[side][nodes] = normalize(vectors - self._centres[side])
+        self._vectors[side][nodes] = unit_vectors(vectors - self._centres[side])
         self._waiting[side][nodes] = False

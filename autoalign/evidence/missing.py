@@ -2,9 +2,14 @@
 
 import numpy as np
 
-from autoalign.arrays import Floats, Ints, group_max
-from autoalign.evidence.overlap import Comparable, FactEvidence
-from autoalign.evidence.protocol import Pairs
+from autoalign.comparing.materials import Materials
+from autoalign.comparing.overlap import FactEvidence, MatchedFacts
+from autoalign.core.arrays import Floats, Ints, group_max
+from autoalign.core.pairs import Pairs
+
+
+def make(materials: Materials) -> "MissingEvidence":
+    return MissingEvidence(materials.overlap)
 
 
 class MissingEvidence(FactEvidence):
@@ -12,22 +17,27 @@ class MissingEvidence(FactEvidence):
 
     def score(self, pairs: Pairs) -> Floats:
         shared, (left, right) = self._overlap.shared(pairs), self._costs
-        present = np.bincount(shared.pair, left[shared.source_tie] + right[shared.target_tie], len(pairs))
+        present = np.bincount(shared.pair, left[shared.source_connection] + right[shared.target_connection], len(pairs))
         total = (self._totals[0][pairs.source] + self._totals[1][pairs.target] - present).clip(0)
         return total / (total + 8)
 
     def _learn(self) -> None:
         overlap = self._overlap
         sides = overlap.source, overlap.target
-        self._costs = list(map(_costs, sides, (overlap.linked.source_tie, overlap.linked.target_tie), overlap.chances))
-        self._totals = [np.bincount(s.ties.node, cost, s.nodes) for s, cost in zip(sides, self._costs, strict=True)]
+        self._costs = list(
+            map(_costs, sides, (overlap.linked.source_connection, overlap.linked.target_connection), overlap.chances)
+        )
+        self._totals = [
+            np.bincount(s.connections.node, cost, s.nodes) for s, cost in zip(sides, self._costs, strict=True)
+        ]
 
 
-def _costs(side: Comparable, kept_ties: Ints, chances: Floats) -> Floats:
-    """For each tie, the surprise if a partner lacked it, going by how often links keep ties of that role."""
-    ties = len(side.ties.starts)
-    tie = np.repeat(np.arange(ties), side.ties.sizes)
-    role, certainty = side.role[side.ties.order], side.certainty[side.ties.order]
-    kept = np.bincount(role, certainty * np.bincount(kept_ties, minlength=ties)[tie], side.roles)
+def _costs(side: MatchedFacts, kept_connections: Ints, chances: Floats) -> Floats:
+    """For each connection, the surprise if a partner lacked it, going by how often links keep those of its role."""
+    connections = len(side.connections.starts)
+    connection = np.repeat(np.arange(connections), side.connections.sizes)
+    role, certainty = side.role[side.connections.order], side.certainty[side.connections.order]
+    times_kept = np.bincount(kept_connections, minlength=connections)
+    kept = np.bincount(role, certainty * times_kept[connection], side.roles)
     rate = (kept / (chances + 3)).clip(max=0.99)
-    return group_max(tie, -np.log1p(-rate[role] * certainty), ties)
+    return group_max(connection, -np.log1p(-rate[role] * certainty), connections)

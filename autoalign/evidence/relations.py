@@ -2,9 +2,14 @@
 
 import numpy as np
 
-from autoalign.arrays import Floats
-from autoalign.evidence.overlap import FactEvidence
-from autoalign.evidence.protocol import Pairs
+from autoalign.comparing.materials import Materials
+from autoalign.comparing.overlap import FactEvidence
+from autoalign.core.arrays import Floats
+from autoalign.core.pairs import Pairs
+
+
+def make(materials: Materials) -> "RelationEvidence":
+    return RelationEvidence(materials.overlap)
 
 
 class RelationEvidence(FactEvidence):

@@ -5,12 +5,13 @@ import re
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from autoalign.arrays import Floats
-from autoalign.evidence.names import BestNameEvidence, short_names
-from autoalign.evidence.protocol import Pairs
-from autoalign.graph.entities import Entities
-from autoalign.graph.names import across_scripts
-from autoalign.vectors.sparse import ngrams, tfidf
+from autoalign.comparing.materials import Materials
+from autoalign.comparing.names import BestNameEvidence, short_names
+from autoalign.core.arrays import Floats
+from autoalign.core.pairs import Pairs
+from autoalign.core.sparse import ngrams, tfidf
+from autoalign.describing.entities import Entities
+from autoalign.describing.names import across_scripts
 
 _RESPELLINGS = (("ph", "f"), (r"ng\b", "n"), ("[cstz]h|ts|c(?=[eiy])|x(?=[iu])|q(?=i)", "s"))
 # Sounds that transcriptions mix up become one.
@@ -18,15 +19,30 @@ _MERGERS = str.maketrans("bdgcqvwrzjxeyo", "ptkkkfflsssiiu", " h")
 _NO_VOWELS = str.maketrans("", "", "aiu")
 
 
+def make(materials: Materials) -> "SoundEvidence | None":
+    return (
+        SoundEvidence(materials.source, materials.target)
+        if _scripts_differ(materials.source, materials.target)
+        else None
+    )
+
+
 class SoundEvidence(BestNameEvidence):
     name, weight, neutral = "sounds", 8.0, 0.1
 
     def __init__(self, source: Entities, target: Entities) -> None:
-        self._names = source.names, target.names
-        self._vectors = tfidf(*(_sound_features(short_names(names)) for names in self._names))
+        super().__init__(
+            source, target, tfidf(*(_sound_features(short_names(side.names)) for side in (source, target)))
+        )
 
     def score(self, pairs: Pairs) -> Floats:
         return np.where(across_scripts(*self._names, pairs.source, pairs.target), super().score(pairs), np.nan)
+
+
+def _scripts_differ(source: Entities, target: Entities) -> bool:
+    """Whether over one in fifty pairs of nodes, picked at random, have no script in common."""
+    picked = (np.random.default_rng(0).integers(side.size, size=2000) for side in (source, target))
+    return bool(across_scripts(source.names, target.names, *picked).mean() > 0.02)
 
 
 def _sound_features(folded: list[str]) -> csr_array:

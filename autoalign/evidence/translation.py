@@ -1,22 +1,24 @@
 """Names turned into the other graph's spelling, by a ridge regression on the links so far."""
 
 import numpy as np
-import torch
 from scipy.sparse import csr_array, hstack
-from torch import Tensor
-from torch.nn.functional import normalize
 
-from autoalign.arrays import Floats, Ints
-from autoalign.evidence.lexicon import tokens
-from autoalign.evidence.names import often_unlike
-from autoalign.evidence.protocol import Beliefs, Evidence
-from autoalign.evidence.vectors import NameVectorEvidence
-from autoalign.graph.entities import Entities
-from autoalign.graph.names import Names
-from autoalign.vectors.sparse import bags, ngrams, rarity, unit_rows, weigh
+from autoalign.comparing.materials import Materials
+from autoalign.comparing.names import often_unlike, tokens
+from autoalign.comparing.vectors import NameVectorEvidence
+from autoalign.core.arrays import Floats, Ints
+from autoalign.core.dense import unit_vectors
+from autoalign.core.pairs import Beliefs
+from autoalign.core.sparse import bags, ngrams, rarity, unit_rows, weigh
+from autoalign.describing.entities import Entities
+from autoalign.describing.names import Names
 
 _DIMENSIONS, _FOLDS, _STEPS, _RIDGE = 192, 3, 6, 0.5
 _ENOUGH_LINKS, _MOST_LINKS = 300, 50_000
+
+
+def make(materials: Materials) -> "TranslationEvidence":
+    return TranslationEvidence(materials.source, materials.target, materials.trigrams)
 
 
 class TranslationEvidence(NameVectorEvidence):
@@ -24,8 +26,8 @@ class TranslationEvidence(NameVectorEvidence):
 
     name, weight, neutral = "translation", 8.0, 0.1
 
-    def __init__(self, source: Entities, target: Entities, spelling: Evidence, device: torch.device) -> None:
-        super().__init__(source, target, spelling, device)
+    def __init__(self, source: Entities, target: Entities, trigrams: tuple[csr_array, csr_array]) -> None:
+        super().__init__(source, target, trigrams)
         self._sides: list[_Side] = []
         self._learned_from = 0
 
@@ -38,10 +40,10 @@ class TranslationEvidence(NameVectorEvidence):
             return False
         source, target = self._sides = self._sides or [_Side(names) for names in self._names]
         links = links[:: len(links) // _MOST_LINKS + 1]
-        forth = source.translate(links.source, target.spelling[links.target].numpy())
-        back = target.translate(links.target, source.spelling[links.source].numpy())
+        forth = source.translate(links.source, target.spelling[links.target])
+        back = target.translate(links.target, source.spelling[links.source])
         halves = (forth, source.spelling), (target.spelling, back)
-        self._vectors = tuple(normalize(torch.cat(both, 1)).to(self._device) for both in halves)
+        self._vectors = tuple(unit_vectors(np.hstack(both)) for both in halves)
         return True
 
 
@@ -54,15 +56,15 @@ class _Side:
         spelling = letters @ np.random.default_rng(0).standard_normal((letters.shape[1], _DIMENSIONS), np.float32)
         named = names.counts > 0
         spelling[named] -= spelling[named].mean(0)
-        self.spelling = normalize(torch.as_tensor(spelling))
+        self.spelling = unit_vectors(spelling)
 
-    def translate(self, linked: Ints, wanted: Floats) -> Tensor:
+    def translate(self, linked: Ints, wanted: Floats) -> Floats:
         """No name is translated by a model that has seen its own link, or every link would confirm itself."""
         translated = np.zeros(self.spelling.shape, np.float32)
         for fold in range(_FOLDS):
             others = linked % _FOLDS != fold
             translated[fold::_FOLDS] = self.words[fold::_FOLDS] @ _ridge(self.words[linked[others]], wanted[others])
-        return normalize(torch.as_tensor(translated))
+        return unit_vectors(translated)
 
 
 def _ridge(inputs: csr_array, outputs: Floats) -> Floats:

@@ -5,15 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
 
-from autoalign.arrays import Floats, blocks, incidence, number
-from autoalign.evidence.overlap import Overlap
-from autoalign.evidence.protocol import Beliefs, Evidence, Pairs
-from autoalign.graph.entities import Entities
+from autoalign.comparing.materials import Materials
+from autoalign.comparing.overlap import Overlap
+from autoalign.comparing.protocol import Evidence
+from autoalign.core.arrays import Floats, blocks, incidence, number
+from autoalign.core.pairs import Beliefs, Pairs
+from autoalign.core.sparse import cosines, rarity, unit_rows, weigh
+from autoalign.describing.entities import Entities
 from autoalign.schema.pairs import TermPair
-from autoalign.vectors.sparse import cosines, rarity, unit_rows, weigh
 
 _DIMENSIONS = 32
 _ENOUGH_LINKS = 10
+
+
+def make(materials: Materials) -> "TypeEvidence":
+    return TypeEvidence(materials.source, materials.target, materials.overlap, materials.type_pairs)
 
 
 class TypeEvidence(Evidence):

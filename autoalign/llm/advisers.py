@@ -4,9 +4,9 @@ import logging
 from typing import TYPE_CHECKING, Any, Protocol, Union
 from urllib.parse import urlsplit
 
+from autoalign.core.text import fold
 from autoalign.errors import AutoAlignError
 from autoalign.files import check_folder
-from autoalign.graph.text import fold
 from autoalign.llm.cache import DamagedEntry, ReplyCache, Request
 from autoalign.llm.prompt import Question
 from autoalign.llm.replies import UnusableReply, parse_pairs

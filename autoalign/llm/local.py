@@ -4,8 +4,8 @@ from functools import cached_property
 from typing import Any
 
 from autoalign.llm.chat import SingleTurnChat
-from autoalign.vectors.dense import pick_device
-from autoalign.vectors.hub import loading, quiet_transformers
+from autoalign.neural.device import pick_device
+from autoalign.neural.hub import loading, quiet_transformers
 
 # Small models keep to the format when the reply is begun for them.
 _OPENING = "["

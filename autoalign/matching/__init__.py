@@ -1,1 +1,1 @@
-"""Candidates, fusion, assignment and confidence."""
+"""The rounds of the full method, and the links that they end with."""

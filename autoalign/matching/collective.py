@@ -5,16 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit, logit
 
-from autoalign.arrays import Floats, Ints, group_max, mask_of, rank_within
-from autoalign.evidence.protocol import Beliefs, Evidence, Pairs
-from autoalign.matching.candidates import Candidates
-from autoalign.matching.fusion import Fusion
-from autoalign.matching.prior import Prior
-from autoalign.matching.propagation import propagate
-from autoalign.matching.rules import Rules
-from autoalign.matching.table import Table
+from autoalign.comparing.protocol import Evidence
+from autoalign.comparing.table import Table
+from autoalign.core.arrays import Floats, Ints, group_max, mask_of, mutual_best, rank_within
+from autoalign.core.candidates import Candidates
+from autoalign.core.pairs import Beliefs, Pairs
+from autoalign.describing.rules import Rules
 from autoalign.progress import stage
-from autoalign.schema.pairs import mutual_best
+from autoalign.scoring.fusion import Fusion
+from autoalign.scoring.prior import Prior
+from autoalign.scoring.propagation import propagate
 
 _FEWEST_ROUNDS, _MOST_ROUNDS = 5, 20
 _OPEN_ROUNDS = 2  # in these, every node looks for candidates; later, only those in doubt

@@ -1,1 +1,1 @@
-"""Saved runs, and what lets a person check one: the summary, explanations and the report."""
+"""What lets a person check a run: the summary, explanations and the report."""

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from autoalign.alignment import Alignment
-from autoalign.arrays import mask_of
+from autoalign.core.arrays import mask_of
 from autoalign.errors import AutoAlignError, some_of
 from autoalign.printing import printable
+from autoalign.result.alignment import Alignment
 from autoalign.review.facts import Comparer, Fact
 
 _RUNNERS_UP, _MOST_FACTS = 3, 8

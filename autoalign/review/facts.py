@@ -7,12 +7,12 @@ from typing import Literal
 
 import numpy as np
 
-from autoalign.alignment import Alignment
-from autoalign.arrays import Ints
-from autoalign.graph.entities import Entities
-from autoalign.graph.names import predicate_name
-from autoalign.graph.text import fold, local_name
-from autoalign.graph.values import value_keys
+from autoalign.core.arrays import Ints
+from autoalign.core.text import fold, local_name
+from autoalign.describing.entities import Entities
+from autoalign.describing.names import predicate_name
+from autoalign.describing.values import value_keys
+from autoalign.result.alignment import Alignment
 
 _MOST_FACTS = 200  # of each sort; a hub's other facts are left out
 _MOST_HOPS, _MOST_INNER_FACTS = 2, 8

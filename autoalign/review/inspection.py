@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from autoalign.arrays import Ints
-from autoalign.graph.degrees import degree_classes
-from autoalign.graph.entities import Entities
+from autoalign.core.arrays import Ints
+from autoalign.describing.degrees import degree_classes
+from autoalign.describing.entities import Entities
 
 _MOST_LISTED = 15
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from autoalign.alignment import Alignment
-from autoalign.arrays import Ints
+from autoalign.core.arrays import Ints
 from autoalign.progress import track
+from autoalign.result.alignment import Alignment
 from autoalign.review.explanation import weightiest
 from autoalign.review.facts import Comparer, Fact
 

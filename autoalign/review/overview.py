@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from autoalign.alignment import Alignment
-from autoalign.arrays import Floats, Ints, Mask, group_max
-from autoalign.graph.entities import Entities
-from autoalign.graph.names import predicate_name
+from autoalign.core.arrays import Floats, Ints, Mask, group_max
+from autoalign.describing.entities import Entities
+from autoalign.describing.names import predicate_name
+from autoalign.result.alignment import Alignment
 from autoalign.review.summary import why_no_links
 from autoalign.schema.pairs import TermPair
 

@@ -8,8 +8,8 @@ from string import Template
 
 import numpy as np
 
-from autoalign.alignment import Alignment
 from autoalign.files import PathLike, write_text
+from autoalign.result.alignment import Alignment
 from autoalign.review.link_list import link_list
 from autoalign.review.overview import overview
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from autoalign.alignment import Alignment
-from autoalign.arrays import distinct
+from autoalign.core.arrays import distinct
+from autoalign.result.alignment import Alignment
 
 
 def summarise(result: Alignment) -> list[str]:

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from autoalign.arrays import Floats, Ints, rank_within
-from autoalign.graph.vocabulary import INVERSE_OF
-from autoalign.links.link import Link
+from autoalign.core.arrays import Floats, Ints
+from autoalign.core.link import Link
+from autoalign.core.vocabulary import INVERSE_OF
 
 
 @dataclass(frozen=True)
@@ -19,11 +17,6 @@ class TermPair:
 
     def as_link(self, equivalence: str) -> Link:
         return Link(self.source, self.target, self.confidence, INVERSE_OF if self.inverse else equivalence)
-
-
-def mutual_best(rows: Ints, columns: Ints, scores: Floats) -> Ints:
-    """Which entries are the best of both their row and their column."""
-    return np.flatnonzero((rank_within(rows, scores) == 0) & (rank_within(columns, scores) == 0))
 
 
 def term_pairs(

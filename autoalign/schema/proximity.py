@@ -7,10 +7,10 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array, vstack
 from scipy.sparse.csgraph import connected_components
 
-from autoalign.arrays import Ints, incidence, number, numbering
-from autoalign.graph.entities import Entities
-from autoalign.graph.values import literal_type
-from autoalign.graph.vocabulary import OWL
+from autoalign.core.arrays import Ints, incidence, number, numbering
+from autoalign.core.vocabulary import OWL
+from autoalign.describing.entities import Entities
+from autoalign.describing.values import literal_type
 
 _UNTYPED = OWL + "Thing"
 

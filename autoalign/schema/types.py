@@ -4,22 +4,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-import torch
-from torch.nn.functional import normalize
 
-from autoalign.arrays import Floats, Ints, blocks, rank_within
+from autoalign.core.arrays import Floats, Ints, blocks, mutual_best, rank_within
+from autoalign.core.dense import Encoder, nearest, paired, unit_vectors
+from autoalign.core.sparse import cosines, most_alike, ngrams, tfidf
+from autoalign.core.text import fold, is_code
+from autoalign.core.vocabulary import OWL, RDF, RDFS
+from autoalign.describing.entities import Entities
 from autoalign.errors import AutoAlignError
-from autoalign.graph.entities import Entities
-from autoalign.graph.text import fold, is_code
-from autoalign.graph.vocabulary import OWL, RDF, RDFS
 from autoalign.llm.advisers import Adviser
 from autoalign.llm.prompt import Prompt
 from autoalign.llm.replies import UnusableReply
 from autoalign.progress import track
-from autoalign.schema.pairs import TermPair, best_first, mutual_best
-from autoalign.vectors.dense import nearest, paired
-from autoalign.vectors.sentences import Encoder
-from autoalign.vectors.sparse import cosines, most_alike, ngrams, tfidf
+from autoalign.schema.pairs import TermPair, best_first
 
 _BATCH = 20
 _SHORTLIST = 3
@@ -83,8 +80,8 @@ def _similar(left: list[str], right: list[str], encoder: Encoder | None) -> tupl
     rows, columns = most_alike(*spelled, _SHORTLIST)
     if encoder is None:
         return rows, columns, cosines(*spelled, rows, columns)
-    meant = normalize(torch.as_tensor(encoder.encode(left + right)).float()).split([len(left), len(right)])
-    more_rows, more_columns, _ = nearest(meant[0], meant[1], _SHORTLIST)
+    meant = np.split(unit_vectors(encoder.encode(left + right)), [len(left)])
+    more_rows, more_columns = nearest(meant[0], meant[1], _SHORTLIST)
     rows, columns = np.unique([np.append(rows, more_rows), np.append(columns, more_columns)], axis=1)
     return rows, columns, np.fmax(cosines(*spelled, rows, columns), paired(meant[0], meant[1], rows, columns))
 

@@ -1,0 +1,39 @@
+"""The commands that work on a saved run."""
+
+from typing import Annotated
+
+from typer import Argument
+
+import autoalign
+from autoalign.cli import options as o
+from autoalign.cli.terminal import say, showing_progress
+from autoalign.settings import check_cut
+
+
+def export(
+    run: o.Run,
+    output: o.Outputs = None,
+    report: o.Report = None,
+    candidates: o.Candidates = None,
+    top_k: o.TopK = None,
+    type_pairs: o.TypePairs = None,
+    predicate_pairs: o.PredicatePairs = None,
+    threshold: o.Threshold = None,
+    min_precision: o.MinPrecision = None,
+) -> None:
+    """Write a saved run again, at any threshold, with no retraining."""
+    arguments = dict(locals())
+    from autoalign.cli.outputs import Outputs
+    from autoalign.review.summary import summarise
+
+    check_cut(threshold, min_precision)
+    result, outputs = autoalign.load(run).cut(threshold, min_precision), Outputs.among(arguments)
+    outputs.check(result.inputs)
+    with showing_progress():
+        written = outputs.write(result)
+    say([summarise(result)[-1], f"Wrote {', '.join(map(str, written))}."])
+
+
+def explain(run: o.Run, iri: Annotated[str, Argument(metavar="IRI", help="An entity of either graph.")]) -> None:
+    """Show an entity's partner and runners-up, with the facts for and against each."""
+    say(autoalign.explain(autoalign.load(run), iri).split("\n"))

@@ -1,0 +1,30 @@
+"""The common shape of evidence that compares sparse feature vectors."""
+
+from scipy.sparse import csr_array
+
+from autoalign.comparing.protocol import Evidence
+from autoalign.core.arrays import Floats, Ints
+from autoalign.core.pairs import Pairs
+from autoalign.core.sparse import cosines, most_alike, tfidf
+
+CANDIDATES = 5
+
+
+def alike_both_ways(source: csr_array, target: csr_array, sources: Ints, targets: Ints) -> Pairs:
+    left, right = source[sources], target[targets]
+    rows, columns = most_alike(left, right, CANDIDATES)
+    back_columns, back_rows = most_alike(right, left, CANDIDATES)
+    return Pairs.union(Pairs(sources[rows], targets[columns]), Pairs(sources[back_rows], targets[back_columns]))
+
+
+class FeatureEvidence(Evidence):
+    """The cosine of TF-IDF vectors, given one row of features for each node."""
+
+    def __init__(self, source: csr_array, target: csr_array) -> None:
+        self._vectors = tfidf(source, target)
+
+    def score(self, pairs: Pairs) -> Floats:
+        return cosines(*self._vectors, pairs.source, pairs.target)
+
+    def propose(self, sources: Ints, targets: Ints) -> Pairs:
+        return alike_both_ways(*self._vectors, sources, targets)

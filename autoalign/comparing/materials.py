@@ -1,0 +1,41 @@
+"""What the built-in kinds of evidence are made from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from scipy.sparse import csr_array
+
+from autoalign.comparing.overlap import Overlap
+from autoalign.comparing.words import word_features
+from autoalign.core.arrays import Floats
+from autoalign.core.dense import Encoder
+from autoalign.core.sparse import ngrams, tfidf
+from autoalign.describing.entities import Entities
+from autoalign.describing.pictures import Pictures
+from autoalign.schema.pairs import TermPair
+
+
+@dataclass(eq=False)
+class Materials:
+    """What several kinds need is worked out once, when the first of them asks."""
+
+    source: Entities
+    target: Entities
+    type_pairs: Sequence[TermPair]
+    embedding: tuple[Floats, Floats] | None
+    encoder: Encoder | None
+    pictures: tuple[Pictures, Pictures] | None
+
+    @cached_property
+    def overlap(self) -> Overlap:
+        return Overlap(self.source, self.target)
+
+    @cached_property
+    def trigrams(self) -> tuple[csr_array, csr_array]:
+        """A row for each name."""
+        return tfidf(ngrams(self.source.names.folded), ngrams(self.target.names.folded))
+
+    @cached_property
+    def words(self) -> list[csr_array]:
+        return word_features(self.source, self.target)

@@ -1,0 +1,49 @@
+"""The candidate pairs, with every kind of evidence's score for each."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from autoalign.comparing.protocol import Evidence
+from autoalign.core.arrays import Floats, Ints, Mask, blocks
+from autoalign.core.pairs import Pairs
+from autoalign.errors import AutoAlignError
+from autoalign.parallel import in_threads
+
+_BLOCK = 1 << 15
+
+
+class Table:
+    """Rows stay in order of source, then target. Half precision is ample for a score, and halves the memory."""
+
+    def __init__(self, evidence: Sequence[Evidence]) -> None:
+        if len({kind.name for kind in evidence} - {"prior"}) < len(evidence):
+            raise AutoAlignError("each kind of evidence needs a name of its own")
+        self.evidence = evidence
+        self.pairs = Pairs()
+        self.scores: dict[str, Floats] = {kind.name: np.zeros(0, np.float16) for kind in evidence}
+
+    def add(self, proposed: Pairs) -> None:
+        before = len(self.pairs)
+        fresh = proposed[~proposed.among(self.pairs)]
+        self.pairs = self.pairs + fresh
+        for name, scores in self.scores.items():
+            self.scores[name] = np.append(scores, np.empty(len(fresh), np.float16))
+        self.rescore(self.evidence, np.arange(before, len(self.pairs)))
+        if before:
+            self.keep(np.argsort(self.pairs.keys, kind="stable"))
+
+    def rescore(self, kinds: Sequence[Evidence], rows: Ints) -> None:
+        def score(block: slice) -> None:
+            pairs = self.pairs[rows[block]]
+            for kind in kinds:
+                if np.shape(scores := kind.score(pairs)) != (len(pairs),):
+                    raise AutoAlignError(f"the evidence {kind.name} must give one score for each pair")
+                self.scores[kind.name][rows[block]] = np.clip(scores, 0, 1)
+
+        in_threads(score, blocks(len(rows), _BLOCK))
+
+    def keep(self, rows: Ints | Mask) -> None:
+        self.pairs = self.pairs[rows]
+        for name, scores in self.scores.items():
+            self.scores[name] = scores[rows]

@@ -1,0 +1,63 @@
+"""The common shape of evidence that compares dense vectors."""
+
+from functools import partial
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from autoalign.comparing.features import CANDIDATES
+from autoalign.comparing.items import best_pair
+from autoalign.comparing.protocol import Evidence
+from autoalign.core.arrays import Floats, Ints
+from autoalign.core.dense import nearest, paired
+from autoalign.core.pairs import Pairs
+from autoalign.core.sparse import cosines
+from autoalign.describing.entities import Entities
+
+
+class VectorEvidence(Evidence):
+    """The cosine of unit vectors, one for each node. A node that has none has a row of zeros."""
+
+    _vectors: tuple[Floats, ...] = ()  # the source's and the target's, once there are any
+
+    def score(self, pairs: Pairs) -> Floats:
+        if not self._vectors:
+            return np.full(len(pairs), np.nan)
+        alike = paired(self._vectors[0], self._vectors[1], pairs.source, pairs.target)
+        return np.where(alike == 0, np.nan, alike.clip(0, 1))
+
+    def propose(self, sources: Ints, targets: Ints) -> Pairs:
+        if not self._vectors:
+            return Pairs()
+        source, target = self._vectors
+        held = [np.count_nonzero(vectors, axis=1) > 0 for vectors in self._vectors]
+        return nearest_both_ways(source, target, sources[held[0][sources]], targets[held[1][targets]])
+
+
+class NameVectorEvidence(VectorEvidence):
+    """It counts only as far as two names are spelled differently, or equal names would count twice."""
+
+    spelled = True
+
+    def __init__(self, source: Entities, target: Entities, trigrams: tuple[csr_array, csr_array]) -> None:
+        self._names, self._trigrams = (source.names, target.names), trigrams
+
+    def score(self, pairs: Pairs) -> Floats:
+        scores = self._likeness(pairs)
+        known = np.flatnonzero(~np.isnan(scores))
+        scores[known] += (self.neutral - scores[known]) * np.nan_to_num(self._spelled_alike(pairs[known]))
+        return scores
+
+    def _spelled_alike(self, pairs: Pairs) -> Floats:
+        source, target = self._names
+        return best_pair(source.starts, target.starts, pairs, partial(cosines, *self._trigrams))
+
+    def _likeness(self, pairs: Pairs) -> Floats:
+        return super().score(pairs)
+
+
+def nearest_both_ways(source: Floats, target: Floats, sources: Ints, targets: Ints) -> Pairs:
+    left, right = source[sources], target[targets]
+    rows, columns = nearest(left, right, CANDIDATES)
+    back_columns, back_rows = nearest(right, left, CANDIDATES)
+    return Pairs(sources[np.append(rows, back_rows)], targets[np.append(columns, back_columns)])

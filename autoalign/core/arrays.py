@@ -1,0 +1,99 @@
+"""Operations on the integer arrays that every stage works with."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import count
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
+Key = TypeVar("Key", bound=Hashable)
+
+
+def numbering() -> defaultdict[Any, int]:
+    """A table that gives each key the next free number when it is first looked up."""
+    return defaultdict(count().__next__)
+
+
+def number(keys: Iterable[Key], table: dict[Key, int]) -> Ints:
+    return np.fromiter(map(table.__getitem__, keys), np.int64)
+
+
+def sums(groups: Ints, amounts: Floats | Mask, size: int) -> Floats:
+    return np.bincount(groups, amounts, size).astype(float, copy=False)
+
+
+def distinct(values: Ints) -> Ints:
+    # Sorting is several times faster than the hash table behind np.unique.
+    ordered = np.sort(values)
+    return ordered[run_starts(ordered)]
+
+
+def run_starts(ordered: Ints) -> Ints:
+    """The positions at which a new value begins."""
+    changed = np.ones(len(ordered), bool)
+    changed[1:] = ordered[1:] != ordered[:-1]
+    return np.flatnonzero(changed)
+
+
+def spans(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """Every position in the given spans, after the number of the span that it is in."""
+    owner = np.repeat(np.arange(len(starts)), lengths)
+    return owner, np.arange(len(owner)) + (starts - np.cumsum(lengths) + lengths)[owner]
+
+
+def find(ordered: Ints, wanted: Ints) -> Ints:
+    """The position of each wanted value, or -1."""
+    if not len(ordered):
+        return np.full(len(wanted), -1)
+    at = np.searchsorted(ordered, wanted).clip(max=len(ordered) - 1)
+    return np.where(ordered[at] == wanted, at, -1)
+
+
+def rank_within(groups: Ints, scores: Floats) -> Ints:
+    """Each item's place in its group, 0 for the highest score; the earlier item wins a tie."""
+    bits = (-scores.astype(np.float32) + np.float32(0)).view(np.int32).astype(np.int64)
+    order = np.argsort((groups.astype(np.int64) << 32) + np.where(bits < 0, bits ^ 0x7FFFFFFF, bits), kind="stable")
+    starts = run_starts(groups[order])
+    rank = np.empty(len(order), np.int64)
+    rank[order] = np.arange(len(order)) - np.repeat(starts, np.diff(starts, append=len(order)))
+    return rank
+
+
+def mutual_best(rows: Ints, columns: Ints, scores: Floats) -> Ints:
+    """Which entries are the best of both their row and their column."""
+    return np.flatnonzero((rank_within(rows, scores) == 0) & (rank_within(columns, scores) == 0))
+
+
+def group_max(groups: Ints, values: Floats, size: int, empty: float = 0.0) -> Floats:
+    best = np.full(size, empty, values.dtype)
+    np.maximum.at(best, groups, values)
+    return best
+
+
+def mask_of(members: Ints, size: int) -> Mask:
+    mask = np.zeros(size, bool)
+    mask[members] = True
+    return mask
+
+
+def incidence(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
+    """A sparse matrix with a one at each (row, column), however often that is given."""
+    places = (rows.astype(np.int32), columns.astype(np.int32))
+    matrix = csr_array((np.ones(len(rows), np.float32), places), shape=shape)
+    matrix.data[:] = 1
+    return matrix
+
+
+def row_numbers(matrix: csr_array) -> Ints:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def blocks(total: int, size: int) -> Iterator[slice]:
+    return (slice(start, min(start + size, total)) for start in range(0, total, size))

@@ -1,0 +1,42 @@
+"""What every method ends with: candidate pairs, ranked, and which of them it would link."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from autoalign.core.arrays import Floats, Ints, Mask
+from autoalign.core.pairs import Pairs
+
+_NEARLY_SURE = 0.9999  # only a link that the user accepted has a confidence of 1
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    pairs: Pairs
+    score: Floats  # ranks the candidates of one source entity
+    confidence: Floats
+    chosen: Mask  # these become links if their confidence reaches the threshold
+    evidence: dict[str, Floats] = field(default_factory=dict)  # the log-odds that each kind adds
+
+    @classmethod
+    def none(cls) -> "Candidates":
+        return cls(Pairs(), np.zeros(0), np.zeros(0), np.zeros(0, bool))
+
+    def __getitem__(self, rows: Ints | Mask) -> "Candidates":
+        evidence = {name: amounts[rows] for name, amounts in self.evidence.items()}
+        return Candidates(self.pairs[rows], self.score[rows], self.confidence[rows], self.chosen[rows], evidence)
+
+    def finished(self, accepted: Pairs) -> "Candidates":
+        """With the accepted links added, confidences as they are written, and each source's best first."""
+        sure = np.ones(len(accepted))
+        whole = replace(
+            self,
+            pairs=self.pairs + accepted,
+            score=np.append(self.score, sure * (self.score.max(initial=0) + 1)).astype(np.float32),
+            confidence=np.append(self.confidence.astype(float).round(4).clip(max=_NEARLY_SURE), sure),
+            chosen=np.append(self.chosen, sure > 0),
+            evidence={
+                name: np.append(amounts, np.zeros(len(sure), amounts.dtype)) for name, amounts in self.evidence.items()
+            },
+        )
+        return whole[np.lexsort((whole.pairs.target, -whole.score, whole.pairs.source))]

@@ -1,0 +1,47 @@
+"""A graph as integer arrays and string tables."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from autoalign.core.arrays import Ints, Mask, blocks
+
+# Subject, predicate, object and tag. The tag is None where the object is a node,
+# and otherwise "@language" or a datatype IRI. Blank nodes begin with "_:".
+Statement = tuple[str, str, str, str | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Everything is sorted, so that the order of a file's triples leaves no trace."""
+
+    nodes: list[str]  # the IRIs, then the blank nodes
+    iri_count: int
+    predicates: list[str]
+    values: list[str]  # each literal as it was written
+    tags: list[str]  # each literal's tag
+    edges: Ints  # rows of (node, predicate, node)
+    attributes: Ints  # rows of (node, predicate, literal)
+
+    def __len__(self) -> int:
+        return len(self.edges) + len(self.attributes)
+
+    def node(self, iri: str) -> int:
+        """The number of an IRI, or -1."""
+        at = bisect_left(self.nodes, iri, hi=self.iri_count)
+        return at if at < self.iri_count and self.nodes[at] == iri else -1
+
+    def using(self, triples: Ints, predicates: Iterable[str]) -> Mask:
+        """Which of the rows have one of the predicates."""
+        wanted = set(predicates)
+        return np.array([predicate in wanted for predicate in self.predicates], bool)[triples[:, 1]]
+
+    def statements(self) -> Iterator[Statement]:
+        for block in blocks(len(self.edges), 100_000):
+            for head, predicate, tail in self.edges[block].tolist():
+                yield self.nodes[head], self.predicates[predicate], self.nodes[tail], None
+        for block in blocks(len(self.attributes), 100_000):
+            for head, predicate, literal in self.attributes[block].tolist():
+                yield self.nodes[head], self.predicates[predicate], self.values[literal], self.tags[literal]

@@ -1,0 +1,50 @@
+"""Pairs of nodes, one of each graph."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from autoalign.core.arrays import Floats, Ints, Mask, distinct, find
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """Source nodes and target nodes, side by side."""
+
+    source: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
+    target: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
+
+    def __len__(self) -> int:
+        return len(self.source)
+
+    def __getitem__(self, which: Ints | Mask | slice) -> "Pairs":
+        return Pairs(self.source[which], self.target[which])
+
+    def __add__(self, other: "Pairs") -> "Pairs":
+        return Pairs(np.append(self.source, other.source), np.append(self.target, other.target))
+
+    @property
+    def keys(self) -> Ints:
+        """One number for each pair, in order of source, then target."""
+        return self.source.astype(np.int64) << 32 | self.target
+
+    def among(self, others: "Pairs") -> Mask:
+        return find(np.sort(others.keys), self.keys) >= 0
+
+    @classmethod
+    def union(cls, *groups: "Pairs") -> Self:
+        keys = distinct(np.concatenate([Pairs().keys, *(group.keys for group in groups)]))
+        return cls((keys >> 32).astype(np.int32), keys.astype(np.int32))
+
+
+@dataclass(frozen=True, eq=False)
+class Beliefs:
+    """The likeliest partners so far."""
+
+    pairs: Pairs = field(default_factory=Pairs)
+    probability: Floats = field(default_factory=lambda: np.zeros(0))
+
+    @property
+    def confident(self) -> Pairs:
+        return self.pairs[self.probability > 0.9]

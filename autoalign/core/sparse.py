@@ -1,0 +1,107 @@
+"""Sparse feature vectors: building, weighing, comparing and searching them."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from scipy.sparse import csr_array, csr_matrix
+from sparse_dot_topn import sp_matmul_topn
+
+from autoalign.core.arrays import Floats, Ints, blocks, incidence, number, numbering, rank_within, row_numbers
+from autoalign.parallel import CORES
+
+_ALPHABET = " abcdefghijklmnopqrstuvwxyz0123456789"
+_LETTER_CODES = np.zeros(256, np.int64)
+_LETTER_CODES[list(_ALPHABET.encode())] = np.arange(len(_ALPHABET))
+LETTERS = len(_ALPHABET)
+_MOST_FEATURES = 200
+_COMPARISONS_A_ROW, _COMPARISONS_IN_ALL = 400, 5_000_000
+
+
+def letter_codes(folded: Sequence[str]) -> tuple[Ints, Ints]:
+    """The letters of folded texts, end to end, and the length of each text."""
+    letters = _LETTER_CODES[np.frombuffer("".join(folded).encode(), np.uint8)]
+    return letters, np.fromiter(map(len, folded), np.int64, len(folded))
+
+
+def ngrams(folded: Sequence[str], n: int = 3) -> csr_array:
+    """Which runs of n letters each folded text has, counting a space at either end."""
+    letters, lengths = letter_codes([f" {text} " for text in folded])
+    owner = np.repeat(np.arange(len(folded), dtype=np.int32), lengths)
+    count = max(len(letters) - n + 1, 0)
+    codes = np.zeros(count, np.int64)
+    for offset in range(n):
+        codes = codes * LETTERS + letters[offset : offset + count]
+    whole = (owner[:count] == owner[n - 1 :]) & (codes > 0)
+    return incidence(owner[:count][whole], codes[whole], (len(folded), LETTERS**n))
+
+
+def bags(*sides: Sequence[Sequence[str]]) -> list[csr_array]:
+    """Which tokens each row has, with columns that mean the same on all sides."""
+    table = numbering()
+    columns = [number(chain.from_iterable(rows), table) for rows in sides]
+    owners = [np.repeat(np.arange(len(rows)), [len(row) for row in rows]) for rows in sides]
+    return [incidence(o, c, (len(rows), len(table))) for rows, o, c in zip(sides, owners, columns, strict=True)]
+
+
+def frequencies(matrix: csr_array) -> Ints:
+    return np.bincount(matrix.indices, minlength=matrix.shape[1])
+
+
+def rarity(*matrices: csr_array) -> Floats:
+    """The inverse document frequency of each column."""
+    rows = sum(np.count_nonzero(np.diff(matrix.indptr)) for matrix in matrices)
+    return np.log((rows + 1) / np.maximum(sum(map(frequencies, matrices)), 0.5)).astype(np.float32)
+
+
+def weigh(matrix: csr_array, columns: Floats) -> csr_array:
+    weighted = matrix.copy()
+    weighted.data *= columns[matrix.indices]
+    weighted.eliminate_zeros()
+    return weighted
+
+
+def unit_rows(matrix: csr_array, most: int | None = _MOST_FEATURES) -> csr_array:
+    """Rows of length one. A hub keeps only its weightiest features, so that it costs no more than others."""
+    matrix = matrix.copy()
+    rows = row_numbers(matrix)
+    if most:
+        crowded = np.flatnonzero((np.diff(matrix.indptr) > most)[rows])
+        matrix.data[crowded[rank_within(rows[crowded], matrix.data[crowded]) >= most]] = 0
+    matrix.data /= np.sqrt(np.bincount(rows, matrix.data**2, matrix.shape[0])).clip(1e-9)[rows]
+    matrix.eliminate_zeros()
+    matrix.sort_indices()
+    return matrix
+
+
+def tfidf(source: csr_array, target: csr_array) -> tuple[csr_array, csr_array]:
+    weights = rarity(source, target)
+    return unit_rows(weigh(source, weights)), unit_rows(weigh(target, weights))
+
+
+def cosines(source: csr_array, target: csr_array, rows: Ints, columns: Ints) -> Floats:
+    """The dot product of each pair of rows; NaN where either row is empty."""
+    scores = np.full(len(rows), np.nan, np.float32)
+    known = np.flatnonzero((np.diff(source.indptr) > 0)[rows] & (np.diff(target.indptr) > 0)[columns])
+    for block in blocks(len(known), 1 << 15):
+        at = known[block]
+        scores[at] = source[rows[at]].multiply(target[columns[at]]).sum(axis=1)
+    return scores
+
+
+def most_alike(queries: csr_array, items: csr_array, k: int) -> tuple[Ints, Ints]:
+    """About the k best items for each query, as (query, item).
+
+    Each query searches by its rarest features only, up to a fixed number of comparisons, so the
+    work grows with the number of queries, and a feature that everything has costs nothing.
+    """
+    rows, cost = row_numbers(queries), frequencies(items)[queries.indices]
+    order = np.argsort((rows << 32) + cost, kind="stable")
+    spent = np.concatenate([[0], np.cumsum(cost[order])])
+    probes, budget = queries.copy(), max(_COMPARISONS_A_ROW, _COMPARISONS_IN_ALL / max(queries.shape[0], 1))
+    probes.data[order[spent[1:] - spent[queries.indptr[rows]] > budget]] = 0
+    probes.eliminate_zeros()
+    if not probes.nnz or not items.nnz:
+        return np.zeros(0, np.int64), np.zeros(0, np.int64)
+    found = sp_matmul_topn(csr_matrix(probes), csr_matrix(items.T), k, n_threads=CORES)
+    return row_numbers(found), found.indices

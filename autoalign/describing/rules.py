@@ -1,0 +1,56 @@
+"""Which pairs may be linked at all."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from autoalign.core.arrays import Ints, Mask, mask_of
+from autoalign.core.pairs import Pairs
+from autoalign.describing.entities import Entities
+from autoalign.describing.shared_iris import mentioned_iris
+from autoalign.settings import Settings
+
+Masks = tuple[Mask, Mask]  # one for the source's nodes, one for the target's
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    matchable: Masks  # these take part, if only to pass evidence on
+    linkable: Masks  # these may be in a link
+    reserved: Masks  # these are matched only with each other
+    one_to_one: bool
+    accepted: Pairs
+    rejected: Pairs
+
+    def allow(self, pairs: Pairs) -> Mask:
+        """Which of the pairs are open to question: the user has decided neither them nor their ends."""
+        source, target = self._free(self.matchable, self.accepted)
+        alike = self.reserved[0][pairs.source] == self.reserved[1][pairs.target]
+        return source[pairs.source] & target[pairs.target] & alike & ~pairs.among(self.rejected)
+
+    def can_link(self, pairs: Pairs) -> Mask:
+        return self.linkable[0][pairs.source] & self.linkable[1][pairs.target]
+
+    def open_nodes(self, among: Masks, settled: Pairs | None = None) -> tuple[Ints, Ints]:
+        """The nodes that may still get a partner."""
+        source, target = self._free(among, self.accepted + (settled or Pairs()))
+        return np.flatnonzero(source), np.flatnonzero(target)
+
+    def _free(self, among: Masks, links: Pairs) -> Masks:
+        taken = mask_of(links.target, len(among[1])) & self.one_to_one
+        return among[0] & ~mask_of(links.source, len(among[0])), among[1] & ~taken
+
+
+def make_rules(source: Entities, target: Entities, settings: Settings, accepted: Pairs, rejected: Pairs) -> Rules:
+    mentioned = mentioned_iris(source, target)
+    limited_both = bool(settings.source_types and settings.target_types)
+    sides = []
+    for side, common, types in (
+        (source, mentioned.source, settings.source_types),
+        (target, mentioned.target, settings.target_types),
+    ):
+        matchable = side.matchable & ~mask_of(common, side.size)
+        wanted = side.of_types(types) if types else np.ones(side.size, bool)
+        sides.append((matchable, matchable & side.linkable & wanted, wanted & limited_both))
+    matchable_nodes, linkable, reserved = zip(*sides, strict=True)
+    return Rules(matchable_nodes, linkable, reserved, settings.cardinality == "one-to-one", accepted, rejected)

@@ -1,1 +1,0 @@
-"""The predicate, attribute and structure modules, and neighbourhood matching."""

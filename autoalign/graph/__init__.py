@@ -1,1 +1,0 @@
-"""RDF in: reading, the integer-array graph, names and literal values."""

@@ -1,1 +1,0 @@
-"""Links, and the files in which people and other tools keep them."""

@@ -1,0 +1,68 @@
+"""The three ways to compose a value's characters into one vector. Both graphs share the encoder."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from scipy.sparse import csr_array
+from torch import Tensor, nn
+from torch.nn.functional import embedding_bag, normalize
+
+from autoalign.core.arrays import Ints, spans
+from autoalign.core.sparse import LETTERS, letter_codes, ngrams, rarity, unit_rows, weigh
+from autoalign.settings import ValueEncoder
+
+
+class BagEncoder(nn.Module):
+    """A weighted sum of one vector for each character or n-gram."""
+
+    rate = 0.02
+
+    def __init__(self, features: csr_array, dimensions: int) -> None:
+        super().__init__()
+        self._features = features[:, np.unique(features.indices)]
+        self.table = nn.Parameter(torch.randn(max(self._features.shape[1], 1), dimensions) / dimensions**0.5)
+
+    def forward(self, values: Ints) -> Tensor:
+        rows = self._features[values]
+        columns, offsets, weights = (
+            torch.as_tensor(part, device=self.table.device) for part in (rows.indices, rows.indptr[:-1], rows.data)
+        )
+        return normalize(embedding_bag(columns, self.table, offsets, mode="sum", per_sample_weights=weights))
+
+
+class LstmEncoder(nn.Module):
+    """The last state of an LSTM that has read the whole value."""
+
+    rate = 0.002
+
+    def __init__(self, values: Sequence[str], dimensions: int) -> None:
+        super().__init__()
+        self._letters, self._lengths = letter_codes([value or " " for value in values])
+        self._starts = np.cumsum(self._lengths) - self._lengths
+        self.characters = nn.Embedding(LETTERS, 32)
+        self.lstm = nn.LSTM(32, dimensions, batch_first=True)
+        with torch.no_grad():  # an open forget gate keeps the start of a value in the last state
+            self.lstm.get_parameter("bias_ih_l0")[dimensions : 2 * dimensions] = 3
+
+    def forward(self, values: Ints) -> Tensor:
+        lengths, device = self._lengths[values], self.characters.weight.device
+        states = []
+        for length in np.unique(lengths):
+            starts = self._starts[values[lengths == length]]
+            letters = self._letters[spans(starts, np.full(len(starts), length))[1]].reshape(-1, length)
+            states.append(self.lstm(self.characters(torch.as_tensor(letters, device=device)))[1][0][0])
+        return normalize(torch.cat(states)[np.argsort(np.argsort(lengths, kind="stable"))])
+
+
+def value_encoder(kind: ValueEncoder, values: Sequence[str], dimensions: int) -> BagEncoder | LstmEncoder:
+    if kind == "lstm":
+        return LstmEncoder(values, dimensions)
+    if kind == "ngram":
+        trigrams = ngrams(values)
+        return BagEncoder(unit_rows(weigh(trigrams, rarity(trigrams) + 0.1), most=None), dimensions)
+    letters, lengths = letter_codes(values)
+    places = np.repeat(np.arange(len(values)), lengths), letters
+    return BagEncoder(
+        unit_rows(csr_array((np.ones(len(letters), np.float32), places), (len(values), LETTERS))), dimensions
+    )

@@ -1,0 +1,66 @@
+"""Neighbour sampling, cross-graph neighbourhood matching and gated aggregation."""
+
+import numpy as np
+import torch
+from scipy.sparse import csr_array
+from torch import Tensor, nn
+from torch.nn.functional import normalize
+
+from autoalign.core.arrays import rank_within, row_numbers
+
+_CONSIDERED, _SAMPLED = 24, 5
+_BETA, _SHARPNESS = 0.1, 10.0
+_ABSENT = -1e4
+
+
+class NeighbourhoodMatching(nn.Module):
+    def __init__(self, adjacent: csr_array, dimensions: int) -> None:
+        super().__init__()
+        self.neighbours = nn.Buffer(torch.as_tensor(_neighbour_table(adjacent)))
+        self.sampled = nn.Buffer(self.neighbours[:, :_SAMPLED].clone())
+        self.sampling = nn.Parameter(torch.eye(dimensions))
+        self.gate = nn.Linear(2 * dimensions, 1)
+        # It starts by passing on the matching vectors alone, at about half the size of an entity's own vector.
+        self.output = nn.Parameter(torch.cat([torch.eye(dimensions) / 2, torch.eye(dimensions) / (2 * _BETA)]))
+
+    def expected_neighbour(self, states: Tensor, nodes: Tensor) -> Tensor:
+        """The mean under the sampling distribution. Making it alike for linked entities is what trains the sampling."""
+        chances = self._preferences(states, nodes).softmax(1)
+        return normalize((chances[:, None] @ states[self.neighbours[nodes]])[:, 0])
+
+    @torch.no_grad()
+    def sample(self, states: Tensor) -> None:
+        """Keep each node's likeliest neighbours."""
+        for nodes in torch.arange(len(states), device=states.device).split(2048):
+            self.sampled[nodes] = self.neighbours[nodes].gather(
+                1, self._preferences(states, nodes).topk(_SAMPLED).indices
+            )
+
+    def forward(self, states: Tensor, sources: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
+        """Each entity's vector, joined to its neighbourhood as seen from the other's."""
+        left, right = self.sampled[sources], self.sampled[targets]
+        return (
+            torch.cat([states[sources], self._aggregate(states, left, right)], 1),
+            torch.cat([states[targets], self._aggregate(states, right, left)], 1),
+        )
+
+    def _preferences(self, states: Tensor, nodes: Tensor) -> Tensor:
+        around = self.neighbours[nodes]
+        return (states[around] @ (states[nodes] @ self.sampling)[:, :, None])[:, :, 0].masked_fill(around < 0, _ABSENT)
+
+    def _aggregate(self, states: Tensor, mine: Tensor, theirs: Tensor) -> Tensor:
+        own, other = states[mine], states[theirs]
+        attention = (_SHARPNESS * own @ other.mT).masked_fill(theirs[:, None] < 0, _ABSENT).softmax(2)
+        joined = torch.cat([own, _BETA * (own - attention @ other)], 2)
+        present = (mine >= 0)[:, :, None]
+        return (self.gate(joined).sigmoid() * present * joined).sum(1) / present.sum(1) @ self.output
+
+
+def _neighbour_table(adjacent: csr_array) -> np.ndarray:
+    """Each node's best-connected neighbours, padded with -1. A node with none is its own neighbour."""
+    node, degree = row_numbers(adjacent), np.diff(adjacent.indptr)
+    place = rank_within(node, degree[adjacent.indices])
+    table = np.full((len(degree), _CONSIDERED), -1)
+    table[:, 0] = np.arange(len(degree))
+    table[node[place < _CONSIDERED], place[place < _CONSIDERED]] = adjacent.indices[place < _CONSIDERED]
+    return table

@@ -1,0 +1,43 @@
+"""Sentence encoders. PyTorch loads with the model, so a run that encodes nothing never waits for it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from autoalign.core.arrays import Floats
+from autoalign.neural.hub import loading, quiet_transformers
+from autoalign.settings import DEFAULT_ENCODER
+
+_OTHERWISE = ", or do without by `--encoder none`"
+
+
+class HubEncoder:
+    """Any sentence-transformers model, by name or folder.
+
+    The default loads when first used, as many runs never need it. Any other loads now, so a wrong name fails early.
+    """
+
+    def __init__(self, name: str, device: str) -> None:
+        self._device = device
+        if name != DEFAULT_ENCODER:
+            from sentence_transformers import SentenceTransformer
+
+            from autoalign.neural.device import pick_device
+
+            quiet_transformers()
+            place = str(pick_device(device))
+            with loading(name, _OTHERWISE):
+                self._model = SentenceTransformer(name, device=place, model_kwargs={"use_safetensors": True})
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        return np.asarray(self._model.encode(list(texts)))
+
+    @cached_property
+    def _model(self) -> Any:
+        from autoalign.neural.bert import Bert
+        from autoalign.neural.device import pick_device
+
+        with loading(DEFAULT_ENCODER, _OTHERWISE):
+            return Bert(DEFAULT_ENCODER, pick_device(self._device))

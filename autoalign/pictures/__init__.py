@@ -1,1 +1,0 @@
-"""Entities' pictures, and the vision model that compares them."""

@@ -1,0 +1,1 @@
+"""Files in: graphs, benchmark folders, links and pictures."""

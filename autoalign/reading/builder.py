@@ -1,0 +1,79 @@
+"""Turns a stream of statements into a graph in canonical order."""
+
+import sys
+from array import array
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from autoalign.core.arrays import Ints, numbering
+from autoalign.core.graph import Graph, Statement
+
+_MOST_REFINEMENTS = 16
+
+
+def build_graph(statements: Iterable[Statement]) -> Graph:
+    nodes, predicates, literals = numbering(), numbering(), numbering()
+    edge_terms, attribute_terms = array("i"), array("i")
+    for subject, predicate, value, tag in statements:
+        if tag is None:
+            edge_terms.extend((nodes[subject], predicates[predicate], nodes[value]))
+        else:
+            attribute_terms.extend((nodes[subject], predicates[predicate], literals[value, sys.intern(tag)]))
+
+    iris = sorted(node for node in nodes if not node.startswith("_:"))
+    blanks = [node for node in nodes if node.startswith("_:")]
+    predicate_table, literal_table = sorted(predicates), sorted(literals)
+    node_at, predicate_at = _positions(iris + blanks, nodes), _positions(predicate_table, predicates)
+    edges = _renumber(edge_terms, node_at, predicate_at, node_at)
+    attributes = _renumber(attribute_terms, node_at, predicate_at, _positions(literal_table, literals))
+    if blanks:
+        node_at = _canonical_positions(edges, attributes, len(iris), len(nodes))
+        edges = _renumber(edges, node_at, np.arange(len(predicates)), node_at)
+        attributes = _renumber(attributes, node_at, np.arange(len(predicates)), np.arange(len(literals)))
+    return Graph(
+        nodes=iris + [f"_:b{number}" for number in range(len(blanks))],
+        iri_count=len(iris),
+        predicates=predicate_table,
+        values=[value for value, _ in literal_table],
+        tags=[tag for _, tag in literal_table],
+        edges=edges,
+        attributes=attributes,
+    )
+
+
+def _positions(table: Sequence[Any], numbers: dict[Any, int]) -> Ints:
+    return np.argsort(np.fromiter(map(numbers.__getitem__, table), np.int64))
+
+
+def _renumber(terms: Any, *positions: Ints) -> Ints:
+    """Renumber each column, then sort the rows and drop repeats."""
+    columns = [at[column] for at, column in zip(positions, np.asarray(terms).reshape(-1, 3).T, strict=True)]
+    rows = np.column_stack(columns).astype(np.int32)[np.lexsort(columns[::-1])]
+    fresh = np.ones(len(rows), bool)
+    fresh[1:] = (rows[1:] != rows[:-1]).any(axis=1)
+    return rows[fresh]
+
+
+def _canonical_positions(edges: Ints, attributes: Ints, iri_count: int, node_count: int) -> Ints:
+    """Order blank nodes by what surrounds them, since their labels are arbitrary."""
+    colour = np.minimum(np.arange(node_count), iri_count).astype(np.uint64)
+    colours = 0
+    for _ in range(_MOST_REFINEMENTS):
+        around = _mix(colour, np.zeros(node_count, np.int64))
+        np.add.at(around, edges[:, 0], _mix(colour[edges[:, 2]], 3 * edges[:, 1] + 1))
+        np.add.at(around, edges[:, 2], _mix(colour[edges[:, 0]], 3 * edges[:, 1] + 2))
+        np.add.at(around, attributes[:, 0], _mix(attributes[:, 2], 3 * attributes[:, 1] + 3))
+        colour[iri_count:] = around[iri_count:]
+        colours, before = len(np.unique(colour[iri_count:])), colours
+        if colours == before:
+            break
+    return np.concatenate([np.arange(iri_count), iri_count + np.argsort(np.argsort(colour[iri_count:], kind="stable"))])
+
+
+def _mix(values: Ints, salt: Ints) -> Ints:
+    mixed = values.astype(np.uint64) + salt.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    for multiplier in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
+        mixed = (mixed ^ (mixed >> np.uint64(31))) * np.uint64(multiplier)
+    return mixed

@@ -1,0 +1,90 @@
+"""Reads a file, a folder or an rdflib graph."""
+
+import logging
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Union
+
+import pyoxigraph as ox
+
+from autoalign.core.graph import Graph, Statement
+from autoalign.core.vocabulary import STRING
+from autoalign.errors import AutoAlignError, some_of
+from autoalign.files import PathLike
+from autoalign.progress import stage
+from autoalign.reading.benchmark_folders import benchmark_side, read_tables
+from autoalign.reading.builder import build_graph
+from autoalign.reading.documents import read_document
+from autoalign.reading.inputs import SYNTAXES, input_files, named_syntax, passed_over, syntax_of
+from autoalign.reading.lines import read_lines
+from autoalign.reading.rdfxml import read_rdfxml
+
+if TYPE_CHECKING:
+    import rdflib
+
+GraphInput = Union[PathLike, "rdflib.Graph"]
+
+_log = logging.getLogger("autoalign")
+
+_DOCUMENTS = {"ttl": ox.RdfFormat.TURTLE, "trig": ox.RdfFormat.TRIG, "jsonld": ox.RdfFormat.JSON_LD}
+
+
+def read_pair(
+    source: GraphInput, target: GraphInput | None, format: str | None, skip_bad_lines: bool
+) -> tuple[Graph, Graph]:
+    if target is None:
+        if not (isinstance(source, str | os.PathLike) and Path(source).is_dir() and benchmark_side(Path(source), 1)):
+            raise AutoAlignError("give a TARGET too: only a benchmark folder holds both graphs")
+        target = source
+    with stage("Reading"):
+        return read_graph(source, 1, format, skip_bad_lines), read_graph(target, 2, format, skip_bad_lines)
+
+
+def read_graph(source: GraphInput, side: int = 1, format: str | None = None, skip_bad_lines: bool = False) -> Graph:
+    """`side` picks one of a benchmark folder's two graphs; `format` serves files whose name tells none."""
+    skipped: list[str] = []
+    if isinstance(source, str | os.PathLike):
+        name, found = str(source), read_statements(Path(source), side, format, skipped if skip_bad_lines else None)
+    else:
+        name, found = "the rdflib graph", _from_rdflib(source)
+    graph = build_graph(found)
+    if not len(graph):
+        raise AutoAlignError(f"{name}: it holds no {'readable ' if skipped else ''}triples")
+    if skipped:
+        _log.warning("skipped %d unreadable line(s): %s", len(skipped), some_of(skipped, 10))
+    return graph
+
+
+def read_statements(
+    path: Path, side: int = 1, format: str | None = None, skipped: list[str] | None = None
+) -> Iterator[Statement]:
+    files = input_files(path, format)
+    if tables := benchmark_side(path, side):
+        yield from read_tables(*tables, skipped)
+        return
+    if path.is_dir() and (others := passed_over(path, files)):
+        _log.warning("%s: did not read what is not named as RDF: %s", path, some_of(others))
+    fallback = named_syntax(format) if format else None
+    for number, file in enumerate(files):
+        syntax, scope = syntax_of(file) or fallback, f"_:{number}."
+        if syntax is None:
+            raise AutoAlignError(f"{file}: its name does not tell the format; give --format {'|'.join(SYNTAXES)}")
+        if syntax in _DOCUMENTS:
+            yield from read_document(file, _DOCUMENTS[syntax], scope)
+        else:
+            yield from read_rdfxml(file, scope) if syntax == "rdf" else read_lines(file, scope, skipped)
+
+
+def _from_rdflib(graph: "rdflib.Graph") -> Iterator[Statement]:
+    import rdflib
+
+    def node(term: object) -> str:
+        return f"_:{term}" if isinstance(term, rdflib.BNode) else str(term)
+
+    for head, predicate, tail, *_ in graph.quads() if isinstance(graph, rdflib.ConjunctiveGraph) else graph:
+        if isinstance(tail, rdflib.Literal):
+            tag = "@" + tail.language.lower() if tail.language else str(tail.datatype or STRING)
+            yield node(head), str(predicate), str(tail), tag
+        else:
+            yield node(head), str(predicate), node(tail), None

@@ -1,0 +1,140 @@
+"""The result of a run."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from autoalign.core import vocabulary
+from autoalign.core.arrays import Ints, Mask, rank_within
+from autoalign.core.candidates import Candidates
+from autoalign.core.cells import row
+from autoalign.core.link import Link
+from autoalign.core.pairs import Pairs
+from autoalign.describing.entities import Entities
+from autoalign.errors import AutoAlignError
+from autoalign.files import PathLike, check_outputs, write_text
+from autoalign.schema.pairs import TermPair
+from autoalign.scoring.thresholds import own_threshold, threshold_for
+from autoalign.settings import check_cut
+from autoalign.task import Solution, Task
+from autoalign.writing.links import write_links
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Alignment:
+    source: Entities
+    target: Entities
+    eligible: tuple[Mask, Mask]  # the nodes of each graph that could have been linked
+    candidates: Candidates
+    unreported: Pairs  # matches that only served as evidence, such as those of blank nodes
+    rejected: Pairs
+    threshold: float
+    type_pairs: list[TermPair]
+    predicate_pairs: list[TermPair]
+    settings: dict[str, Any]
+    notes: list[str]
+    inputs: tuple[Path, ...] = ()  # never written to
+
+    @classmethod
+    def of(cls, task: Task, solution: Solution, notes: list[str], inputs: tuple[Path, ...]) -> "Alignment":
+        candidates = solution.candidates.finished(task.rules.accepted)
+        return cls(
+            source=task.source,
+            target=task.target,
+            eligible=task.rules.linkable,
+            candidates=candidates,
+            unreported=solution.unreported,
+            rejected=task.rules.rejected,
+            threshold=solution.threshold or own_threshold(candidates.confidence[candidates.chosen]),
+            type_pairs=solution.type_pairs,
+            predicate_pairs=solution.predicate_pairs,
+            settings=task.settings.public(),
+            notes=notes + solution.notes,
+            inputs=inputs,
+        )
+
+    def __repr__(self) -> str:
+        return f"<Alignment of {len(self.linked_rows):,} links at threshold {self.threshold:g}>"
+
+    @cached_property
+    def links(self) -> list[Link]:
+        """The most confident first."""
+        rows, (sources, targets) = self.linked_rows, (side.graph.nodes for side in (self.source, self.target))
+        pairs = self.candidates.pairs[rows]
+        are_classes = self.source.is_class[pairs.source] & self.target.is_class[pairs.target]
+        columns = pairs.source, pairs.target, self.candidates.confidence[rows], are_classes
+        return [
+            Link(
+                sources[start],
+                targets[end],
+                confidence,
+                vocabulary.EQUIVALENT_CLASS if is_class else vocabulary.SAME_AS,
+            )
+            for start, end, confidence, is_class in zip(*(column.tolist() for column in columns), strict=True)
+        ]
+
+    @cached_property
+    def linked_rows(self) -> Ints:
+        """Which of the candidates are the links."""
+        rows = np.flatnonzero(self.candidates.chosen & (self.candidates.confidence >= self.threshold))
+        return rows[np.argsort(-self.candidates.confidence[rows], kind="stable")]
+
+    @property
+    def has_probabilities(self) -> bool:
+        """The other methods' confidences are cosines."""
+        return bool(self.settings["method"] == "full")
+
+    @property
+    def estimated_precision(self) -> float | None:
+        confidences = self.candidates.confidence[self.linked_rows]
+        return float(confidences.mean()) if self.has_probabilities and len(confidences) else None
+
+    def above(self, threshold: float) -> "Alignment":
+        """The same run, with the links whose confidence is at least `threshold`."""
+        check_cut(threshold, None)
+        return replace(self, threshold=threshold)
+
+    def with_precision(self, precision: float) -> "Alignment":
+        """The same run, cut so that its estimated precision is at least `precision`."""
+        check_cut(None, precision)
+        if not self.has_probabilities:
+            raise AutoAlignError("--min-precision needs the probabilities of --method full")
+        confidences = self.candidates.confidence[self.candidates.chosen]
+        return self.above(threshold_for(confidences, precision, own_threshold(confidences)))
+
+    def cut(self, threshold: float | None, min_precision: float | None) -> "Alignment":
+        """By whichever of the two is given."""
+        if min_precision is not None:
+            return self.with_precision(min_precision)
+        return self if threshold is None else self.above(threshold)
+
+    def write(self, path: PathLike) -> None:
+        """The extension names the format: .nt, .ttl, .tsv, .rdf or .sssom.tsv."""
+        write_links(self.output(path), self.links)
+
+    def write_type_pairs(self, path: PathLike) -> None:
+        write_links(self.output(path), [pair.as_link(vocabulary.EQUIVALENT_CLASS) for pair in self.type_pairs])
+
+    def write_predicate_pairs(self, path: PathLike) -> None:
+        links = [pair.as_link(vocabulary.EQUIVALENT_PROPERTY) for pair in self.predicate_pairs]
+        write_links(self.output(path), links, with_relations=True)
+
+    def write_candidates(self, path: PathLike, top_k: int | None = None) -> None:
+        write_text(self.output(path), self._candidate_rows(top_k or self.settings["top_k"] or 10))
+
+    def output(self, path: PathLike) -> Path:
+        check_outputs([Path(path)], self.inputs)
+        return Path(path)
+
+    def _candidate_rows(self, top_k: int) -> Iterator[str]:
+        pairs, scores = self.candidates.pairs, self.candidates.score
+        listed = rank_within(pairs.source, scores) < top_k
+        yield row("source", "target", "score")
+        for source, target, score in zip(
+            *(c[listed].tolist() for c in (pairs.source, pairs.target, scores)), strict=True
+        ):
+            yield row(self.source.graph.nodes[source], self.target.graph.nodes[target], score, decimals=6)

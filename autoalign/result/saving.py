@@ -1,0 +1,132 @@
+"""Saved runs. docs/formats.md describes the format."""
+
+import hashlib
+import io
+import json
+import re
+import zipfile
+import zlib
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from autoalign.core.candidates import Candidates
+from autoalign.core.graph import Graph
+from autoalign.core.pairs import Pairs
+from autoalign.describing.entities import Entities
+from autoalign.errors import AutoAlignError
+from autoalign.files import PathLike, check_folder, check_outputs, replacing, write_text
+from autoalign.result.alignment import Alignment
+from autoalign.schema.pairs import TermPair
+
+FORMAT, VERSION = "autoalign-run", 1
+INDEX = "run.json"
+_DATA = re.compile(r"data-[0-9a-f]{16}\.npz")
+_SIDES, _TABLES = ("source", "target"), ("nodes", "predicates", "values", "tags")
+
+
+def save(result: Alignment, folder: PathLike) -> None:
+    """The data goes under a new name before the index points to it, so a crash leaves the earlier run whole."""
+    path = Path(folder)
+    check_destination(path, result.inputs)
+    path.mkdir(parents=True, exist_ok=True)
+    packed = _packed(_arrays(result))
+    data = f"data-{hashlib.sha256(packed).hexdigest()[:16]}.npz"
+    earlier = _index(path)["data"] if (path / INDEX).exists() else data
+    with replacing(path / data) as stream:
+        stream.write(packed)
+    index = {
+        "format": FORMAT,
+        "version": VERSION,
+        "data": data,
+        "threshold": result.threshold,
+        "evidence": list(result.candidates.evidence),
+        "settings": result.settings,
+        "notes": result.notes,
+        "inputs": list(map(str, result.inputs)),
+        "type_pairs": list(map(asdict, result.type_pairs)),
+        "predicate_pairs": list(map(asdict, result.predicate_pairs)),
+    }
+    write_text(path / INDEX, [json.dumps(index, indent=2), "\n"])
+    if earlier != data:
+        (path / earlier).unlink(missing_ok=True)
+
+
+def load(folder: PathLike) -> Alignment:
+    path = Path(folder)
+    index = _index(path)
+    try:
+        with np.load(path / index["data"], allow_pickle=False) as arrays:
+            source, target = (Entities(_graph(arrays, side), index["settings"]["type_predicates"]) for side in _SIDES)
+            evidence = dict(zip(index["evidence"], arrays["evidence"], strict=True))
+            return Alignment(
+                source=source,
+                target=target,
+                eligible=(arrays["source_eligible"], arrays["target_eligible"]),
+                candidates=Candidates(
+                    Pairs(*arrays["candidates"]), arrays["score"], arrays["confidence"], arrays["chosen"], evidence
+                ),
+                unreported=Pairs(*arrays["unreported"]),
+                rejected=Pairs(*arrays["rejected"]),
+                threshold=float(index["threshold"]),
+                type_pairs=[TermPair(**pair) for pair in index["type_pairs"]],
+                predicate_pairs=[TermPair(**pair) for pair in index["predicate_pairs"]],
+                settings=index["settings"],
+                notes=index["notes"],
+                inputs=(*map(Path, index["inputs"]), path / INDEX, path / index["data"]),
+            )
+    except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile, zlib.error) as error:
+        raise AutoAlignError(f"{path}: the saved run is damaged ({error})") from error
+
+
+def check_destination(folder: Path, inputs: tuple[Path, ...]) -> None:
+    check_folder(folder)
+    if (folder / INDEX).exists():
+        check_outputs([folder / INDEX], inputs)
+        _index(folder)
+
+
+def _index(folder: Path) -> dict[str, Any]:
+    try:
+        index: dict[str, Any] = json.loads((folder / INDEX).read_bytes())
+        if index["format"] == FORMAT and index["version"] > VERSION:
+            raise AutoAlignError(
+                f"{folder} was saved by a newer AutoAlign (format version {index['version']}); upgrade"
+            )
+        if index["format"] == FORMAT and _DATA.fullmatch(index["data"]):
+            return index
+    except OSError as error:
+        raise AutoAlignError(f"{folder} is not a saved run: cannot read {INDEX} there ({error.strerror})") from error
+    except (ValueError, KeyError, TypeError):
+        pass
+    raise AutoAlignError(f"{folder / INDEX} is damaged, or not the index of a saved run")
+
+
+def _arrays(result: Alignment) -> dict[str, Any]:
+    found = result.candidates
+    arrays = {"score": found.score, "confidence": found.confidence, "chosen": found.chosen}
+    arrays["evidence"] = np.array(list(found.evidence.values()), np.float16)
+    for name, pairs in (("candidates", found.pairs), ("unreported", result.unreported), ("rejected", result.rejected)):
+        arrays[name] = np.array([pairs.source, pairs.target], np.int32)
+    for side, entities, eligible in zip(_SIDES, (result.source, result.target), result.eligible, strict=True):
+        graph = entities.graph
+        text = json.dumps({"iri_count": graph.iri_count, **{table: getattr(graph, table) for table in _TABLES}})
+        arrays[f"{side}_text"] = np.frombuffer(text.encode(), np.uint8)
+        arrays |= {f"{side}_edges": graph.edges, f"{side}_attributes": graph.attributes, f"{side}_eligible": eligible}
+    return arrays
+
+
+def _graph(arrays: Any, side: str) -> Graph:
+    return Graph(
+        **json.loads(arrays[f"{side}_text"].tobytes()),
+        edges=arrays[f"{side}_edges"],
+        attributes=arrays[f"{side}_attributes"],
+    )
+
+
+def _packed(arrays: dict[str, Any]) -> bytes:
+    stream = io.BytesIO()
+    np.savez_compressed(stream, **arrays)
+    return stream.getvalue()

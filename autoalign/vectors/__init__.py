@@ -1,1 +1,0 @@
-"""Text as vectors, and nearest-neighbour search over them."""

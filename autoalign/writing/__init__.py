@@ -1,0 +1,1 @@
+"""Files out: links and merged graphs."""
