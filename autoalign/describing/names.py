@@ -4,18 +4,22 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from urllib.parse import unquote
 
 import numpy as np
+from numpy.typing import NDArray
 
-from autoalign.core.arrays import Ints, Mask, distinct, mask_of, spans
+from autoalign.core.arrays import Ints, Mask, mask_of, number, numbering, spans
 from autoalign.core.graph import Graph
-from autoalign.core.text import fold, is_code, local_name, namespace, script, spaced, term_name
-from autoalign.core.vocabulary import LABELS
+from autoalign.core.text import fold, script
+from autoalign.core.vocabulary import LABELS, SYNONYMS
+from autoalign.describing.iri_names import iri_names
+from autoalign.describing.name_parts import part_kinds, whole_names
+from autoalign.describing.placeholders import is_placeholder
+from autoalign.describing.predicates import LONGEST_NAME, Naming, are_wordy, distinct_values, namings
+from autoalign.describing.predicates import predicate_name as predicate_name
+from autoalign.describing.rows import firsts
 
-_NAME_WORDS = ("name", "label", "title", "alias", "synonym", "appellation")
-_MOST_NAMES = 12
-_LONGEST_NAME = 300
+_MANY_NAMES = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,8 @@ class Names:
 
     owner: Ints
     text: list[str]
+    language: NDArray[np.str_]  # the first part of the name's tag, such as "en"; empty if it has none
+    is_preferred: Mask  # a label or the only name, as against a synonym, an alias or a lent name
     starts: Ints  # the names of node n are starts[n]:starts[n + 1]
     origins: dict[str, int]  # how many names each predicate, or "IRI", gave
     carriers: Mask  # nodes that exist only to hold another node's name
@@ -59,62 +65,89 @@ def across_scripts(source: Names, target: Names, sources: Ints, targets: Ints) -
 
 def find_names(graph: Graph) -> Names:
     size = len(graph.nodes)
-    sounds_like_name = np.array([_sounds_like_name(graph, predicate) for predicate in graph.predicates], bool)
-    fits = np.array([0 < len(value.strip()) <= _LONGEST_NAME for value in graph.values], bool)
-    short = graph.attributes[fits[graph.attributes[:, 2]]]
-    labels = short[_naming_predicates(graph, short, sounds_like_name)[short[:, 1]]]
-    borrowed, carriers = _borrow(graph, short, labels, sounds_like_name)
+    languages, language_of = _languages(graph)
+    kinds = _naming_predicates(graph)
+    rows = _usable(graph, graph.attributes[kinds[graph.attributes[:, 1]] != Naming.NONE])
+    kinds = part_kinds(graph, rows, kinds)
+    is_part = kinds[rows[:, 1]] >= Naming.GIVEN
+    labels = rows[~is_part]
+    has_label = mask_of(labels[kinds[labels[:, 1]] <= Naming.PLAIN, 0], size)
+    joined, joined_text = whole_names(graph, rows[is_part], kinds, language_of, has_label)
+    borrowed, carriers = _borrow(graph, _usable(graph, graph.attributes), labels, namings(graph) != Naming.NONE)
+    labels = np.concatenate([labels, borrowed])
 
-    standard = graph.using(labels, LABELS)
-    from_iris = _iri_names(graph, ~mask_of(labels[standard, 0], size))
-    if len(labels) + len(borrowed) + len(from_iris) < graph.iri_count / 10:
-        labels = short[short[:, 1] == _most_telling_predicate(graph, short)]
-        standard = np.zeros(len(labels), bool)
-    is_foreign = np.array([tag.startswith("@") and not tag.startswith("@en") for tag in graph.tags], bool)
+    from_iris = iri_names(graph, ~mask_of(labels[kinds[labels[:, 1]] == Naming.LABEL, 0], size))
+    from_iris = {node: name for node, name in from_iris.items() if not is_placeholder(name)}
+    if len(labels) + len(joined) + len(from_iris) < graph.iri_count / 10:
+        labels = _most_telling(graph)
+        kinds[labels[:, 1]] = Naming.PLAIN
 
-    rows = np.concatenate([labels, borrowed])
+    rows = np.concatenate([labels, joined])
     owner = np.concatenate([rows[:, 0], np.fromiter(from_iris, np.int64)])
-    priority = np.concatenate([np.where(standard, 0, 2), np.full(len(borrowed), 6)]) + is_foreign[rows[:, 2]]
-    order = np.lexsort((np.concatenate([priority, np.full(len(from_iris), 4)]), owner))
-    order = order[np.arange(len(order)) - np.searchsorted(owner[order], owner[order]) < _MOST_NAMES]
-    text = [graph.values[literal].strip() for literal in rows[:, 2].tolist()] + list(from_iris.values())
-    origins = Counter(graph.predicates[predicate] for predicate in rows[:, 1].tolist()) + Counter(IRI=len(from_iris))
+    text = [graph.values[literal].strip() for literal in labels[:, 2].tolist()] + joined_text + [*from_iris.values()]
+    kind = np.concatenate([kinds[labels[:, 1]], np.repeat([Naming.PLAIN, Naming.IRI], [len(joined), len(from_iris)])])
+    language = np.concatenate([language_of[rows[:, 2]], np.zeros(len(from_iris), np.int64)])
+
+    is_foreign = ~np.isin(languages, ["", "en"])
+    order = np.lexsort((is_foreign[language], kind, owner))
+    order = order[_worth_keeping(owner[order], number(text, numbering())[order], language[order])]
     starts = np.searchsorted(owner[order], np.arange(size + 1))
-    return Names(owner[order], [text[at] for at in order.tolist()], starts, dict(origins.most_common()), carriers)
+    origins = Counter(graph.predicates[predicate] for predicate in rows[:, 1].tolist()) + Counter(IRI=len(from_iris))
+    return Names(
+        owner=owner[order],
+        text=[text[at] for at in order.tolist()],
+        language=languages[language[order]],
+        is_preferred=_preferred(owner[order], kind[order], starts),
+        starts=starts,
+        origins=dict(origins.most_common()),
+        carriers=carriers,
+    )
 
 
-def predicate_name(graph: Graph, predicate: str) -> str:
-    """The words of a predicate's IRI, or its label where the IRI is opaque."""
-    if is_code(local_name(predicate)) and (node := graph.node(predicate)) >= 0:
-        first, last = np.searchsorted(graph.attributes[:, 0], [node, node + 1])
-        for _, used, literal in graph.attributes[first:last].tolist():
-            if graph.predicates[used] in LABELS:
-                return graph.values[literal]
-    return term_name(predicate)
+def _languages(graph: Graph) -> tuple[NDArray[np.str_], Ints]:
+    """The graph's languages, the first of them empty, and the number of each literal's."""
+    of_tag = {
+        tag: tag[1:].replace("_", "-").partition("-")[0].lower() if tag[:1] == "@" else "" for tag in {*graph.tags}
+    }
+    languages = sorted({"", *of_tag.values()})
+    return np.array(languages), number(graph.tags, {tag: languages.index(name) for tag, name in of_tag.items()})
 
 
-def _sounds_like_name(graph: Graph, predicate: str) -> bool:
-    return predicate_name(graph, predicate).lower().endswith(_NAME_WORDS)
+def _naming_predicates(graph: Graph) -> Ints:
+    """A predicate whose values mostly repeat, such as a job title, names nothing. Parts of names do repeat."""
+    kinds = namings(graph)
+    rows = graph.attributes[kinds[graph.attributes[:, 1]] < Naming.GIVEN]
+    repeats = distinct_values(graph, rows) < np.bincount(rows[:, 1], minlength=len(kinds)) / 3
+    return np.where(repeats & ~np.isin(graph.predicates, [*LABELS, *SYNONYMS]), Naming.NONE, kinds)
 
 
-def _naming_predicates(graph: Graph, attributes: Ints, sounds_like_name: Mask) -> Mask:
-    """A predicate whose values mostly repeat, such as a job title, names nothing."""
-    uses = np.bincount(attributes[:, 1], minlength=len(graph.predicates))
-    standard = np.array([predicate in LABELS for predicate in graph.predicates], bool)
-    return standard | (sounds_like_name & (_distinct_values(graph, attributes) > uses / 3))
+def _usable(graph: Graph, attributes: Ints) -> Ints:
+    texts = (graph.values[literal].strip() for literal in attributes[:, 2].tolist())
+    return attributes[np.array([len(text) <= LONGEST_NAME and not is_placeholder(text) for text in texts], bool)]
 
 
-def _distinct_values(graph: Graph, attributes: Ints) -> Ints:
-    width = max(len(graph.values), 1)
-    used = distinct(attributes[:, 1].astype(np.int64) * width + attributes[:, 2])
-    return np.bincount(used // width, minlength=len(graph.predicates))
+def _most_telling(graph: Graph) -> Ints:
+    """With no known word for "name": the rows of the predicate that gives most nodes a short wording of their own."""
+    wordy = are_wordy(graph, np.arange(len(graph.values)))
+    variety = distinct_values(graph, graph.attributes[wordy[graph.attributes[:, 2]]])
+    if variety.max(initial=0) <= graph.iri_count / 3:
+        return graph.attributes[:0]
+    return _usable(graph, graph.attributes[graph.attributes[:, 1] == variety.argmax()])
 
 
-def _most_telling_predicate(graph: Graph, attributes: Ints) -> int:
-    """With no known word for "name": the predicate that gives most nodes a short wording of their own, or -1."""
-    wordy = np.array([sum(map(str.isalpha, value[:100])) > 0.7 * len(value) for value in graph.values], bool)
-    variety = _distinct_values(graph, attributes[wordy[attributes[:, 2]]])
-    return int(variety.argmax()) if variety.max() > graph.iri_count / 3 else -1
+def _worth_keeping(owner: Ints, spelling: Ints, language: Ints) -> Mask:
+    """All but repeats. A node with many names keeps each spelling once: its first ones, and each language's best."""
+    has_many = np.bincount(owner)[owner] > _MANY_NAMES
+    is_new = firsts(owner, spelling, np.where(has_many, 0, language))
+    earlier: Ints = np.cumsum(is_new) - is_new
+    place: Ints = earlier - earlier[np.searchsorted(owner, owner)]
+    return is_new & ((place < _MANY_NAMES) | firsts(owner, language))
+
+
+def _preferred(owner: Ints, kind: Ints, starts: Ints) -> Mask:
+    best = kind[starts[owner]]
+    for_want_of_a_label = (best > Naming.PLAIN) & (kind < Naming.SYNONYM)
+    return (kind <= Naming.PLAIN) | for_want_of_a_label | (np.diff(starts)[owner] == 1)
 
 
 def _borrow(graph: Graph, attributes: Ints, labels: Ints, sounds_like_name: Mask) -> tuple[Ints, Mask]:
@@ -134,31 +167,3 @@ def _borrow(graph: Graph, attributes: Ints, labels: Ints, sounds_like_name: Mask
     first, last = (np.searchsorted(rows[:, 0], hops[:, 2], side) for side in ("left", "right"))
     hop, row = spans(first, last - first)
     return np.column_stack([hops[hop, :2], rows[row, 2]]), mask_of(hops[:, 2], size)
-
-
-def _iri_names(graph: Graph, wanted: Mask) -> dict[int, str]:
-    """Names from readable IRIs. A namespace is judged as a whole: among names, "1984" is a name too."""
-    names = {}
-    for space, members in _namespaces(graph, np.flatnonzero(wanted[: graph.iri_count]).tolist()).items():
-        local = [unquote(graph.nodes[node][len(space) :]).rstrip("/#") for node in members]
-        sample = local[:: len(local) // 500 + 1]
-        stems = {name.rstrip("0123456789") for name in sample}
-        readable = sum(map(is_code, sample)) < len(sample) / 2 < len(stems)
-        # Where underscores part the words, a hump as in "QuickTime" belongs to the name.
-        split_humps = sum("_" in name for name in sample) < len(sample) / 10
-        for node, name in zip(members, local, strict=True):
-            if (readable or not any(map(str.isdigit, name))) and (words := spaced(name, split_humps)[:_LONGEST_NAME]):
-                names[node] = words
-    return names
-
-
-def _namespaces(graph: Graph, nodes: list[int]) -> dict[str, list[int]]:
-    spaces: dict[str, list[int]] = {}
-    for node in nodes:
-        spaces.setdefault(namespace(graph.nodes[node]), []).append(node)
-    # A slash within a name, as in "AC/DC", makes a tiny namespace inside a large one.
-    for space in sorted(spaces, key=len, reverse=True):
-        outer = namespace(space)
-        if len(spaces.get(outer, ())) > 50 * len(spaces[space]):
-            spaces[outer] += spaces.pop(space)
-    return spaces

@@ -1,0 +1,75 @@
+"""What a predicate's own name tells of its values."""
+
+import re
+from enum import IntEnum
+
+import numpy as np
+
+from autoalign.core.arrays import Ints, Mask, distinct
+from autoalign.core.graph import Graph
+from autoalign.core.text import is_code, local_name, term_name
+from autoalign.core.vocabulary import LABELS, MIDDLE_NAMES, SYNONYMS
+
+LONGEST_NAME = 300
+
+
+class Naming(IntEnum):
+    """How a text names its node. Of whole names, the lowest is the best."""
+
+    LABEL = 0
+    PLAIN = 1  # under "name" or "title"
+    QUALIFIED = 2  # under "birth name" or "short title"
+    IRI = 3
+    SYNONYM = 4
+    GIVEN = 5
+    MIDDLE = 6
+    FAMILY = 7
+    NONE = 8
+
+
+_WORDINGS = {
+    Naming.GIVEN: r"(.* )?((given|first|christian) ?names?|forenames?)|(has )?given|fname",
+    Naming.MIDDLE: r"(.* )?middle ?(names?|initials?)",
+    Naming.FAMILY: r"(.* )?((family|last) ?names?|surnames?)|lname",
+    Naming.SYNONYM: r".*(alias|synonym|nickname)|(.* )?(alt|alternat\w+|other|former|hidden) ?(name|label|title)",
+    Naming.PLAIN: r"(has )?((pref|preferred|full|display) ?)?(name|label|title)",
+    Naming.QUALIFIED: r".*(name|label|title|appellation)",
+}
+_KNOWN = (
+    dict.fromkeys(LABELS, Naming.LABEL)
+    | dict.fromkeys(SYNONYMS, Naming.SYNONYM)
+    | dict.fromkeys(MIDDLE_NAMES, Naming.MIDDLE)
+)
+
+
+def predicate_name(graph: Graph, predicate: str) -> str:
+    """The words of a predicate's IRI, or its label where the IRI is opaque."""
+    if is_code(local_name(predicate)) and (node := graph.node(predicate)) >= 0:
+        first, last = np.searchsorted(graph.attributes[:, 0], [node, node + 1])
+        for _, used, literal in graph.attributes[first:last].tolist():
+            if graph.predicates[used] in LABELS:
+                return graph.values[literal]
+    return term_name(predicate)
+
+
+def namings(graph: Graph) -> Ints:
+    """The `Naming` of each predicate."""
+
+    def naming(predicate: str) -> Naming:
+        words = predicate_name(graph, predicate).lower()
+        return next((kind for kind, wording in _WORDINGS.items() if re.fullmatch(wording, words)), Naming.NONE)
+
+    return np.array([_KNOWN.get(predicate, naming(predicate)) for predicate in graph.predicates], np.int8)
+
+
+def distinct_values(graph: Graph, attributes: Ints) -> Ints:
+    """How many different literals each predicate has in these rows."""
+    width = max(len(graph.values), 1)
+    used = distinct(attributes[:, 1].astype(np.int64) * width + attributes[:, 2])
+    return np.bincount(used // width, minlength=len(graph.predicates))
+
+
+def are_wordy(graph: Graph, literals: Ints) -> Mask:
+    """Which of the literals are short and mostly letters."""
+    texts = (graph.values[literal] for literal in literals.tolist())
+    return np.array([sum(map(str.isalpha, text[:100])) > 0.7 * len(text) for text in texts], bool)
