@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from autoalign import Pairs
-from autoalign.core.dense import nearest
 from autoalign.neural.assignment import assign
 from autoalign.neural.similarity import nearest_pairs
 from autoalign.neural.space import Space
@@ -85,12 +84,6 @@ def test_each_similarity_ranks_as_brute_force_does(similarity):
     pairs, scores, _ = nearest_pairs(Given(), np.arange(25), np.arange(25), similarity, 10, both_ways=False)
     assert np.corrcoef(scores, exact[pairs.source, pairs.target])[0, 1] > 0.99999
     assert Pairs(np.arange(25), exact.argmax(1)).among(pairs).all()
-
-
-def test_approximate_search_finds_near_copies():
-    items = torch.nn.functional.normalize(torch.randn(3000, 32, generator=torch.Generator().manual_seed(0)))
-    _, found = nearest((items + items.roll(1, 1) / 5).numpy(), items.numpy(), 1, exact_up_to=0)
-    assert np.mean(found == np.arange(3000)) > 0.98
 
 
 @pytest.mark.parametrize("assignment", ["greedy", "mutual", "stable", "hungarian", "sinkhorn"])

@@ -1,15 +1,21 @@
-"""Dense vectors: comparing and searching them."""
+"""Dense vectors: comparing and searching them.
+
+The search is NumPy's own matrix product. faiss crashes beside PyTorch on macOS, as each brings its own OpenMP.
+"""
 
 import math
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, blocks
+from autoalign.core.arrays import Floats, Ints, blocks, incidence
 
 EXACT_UP_TO = 2e9  # comparisons; above this, only the nearest clusters are searched
 _PROBES = 12
+_SAMPLE_A_CLUSTER, _CLUSTERING_ROUNDS = 30, 5
+_SCORES_A_BLOCK, _LEAST_BLOCK = 1 << 22, 64
+_FEW = 32  # up to this many, taking the best again and again is faster than partitioning
 
 
 class Encoder(Protocol):
@@ -33,18 +39,77 @@ def paired(source: Floats, target: Floats, rows: Ints, columns: Ints) -> Floats:
 def nearest(
     queries: Floats, items: Floats, k: int, metric: str = "dot", exact_up_to: float = EXACT_UP_TO
 ) -> tuple[Ints, Ints]:
-    """The k nearest items to each query, as (query, item), best first."""
-    import faiss
-
+    """The k nearest items to each query, as (query, item), best first. `metric` may be euclidean or manhattan."""
     if not len(queries) or not len(items):
         return np.zeros(0, np.int64), np.zeros(0, np.int64)
-    code = {"dot": faiss.METRIC_INNER_PRODUCT, "euclidean": faiss.METRIC_L2, "manhattan": faiss.METRIC_L1}[metric]
-    index: Any = faiss.IndexFlat(items.shape[1], code)
-    if len(queries) * len(items) > exact_up_to:
-        index = faiss.IndexIVFFlat(index, items.shape[1], math.isqrt(len(items)), code)
-        index.nprobe = _PROBES
-        index.train(items)
-    index.add(items)
-    found = index.search(queries, min(k, len(items)))[1]
-    rows, places = np.nonzero(found >= 0)
+    search = _search_all if len(queries) * len(items) <= exact_up_to else _search_clusters
+    scores, found = search(queries, items, min(k, len(items)), metric)
+    rows, places = np.nonzero(np.isfinite(scores))
     return rows, found[rows, places]
+
+
+def _search_all(queries: Floats, items: Floats, k: int, metric: str = "dot") -> tuple[Floats, Ints]:
+    scores, found = np.empty((len(queries), k), np.float32), np.empty((len(queries), k), np.int64)
+    for block in blocks(len(queries), max(_SCORES_A_BLOCK // len(items), _LEAST_BLOCK)):
+        scores[block], found[block] = _take_best(_closeness(queries[block], items, metric), k)
+    return scores, found
+
+
+def _search_clusters(queries: Floats, items: Floats, k: int, metric: str) -> tuple[Floats, Ints]:
+    """Each query visits the clusters that lie most in its direction. A place left unfilled scores minus infinity."""
+    centres = _centres(items, min(math.isqrt(4 * len(items)), len(items)))
+    members_of = _rows_by_cluster(items, centres, 1)
+    visitors_of = _rows_by_cluster(queries, centres, min(_PROBES, len(centres)))
+    scores, found = np.full((len(queries), k), -np.inf, np.float32), np.zeros((len(queries), k), np.int64)
+    for members, visitors in zip(members_of, visitors_of, strict=True):
+        if len(members):
+            new_scores, at = _search_all(queries[visitors], items[members], min(k, len(members)), metric)
+            scores[visitors], kept = _take_best(np.hstack([scores[visitors], new_scores]), k)
+            found[visitors] = np.take_along_axis(np.hstack([found[visitors], members[at]]), kept, 1)
+    return scores, found
+
+
+def _closeness(queries: Floats, items: Floats, metric: str) -> Floats:
+    """A score for each query and item, which orders one query's items as the metric does."""
+    if metric == "manhattan":
+        from scipy.spatial.distance import cdist
+
+        return -cdist(queries, items, "cityblock")
+    products = queries @ items.T
+    if metric == "euclidean":
+        products -= np.vecdot(items, items) / 2
+    return products
+
+
+def _take_best(scores: Floats, k: int) -> tuple[Floats, Ints]:
+    """Each row's k highest scores and their columns, best first. It may overwrite `scores`."""
+    if k > _FEW:
+        columns = np.argpartition(scores, -k)[:, -k:]
+        best = np.take_along_axis(scores, columns, 1)
+        order = np.argsort(-best, kind="stable")
+        return np.take_along_axis(best, order, 1), np.take_along_axis(columns, order, 1)
+    rows = np.arange(len(scores))
+    best, columns = np.empty((len(scores), k), np.float32), np.empty((len(scores), k), np.int64)
+    for place in range(k):
+        column = scores.argmax(1)
+        best[:, place], columns[:, place] = scores[rows, column], column
+        scores[rows, column] = -np.inf
+    return best, columns
+
+
+def _centres(items: Floats, count: int) -> Floats:
+    """k-means by direction, on an evenly spaced sample."""
+    sample = items[:: max(len(items) // (_SAMPLE_A_CLUSTER * count), 1)]
+    centres = unit_vectors(sample[:: len(sample) // count])
+    for _ in range(_CLUSTERING_ROUNDS):
+        homes = _search_all(sample, centres, 1)[1].ravel()
+        membership = incidence(homes, np.arange(len(sample)), (len(centres), len(sample)))
+        centres = unit_vectors(membership @ sample)
+    return centres
+
+
+def _rows_by_cluster(vectors: Floats, centres: Floats, each: int) -> list[Ints]:
+    """For each centre, the vectors that have it among their `each` nearest."""
+    clusters = _search_all(vectors, centres, each)[1].ravel()
+    table = incidence(clusters, np.repeat(np.arange(len(vectors)), each), (len(centres), len(vectors)))
+    return np.split(table.indices, table.indptr[1:-1])
