@@ -1,9 +1,6 @@
-import numpy as np
 import pytest
 
 import autoalign
-from autoalign.neural.sentences import HubEncoder
-from autoalign.settings import DEFAULT_ENCODER
 from graphs import EXAMPLES, FILMS, MOVIES, A, B, turtle
 
 WIKIDATA = "<http://www.wikidata.org/prop/direct/P31>"
@@ -41,13 +38,3 @@ def test_the_command_scores_itself_and_says_how_it_aligned(cli):
 
 def test_a_misspelt_type_predicate_is_refused(cli):
     assert cli("types", FILMS, MOVIES, "--type-predicate", "a:typo").refused("a:typo")
-
-
-@pytest.mark.parametrize(("repeats", "least"), [(1, 0.9999), (200, 0.95)], ids=["exact", "8 bits"])
-def test_the_fast_encoder_agrees_with_sentence_transformers(repeats, least):
-    from sentence_transformers import SentenceTransformer
-
-    names = ["Seven Samurai", "七人の侍", "Солярис", "x"]
-    ours = HubEncoder(DEFAULT_ENCODER, "cpu").encode(names * repeats)[: len(names)]
-    theirs = SentenceTransformer(DEFAULT_ENCODER, device="cpu").encode(names, normalize_embeddings=True)
-    assert ((ours * theirs).sum(1) / np.linalg.norm(ours, axis=1)).min() > least

@@ -1,88 +1,86 @@
 """The default sentence encoder, run straight from its weights.
 
-Importing sentence-transformers takes longer than aligning a small pair. This also
-wastes nothing on padding, and uses 8-bit weights for long jobs on a CPU.
+Importing sentence-transformers takes longer than aligning a small pair. This also wastes nothing on padding.
 """
 
 import json
-import warnings
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import torch
+from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional
 
-from autoalign.core.arrays import Floats, blocks
-from autoalign.neural.hub import model_file
+from autoalign.core.arrays import Floats, Ints, blocks
 from autoalign.progress import track
 
-_MOST_TOKENS = 32
+_MOST_TOKENS = 32  # enough for a name, and it bounds the cost of a long text
 _TOKENS_A_BATCH = 768
-_LONG_JOB = 500
 
 
 class Bert:
-    def __init__(self, model: str, device: torch.device) -> None:
+    def __init__(self, model: str, revision: str, device: torch.device) -> None:
+        """Given a commit as `revision`, files in the cache are used with no request."""
+        config, tokenizer, weights = (
+            hf_hub_download(model, name, revision=revision)
+            for name in ("config.json", "tokenizer.json", "model.safetensors")
+        )
         self._device = device
-        self._config = json.loads(Path(model_file(model, "config.json")).read_bytes())
-        self._tokenizer = Tokenizer.from_file(model_file(model, "tokenizer.json"))
+        self._config = json.loads(Path(config).read_bytes())
+        self._tokenizer = Tokenizer.from_file(tokenizer)
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MOST_TOKENS)
-        self._weight = cache(safe_open(model_file(model, "model.safetensors"), "pt", str(device)).get_tensor)
-        self._linear = cache(self._make_linear)
-
-    def encode(self, texts: Sequence[str]) -> Floats:
-        tokens = [encoding.ids for encoding in self._tokenizer.encode_batch(texts)]
-        lengths = np.array([len(ids) for ids in tokens])
-        batches = []
-        for length in np.unique(lengths):
-            equally_long = np.flatnonzero(lengths == length)
-            batches += [equally_long[block] for block in blocks(len(equally_long), _TOKENS_A_BATCH // length)]
-        in_8_bits = len(texts) > _LONG_JOB and self._device.type == "cpu" and torch.backends.quantized.engine == "x86"
-        vectors = np.empty((len(texts), self._config["hidden_size"]), np.float32)
-        for batch in track("Encoding names", batches):
-            ids = torch.tensor([tokens[at] for at in batch], device=self._device)
-            vectors[batch] = self._forward(ids, in_8_bits).mean(1).cpu().numpy()
-        return vectors
+        self._weight = cache(safe_open(weights, "pt", str(device)).get_tensor)
 
     @torch.inference_mode()
-    def _forward(self, ids: Tensor, in_8_bits: bool) -> Tensor:
-        state = self._weight("embeddings.word_embeddings.weight")[ids]
-        state += self._weight("embeddings.position_embeddings.weight")[: ids.shape[1]]
-        state = self._norm("embeddings", state + self._weight("embeddings.token_type_embeddings.weight")[0])
-        for number in range(self._config["num_hidden_layers"]):
-            state = self._layer(f"encoder.layer.{number}", state, in_8_bits)
-        return state
+    def encode(self, texts: Sequence[str]) -> Floats:
+        """The mean of each text's last states."""
+        tokens = [encoding.ids for encoding in self._tokenizer.encode_batch(texts)]
+        vectors = np.empty((len(texts), self._config["hidden_size"]), np.float32)
+        for batch in track("Encoding names", _equally_long_batches(tokens)):
+            state = self._embed(torch.tensor([tokens[at] for at in batch], device=self._device))
+            for number in range(self._config["num_hidden_layers"]):
+                state = self._attend(f"encoder.layer.{number}.attention", state)
+                state = self._feed_forward(f"encoder.layer.{number}", state)
+            vectors[batch] = state.mean(1).cpu().numpy()
+        return vectors
 
-    def _layer(self, layer: str, state: Tensor, in_8_bits: bool) -> Tensor:
-        def linear(name: str, inputs: Tensor) -> Tensor:
-            return self._linear(f"{layer}.{name}", in_8_bits)(inputs)
+    def _embed(self, ids: Tensor) -> Tensor:
+        words = self._weight("embeddings.word_embeddings.weight")[ids]
+        positions = self._weight("embeddings.position_embeddings.weight")[: ids.shape[1]]
+        first_segment = self._weight("embeddings.token_type_embeddings.weight")[0]
+        return self._norm("embeddings", words + positions + first_segment)
 
-        heads = (self._config["num_attention_heads"], -1)
-        query, key, value = (
-            linear(f"attention.self.{part}", state).unflatten(2, heads).transpose(1, 2)
-            for part in ("query", "key", "value")
-        )
-        attended = functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
-        state = self._norm(f"{layer}.attention.output", linear("attention.output.dense", attended).add_(state))
-        widened = functional.gelu(linear("intermediate.dense", state))
-        return self._norm(f"{layer}.output", linear("output.dense", widened).add_(state))
+    def _attend(self, part: str, state: Tensor) -> Tensor:
+        def by_head(name: str) -> Tensor:
+            projected = self._linear(f"{part}.self.{name}", state)
+            return projected.unflatten(2, (self._config["num_attention_heads"], -1)).transpose(1, 2)
+
+        attended = functional.scaled_dot_product_attention(by_head("query"), by_head("key"), by_head("value"))
+        joined = attended.transpose(1, 2).flatten(2)
+        return self._norm(f"{part}.output", self._linear(f"{part}.output.dense", joined) + state)
+
+    def _feed_forward(self, layer: str, state: Tensor) -> Tensor:
+        widened = functional.gelu(self._linear(f"{layer}.intermediate.dense", state))
+        return self._norm(f"{layer}.output", self._linear(f"{layer}.output.dense", widened) + state)
+
+    def _linear(self, part: str, state: Tensor) -> Tensor:
+        return functional.linear(state, self._weight(f"{part}.weight"), self._weight(f"{part}.bias"))
 
     def _norm(self, part: str, state: Tensor) -> Tensor:
-        scale, shift = (self._weight(f"{part}.LayerNorm.{name}") for name in ("weight", "bias"))
+        scale, shift = self._weight(f"{part}.LayerNorm.weight"), self._weight(f"{part}.LayerNorm.bias")
         return functional.layer_norm(state, scale.shape, scale, shift, self._config["layer_norm_eps"])
 
-    def _make_linear(self, name: str, in_8_bits: bool) -> Callable[[Tensor], Tensor]:
-        weight, bias = self._weight(f"{name}.weight"), self._weight(f"{name}.bias")
-        if not in_8_bits:
-            return partial(functional.linear, weight=weight, bias=bias)
-        scales = weight.abs().amax(1).double() / 127
-        with warnings.catch_warnings(action="ignore"):  # PyTorch has deprecated this, with no successor as fast
-            rounded = torch.quantize_per_channel(weight, scales, torch.zeros_like(scales).long(), 0, torch.qint8)
-        packed = torch.ops.quantized.linear_prepack(rounded, bias)
-        return lambda inputs: torch.ops.quantized.linear_dynamic(inputs, packed, True)
+
+def _equally_long_batches(tokens: list[list[int]]) -> list[Ints]:
+    lengths = np.array([len(ids) for ids in tokens])
+    batches: list[Ints] = []
+    for length in np.unique(lengths):
+        equally_long = np.flatnonzero(lengths == length)
+        batches += [equally_long[block] for block in blocks(len(equally_long), _TOKENS_A_BATCH // length)]
+    return batches

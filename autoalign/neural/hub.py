@@ -1,9 +1,29 @@
 """Getting pretrained models."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
 
 from autoalign.errors import AutoAlignError
+
+Loaded = TypeVar("Loaded")
+
+
+def load(model: str, open_model: Callable[[], Loaded], otherwise: str = "", revision: str | None = None) -> Loaded:
+    """The hub's client trusts whatever is in its cache, so a file that was cut short has to be fetched by force."""
+    from huggingface_hub import hf_hub_download
+
+    with loading(model, otherwise):
+        try:
+            return open_model()
+        except Exception:
+            if not (damaged := _damaged_files(model, revision)):
+                raise
+        for name in damaged:
+            hf_hub_download(model, name, revision=revision, force_download=True)
+        return open_model()
 
 
 @contextmanager
@@ -19,16 +39,32 @@ def loading(model: str, otherwise: str = "") -> Iterator[None]:
         ) from error
 
 
-def model_file(model: str, name: str) -> str:
-    """A file of a model, from the local cache if it is there, so that no request is made."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    cached = try_to_load_from_cache(model, name)
-    return cached if isinstance(cached, str) else hf_hub_download(model, name)
-
-
 def quiet_transformers() -> None:
     from transformers.utils import logging
 
     logging.disable_progress_bar()
     logging.set_verbosity_error()
+
+
+def _damaged_files(model: str, revision: str | None) -> list[str]:
+    from huggingface_hub import constants
+
+    cached = Path(constants.HF_HUB_CACHE, "models--" + model.replace("/", "--"))
+    main = cached / "refs" / "main"
+    if not revision and not main.is_file():
+        return []
+    snapshot = cached / "snapshots" / (revision or main.read_text())
+    return [file.relative_to(snapshot).as_posix() for file in snapshot.rglob("*") if not _is_whole(file)]
+
+
+def _is_whole(file: Path) -> bool:
+    from safetensors import SafetensorError, safe_open
+
+    try:
+        if file.suffix == ".json":
+            json.loads(file.read_bytes())
+        elif file.suffix == ".safetensors":
+            safe_open(file, "numpy")  # reads only the header, and checks the file's length against it
+    except (ValueError, SafetensorError, FileNotFoundError):
+        return False
+    return True

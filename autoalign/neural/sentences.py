@@ -1,15 +1,16 @@
 """Sentence encoders. PyTorch loads with the model, so a run that encodes nothing never waits for it."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from autoalign.core.arrays import Floats
-from autoalign.neural.hub import loading, quiet_transformers
+from autoalign.neural.hub import load, quiet_transformers
 from autoalign.settings import DEFAULT_ENCODER
 
+DEFAULT_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 _OTHERWISE = ", or do without by `--encoder none`"
 
 
@@ -28,8 +29,8 @@ class HubEncoder:
 
             quiet_transformers()
             place = str(pick_device(device))
-            with loading(name, _OTHERWISE):
-                self._model = SentenceTransformer(name, device=place, model_kwargs={"use_safetensors": True})
+            open_model = partial(SentenceTransformer, name, device=place, model_kwargs={"use_safetensors": True})
+            self._model = load(name, open_model, _OTHERWISE)
 
     def encode(self, texts: Sequence[str]) -> Floats:
         return np.asarray(self._model.encode(list(texts)))
@@ -39,5 +40,5 @@ class HubEncoder:
         from autoalign.neural.bert import Bert
         from autoalign.neural.device import pick_device
 
-        with loading(DEFAULT_ENCODER, _OTHERWISE):
-            return Bert(DEFAULT_ENCODER, pick_device(self._device))
+        open_model = partial(Bert, DEFAULT_ENCODER, DEFAULT_REVISION, pick_device(self._device))
+        return load(DEFAULT_ENCODER, open_model, _OTHERWISE, DEFAULT_REVISION)

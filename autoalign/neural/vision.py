@@ -13,7 +13,7 @@ from torch.nn.functional import normalize
 from autoalign.core.arrays import Floats, blocks
 from autoalign.errors import AutoAlignError
 from autoalign.neural.device import pick_device
-from autoalign.neural.hub import loading, quiet_transformers
+from autoalign.neural.hub import load, quiet_transformers
 from autoalign.progress import track
 
 _SIDE, _BATCH = 224, 16
@@ -29,19 +29,25 @@ class VisionModel:
 
         quiet_transformers()
         self._device = pick_device(device)
-        with loading(name):
-            self._network: Any = AutoModel.from_pretrained(name, use_safetensors=True).to(self._device).eval()
+        self._network: Any = load(
+            name, lambda: AutoModel.from_pretrained(name, use_safetensors=True).to(self._device).eval()
+        )
 
     @torch.no_grad()
     def encode(self, files: Sequence[Path]) -> dict[Path, Floats]:
         """A unit vector for each file that holds a whole picture."""
         vectors: dict[Path, Floats] = {}
         for block in track("Looking at pictures", list(blocks(len(files), _BATCH))):
-            if readable := {file: pixels for file in files[block] if (pixels := _pixels(file)) is not None}:
-                batch = torch.as_tensor(np.stack(list(readable.values()))).permute(0, 3, 1, 2).float()
-                pooled = self._network(pixel_values=batch.to(self._device)).pooler_output
-                vectors.update(zip(readable, normalize(pooled.flatten(1)).cpu().numpy(), strict=True))
+            pictures = {file: _pixels(file) for file in files[block]}
+            readable = {file: pixels for file, pixels in pictures.items() if pixels is not None}
+            if readable:
+                vectors.update(zip(readable, self._vectors(np.stack(list(readable.values()))), strict=True))
         return vectors
+
+    def _vectors(self, pictures: Floats) -> Floats:
+        channels_first = torch.as_tensor(pictures).permute(0, 3, 1, 2).float()
+        pooled = self._network(pixel_values=channels_first.to(self._device)).pooler_output
+        return normalize(pooled.flatten(1)).cpu().numpy()
 
 
 def _pixels(file: Path) -> Floats | None:
@@ -54,6 +60,7 @@ def _pixels(file: Path) -> Floats | None:
             if upright.mode.startswith("I"):  # 16 bits a pixel would be clipped to white
                 upright = upright.convert("I").point(lambda value: value / 256)
             flat = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright.convert("RGBA"))
-            return (np.asarray(ImageOps.fit(flat.convert("RGB"), (_SIDE, _SIDE))) / 255 - _MEAN) / _DEVIATION
+            square = ImageOps.fit(flat.convert("RGB"), (_SIDE, _SIDE))
+            return (np.asarray(square) / 255 - _MEAN) / _DEVIATION
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         return None
