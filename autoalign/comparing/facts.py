@@ -29,7 +29,7 @@ def gather_facts(source: Entities, target: Entities) -> tuple[Facts, Facts, int]
     """Both graphs' facts, and the number of values."""
     values = numbering()
     mentioned = mentioned_iris(source, target)
-    as_values = number((f"<{source.graph.nodes[node]}>" for node in mentioned.source.tolist()), values)
+    as_values = number((f"<{target.graph.nodes[node]}>" for node in mentioned.target.tolist()), values)
     left, right = (
         _facts(source, values, mentioned.source, as_values),
         _facts(target, values, mentioned.target, as_values),
@@ -42,6 +42,7 @@ def _facts(side: Entities, values: dict[str, int], mentioned: Ints, as_values: I
     value_of = np.zeros(side.size, np.int64)
     value_of[mentioned] = side.size + as_values
     to_mention = mask_of(mentioned, side.size)[tail]
+    from_mention = mask_of(mentioned, side.size)[head]
     to_node = ~to_mention | side.described[tail]
 
     holder, attribute, literal = side.graph.attributes.T.astype(np.int64)
@@ -54,6 +55,7 @@ def _facts(side: Entities, values: dict[str, int], mentioned: Ints, as_values: I
         (head[to_node], predicate[to_node] * FORMS + FORWARD, tail[to_node]),
         (head[to_mention], predicate[to_mention] * FORMS + FORWARD, value_of[tail[to_mention]]),
         (tail, predicate * FORMS + BACKWARD, head),
+        (tail[from_mention], predicate[from_mention] * FORMS + BACKWARD, value_of[head[from_mention]]),
         (holder[row], attribute[row] * FORMS + VALUE + key - starts[literal[row]], side.size + keys[key]),
     )
     node, role, other_end = (np.concatenate(column) for column in zip(*columns, strict=True))

@@ -12,6 +12,17 @@ VCARD = "http://www.w3.org/2006/vcard/ns#"
 DCTERMS = "http://purl.org/dc/terms/"
 OBO = "http://purl.obolibrary.org/obo/"
 OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
+WIKIBASE = "http://wikiba.se/ontology#"
+WIKIDATA = "http://www.wikidata.org/prop/direct/"
+DBPEDIA = "http://dbpedia.org/ontology/"
+# The namespaces of terms that mean the same wherever they are used
+STANDARD_NAMESPACES = (
+    *(RDF, RDFS, OWL, XSD, SKOS, SKOS_XL, FOAF, VCARD, *SCHEMA, DCTERMS, OBO_IN_OWL, WIKIBASE, DBPEDIA),
+    "http://purl.org/dc/elements/1.1/",
+    "http://purl.org/dc/dcmitype/",
+    "http://www.w3.org/ns/prov#",
+    OBO + "IAO_",
+)
 SSSOM_PREFIXES = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "skos": SKOS, "semapv": "https://w3id.org/semapv/vocab/"}
 
 STRING = XSD + "string"
@@ -19,10 +30,11 @@ SAME_AS = OWL + "sameAs"
 DIFFERENT_FROM = OWL + "differentFrom"
 EQUIVALENT_CLASS = OWL + "equivalentClass"
 EQUIVALENT_PROPERTY = OWL + "equivalentProperty"
+EXACT_MATCH = SKOS + "exactMatch"
 INVERSE_OF = OWL + "inverseOf"
 SUBCLASS_OF = RDFS + "subClassOf"
 
-TYPE_PREDICATES = (RDF + "type", RDFS + "type", "http://www.wikidata.org/prop/direct/P31")
+TYPE_PREDICATES = (RDF + "type", RDFS + "type", WIKIDATA + "P31", "http://www.wikidata.org/prop/statement/P31")
 LABELS = (
     SKOS + "prefLabel",
     SKOS_XL + "prefLabel",
@@ -40,11 +52,22 @@ SYNONYMS = (
     OBO + "IAO_0000118",
 )
 MIDDLE_NAMES = (*(base + "additionalName" for base in SCHEMA), VCARD + "additional-name")
+LITERAL_FORM = SKOS_XL + "literalForm"
+HAS_DEFINITION = OBO_IN_OWL + "hasDefinition"
+REDIRECTS = (DBPEDIA + "wikiPageRedirects",)
+REPLACED_BY = (OBO + "IAO_0100001", *(base + "supersededBy" for base in SCHEMA))  # these are only for deprecated terms
+OBSOLETE_CLASS = OBO_IN_OWL + "ObsoleteClass"
+STATEMENT_TYPES = (WIKIBASE + "Statement", WIKIBASE + "BestRank")
+STATEMENT_DETAIL_TYPES = tuple(
+    WIKIBASE + name for name in ("Reference", "TimeValue", "QuantityValue", "GlobecoordinateValue")
+)
+DERIVED_FROM = "http://www.w3.org/ns/prov#wasDerivedFrom"
 EQUIVALENCES = (
     SAME_AS,
     EQUIVALENT_CLASS,
     EQUIVALENT_PROPERTY,
-    SKOS + "exactMatch",
+    EXACT_MATCH,
+    *(WIKIDATA + name for name in ("P2888", "P1709", "P1628")),  # exact match, equivalent class and property
     *(base + "sameAs" for base in SCHEMA),
 )
 IMAGE_PREDICATES = (FOAF + "depiction", *(base + "image" for base in SCHEMA))
@@ -54,8 +77,13 @@ PAGE_PREDICATES = (
     *IMAGE_PREDICATES,
 )
 CLASS_TYPES = (OWL + "Class", RDFS + "Class")
-SCHEMA_TYPES = (
+PROPERTY_TYPES = (
     RDF + "Property",
-    OWL + "Ontology",
-    *(f"{OWL}{kind}Property" for kind in ("Object", "Datatype", "Annotation", "Transitive", "Symmetric", "Functional")),
+    *(f"{OWL}{kind}Property" for kind in ("Object", "Datatype", "Functional", "InverseFunctional", "Deprecated")),
+    *(f"{OWL}{kind}Property" for kind in ("Transitive", "Symmetric", "Asymmetric", "Reflexive", "Irreflexive")),
 )
+PROPERTY_AXIOMS = (RDFS + "domain", RDFS + "range", RDFS + "subPropertyOf", INVERSE_OF)
+TO_PROPERTIES = (RDFS + "subPropertyOf", INVERSE_OF, EQUIVALENT_PROPERTY, OWL + "onProperty")
+UNLINKED_TYPES = (OWL + "Ontology", OWL + "AnnotationProperty")
+CONCEPT = SKOS + "Concept"
+CONCEPT_RELATIONS = tuple(SKOS + name for name in ("broader", "narrower", "related"))

@@ -11,29 +11,42 @@ from autoalign.core import vocabulary
 from autoalign.core.arrays import Ints, Mask, incidence, mask_of, number, numbering
 from autoalign.core.graph import Graph
 from autoalign.core.text import fold, is_code, local_name, term_name
+from autoalign.describing.equivalences import stated_links, without_outside_links
 from autoalign.describing.names import Names, find_names
+from autoalign.describing.stand_ins import fold_stand_ins, without_unused_predicates
 from autoalign.describing.values import value_keys
 from autoalign.errors import AutoAlignError
 from autoalign.settings import Settings
 
 
 class Entities:
-    """Arrays here have one row for each node of `graph`."""
+    """Arrays here have one row for each node. `stated` is the graph as it was read, and `graph` what is compared."""
 
     def __init__(self, graph: Graph, type_predicates: Sequence[str] = ()) -> None:
-        self.graph = graph
+        self.stated = graph
+        graph, self.stand_ins = fold_stand_ins(graph)
+        self.graph = graph = without_unused_predicates(without_outside_links(graph))
         self.size = len(graph.nodes)
         self.type_predicates = (*vocabulary.TYPE_PREDICATES, *type_predicates)
         self.typing = graph.using(graph.edges, self.type_predicates)  # which edges state a type
         self.described = mask_of(np.concatenate([graph.edges[:, 0], graph.attributes[:, 0]]), self.size)
+        self.is_present = self.described | mask_of(graph.edges[:, 2], self.size)  # in any row of `graph`
         self.type_ids, self.types = self._type_sets()
 
     def label(self, node: int) -> str:
         return self.names.best(node) or self.graph.nodes[node]
 
+    def nodes_of(self, iris: Iterable[str]) -> Ints:
+        """The node that each IRI means, or -1. That of an alias is its entity."""
+        return np.append(self.stand_ins.meant, -1)[np.fromiter(map(self.graph.node, iris), np.int64)]
+
+    @cached_property
+    def stated_links(self) -> list[tuple[int, str]]:
+        return [(int(self.stand_ins.meant[node]), iri) for node, iri in stated_links(self.stated)]
+
     @cached_property
     def names(self) -> Names:
-        return find_names(self.graph)
+        return find_names(self.graph, self.is_present)
 
     @cached_property
     def adjacent(self) -> csr_array:
@@ -63,24 +76,46 @@ class Entities:
         return mask_of(np.concatenate([instantiated, in_hierarchy]), self.size) | self._typed(vocabulary.CLASS_TYPES)
 
     @cached_property
+    def is_property(self) -> Mask:
+        """Declared as a property, by its type or by an axiom such as a domain."""
+        axioms = self.graph.edges[self.graph.using(self.graph.edges, vocabulary.PROPERTY_AXIOMS)]
+        return self._typed(vocabulary.PROPERTY_TYPES) | mask_of(axioms[:, 0], self.size)
+
+    @cached_property
+    def is_concept(self) -> Mask:
+        """A SKOS concept, by its type or by its place among concepts."""
+        edges, using = self.graph.edges, self.graph.using
+        related = edges[using(edges, vocabulary.CONCEPT_RELATIONS)][:, [0, 2]].ravel()
+        at_top = edges[using(edges, [vocabulary.SKOS + "topConceptOf"]), 0]
+        at_top = np.append(at_top, edges[using(edges, [vocabulary.SKOS + "hasTopConcept"]), 2])
+        return mask_of(np.append(related, at_top), self.size) | self._typed(self._with_subclasses([vocabulary.CONCEPT]))
+
+    @cached_property
+    def is_standard(self) -> Mask:
+        """A term of a standard vocabulary."""
+        return np.array([iri.startswith(vocabulary.STANDARD_NAMESPACES) for iri in self.graph.nodes], bool)
+
+    @cached_property
     def matchable(self) -> Mask:
         """Nodes that take part in matching, if only to pass evidence on."""
-        used = np.array([self.graph.node(predicate) for predicate in self.graph.predicates])
-        schema = mask_of(used[used >= 0], self.size) | self._typed(vocabulary.SCHEMA_TYPES)
-        return ~(schema | self.names.carriers | self._stand_ins())
+        edges = self.graph.edges
+        used = np.array([self.graph.node(iri) for iri in {*self.stated.predicates, *self.graph.predicates}], np.int64)
+        named_as_property = edges[self.graph.using(edges, vocabulary.TO_PROPERTIES), 2]
+        undeclared = mask_of(np.append(used[used >= 0], named_as_property), self.size) & ~self.is_property
+        return self.is_present & ~(undeclared | self._typed(vocabulary.UNLINKED_TYPES) | self._namesakes())
 
     @cached_property
     def linkable(self) -> Mask:
-        """Nodes that may appear in a link: not blank nodes, nor types of which only a name is known."""
+        """Nodes that may appear in a link: not blank nodes, nor types and standard terms that are merely used."""
         edges = self.graph.edges
         related = mask_of(np.concatenate([edges[:, 0], edges[~self.typing, 2]]), self.size)
         bare_type = mask_of(edges[self.typing, 2], self.size) & ~related
-        return self.matchable & ~bare_type & (np.arange(self.size) < self.graph.iri_count)
+        merely_used = bare_type | (self.is_standard & ~self.described)
+        return self.matchable & ~merely_used & (np.arange(self.size) < self.graph.iri_count)
 
     def of_types(self, wanted: Sequence[str]) -> Mask:
         """Instances of the types, given by IRI or by name, and of their subclasses."""
         edges = self.graph.edges[self.graph.using(self.graph.edges, [vocabulary.SUBCLASS_OF])]
-        narrower = incidence(edges[:, 2], edges[:, 0], (self.size, self.size))
         known = dict(zip(self.type_ids, self.type_names, strict=True))
         known |= {iri: self.type_name(iri) for iri in {self.graph.nodes[node] for node in edges[:, 2]}}
         chosen = set()
@@ -91,9 +126,16 @@ class Entities:
             if not found:
                 raise AutoAlignError(f"no entity has the type {given}; `autoalign inspect` lists a graph's types")
             chosen.update(found)
-            for node in (node for node in map(self.graph.node, found) if node >= 0):
-                chosen.update(self.graph.nodes[below] for below in breadth_first_order(narrower, node)[0])
-        return self._typed(chosen)
+        return self._typed(self._with_subclasses(chosen))
+
+    def _with_subclasses(self, types: Iterable[str]) -> set[str]:
+        edges = self.graph.edges[self.graph.using(self.graph.edges, [vocabulary.SUBCLASS_OF])]
+        narrower = incidence(edges[:, 2], edges[:, 0], (self.size, self.size))
+        nodes = (node for node in map(self.graph.node, types) if node >= 0)
+        return {
+            *types,
+            *(self.graph.nodes[below] for node in nodes for below in breadth_first_order(narrower, node)[0]),
+        }
 
     def _typed(self, types: Iterable[str]) -> Mask:
         wanted = set(types)
@@ -116,7 +158,7 @@ class Entities:
             return label
         return term_name(iri) if not label or fold(label).replace(" ", "") in fold(iri).replace(" ", "") else label
 
-    def _stand_ins(self) -> Mask:
+    def _namesakes(self) -> Mask:
         """Pages, categories and the like, which must not take the place of the entity that they are named after."""
         edges, name = self.graph.edges, self._name_numbers()
         relations = edges[~self.typing]
@@ -125,7 +167,7 @@ class Entities:
         has_described_namesake = np.isin(name, name[self.described]) & (name >= 0)
         head, tail = relations[:, 0], relations[:, 2]
         # Only a name is known of it, and the entity of that name points to it.
-        satellite = (name[head] == name[tail]) & (name[tail] >= 0) & (head != tail)
+        satellite = (name[head] == name[tail]) & (name[tail] >= 0) & (head != tail) & ~self.is_property[head]
         satellite &= (facts <= self.names.counts)[tail] & (facts > self.names.counts)[head]
         satellite &= ~mask_of(relations[:, 0], self.size)[tail]
         return pages | (has_described_namesake & ~self.described) | mask_of(tail[satellite], self.size)

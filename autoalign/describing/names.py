@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from autoalign.core.arrays import Ints, Mask, mask_of, number, numbering, spans
+from autoalign.core.arrays import Ints, Mask, mask_of, number, numbering
 from autoalign.core.graph import Graph
 from autoalign.core.text import fold, script
 from autoalign.core.vocabulary import LABELS, SYNONYMS
@@ -32,7 +32,6 @@ class Names:
     is_preferred: Mask  # a label or the only name, as against a synonym, an alias or a lent name
     starts: Ints  # the names of node n are starts[n]:starts[n + 1]
     origins: dict[str, int]  # how many names each predicate, or "IRI", gave
-    carriers: Mask  # nodes that exist only to hold another node's name
 
     @cached_property
     def folded(self) -> list[str]:
@@ -63,7 +62,7 @@ def across_scripts(source: Names, target: Names, sources: Ints, targets: Ints) -
     return (left & right == 0) & (left > 0) & (right > 0)
 
 
-def find_names(graph: Graph) -> Names:
+def find_names(graph: Graph, is_present: Mask) -> Names:
     size = len(graph.nodes)
     languages, language_of = _languages(graph)
     kinds = _naming_predicates(graph)
@@ -73,13 +72,12 @@ def find_names(graph: Graph) -> Names:
     labels = rows[~is_part]
     has_label = mask_of(labels[kinds[labels[:, 1]] <= Naming.PLAIN, 0], size)
     joined, joined_text = whole_names(graph, rows[is_part], kinds, language_of, has_label)
-    borrowed, carriers = _borrow(graph, _usable(graph, graph.attributes), labels, namings(graph) != Naming.NONE)
-    labels = np.concatenate([labels, borrowed])
 
-    from_iris = iri_names(graph, ~mask_of(labels[kinds[labels[:, 1]] == Naming.LABEL, 0], size))
+    from_iris = iri_names(graph, is_present & ~mask_of(labels[kinds[labels[:, 1]] == Naming.LABEL, 0], size))
     from_iris = {node: name for node, name in from_iris.items() if not is_placeholder(name)}
-    if len(labels) + len(joined) + len(from_iris) < graph.iri_count / 10:
-        labels = _most_telling(graph)
+    iri_count = int(is_present[: graph.iri_count].sum())
+    if len(labels) + len(joined) + len(from_iris) < iri_count / 10:
+        labels = _most_telling(graph, iri_count)
         kinds[labels[:, 1]] = Naming.PLAIN
 
     rows = np.concatenate([labels, joined])
@@ -100,7 +98,6 @@ def find_names(graph: Graph) -> Names:
         is_preferred=_preferred(owner[order], kind[order], starts),
         starts=starts,
         origins=dict(origins.most_common()),
-        carriers=carriers,
     )
 
 
@@ -126,11 +123,11 @@ def _usable(graph: Graph, attributes: Ints) -> Ints:
     return attributes[np.array([len(text) <= LONGEST_NAME and not is_placeholder(text) for text in texts], bool)]
 
 
-def _most_telling(graph: Graph) -> Ints:
+def _most_telling(graph: Graph, iri_count: int) -> Ints:
     """With no known word for "name": the rows of the predicate that gives most nodes a short wording of their own."""
     wordy = are_wordy(graph, np.arange(len(graph.values)))
     variety = distinct_values(graph, graph.attributes[wordy[graph.attributes[:, 2]]])
-    if variety.max(initial=0) <= graph.iri_count / 3:
+    if variety.max(initial=0) <= iri_count / 3:
         return graph.attributes[:0]
     return _usable(graph, graph.attributes[graph.attributes[:, 1] == variety.argmax()])
 
@@ -148,22 +145,3 @@ def _preferred(owner: Ints, kind: Ints, starts: Ints) -> Mask:
     best = kind[starts[owner]]
     for_want_of_a_label = (best > Naming.PLAIN) & (kind < Naming.SYNONYM)
     return (kind <= Naming.PLAIN) | for_want_of_a_label | (np.diff(starts)[owner] == 1)
-
-
-def _borrow(graph: Graph, attributes: Ints, labels: Ints, sounds_like_name: Mask) -> tuple[Ints, Mask]:
-    """Follow edges such as hasSynonym to a node with no edges beyond its type, and take its text."""
-    size = len(graph.nodes)
-    naming = sounds_like_name[graph.edges[:, 1]]
-    arrivals = np.bincount(graph.edges[:, 2], minlength=size)
-    departures = np.bincount(graph.edges[:, 0], minlength=size)
-    texts = np.bincount(attributes[:, 0], minlength=size)
-    carriers = mask_of(graph.edges[naming, 2], size) & (arrivals == 1) & (departures <= 1) & (texts > 0) & (texts < 3)
-    # A record label is no name, so most of a predicate's objects must be such nodes.
-    uses = np.bincount(graph.edges[:, 1], minlength=len(graph.predicates))
-    carried = np.bincount(graph.edges[:, 1], carriers[graph.edges[:, 2]], len(graph.predicates))
-    hops = graph.edges[naming & carriers[graph.edges[:, 2]] & (carried > 0.8 * uses)[graph.edges[:, 1]]]
-    rows = np.concatenate([labels, attributes[~mask_of(labels[:, 0], size)[attributes[:, 0]]]])
-    rows = rows[np.argsort(rows[:, 0], kind="stable")]
-    first, last = (np.searchsorted(rows[:, 0], hops[:, 2], side) for side in ("left", "right"))
-    hop, row = spans(first, last - first)
-    return np.column_stack([hops[hop, :2], rows[row, 2]]), mask_of(hops[:, 2], size)

@@ -1,7 +1,9 @@
 """What a predicate's own name tells of its values."""
 
 import re
+from bisect import bisect_left
 from enum import IntEnum
+from functools import lru_cache
 
 import numpy as np
 
@@ -44,12 +46,18 @@ _KNOWN = (
 
 def predicate_name(graph: Graph, predicate: str) -> str:
     """The words of a predicate's IRI, or its label where the IRI is opaque."""
-    if is_code(local_name(predicate)) and (node := graph.node(predicate)) >= 0:
-        first, last = np.searchsorted(graph.attributes[:, 0], [node, node + 1])
+    words, is_opaque = _words(predicate)
+    if is_opaque and (node := graph.node(predicate)) >= 0:
+        first, last = (bisect_left(graph.attributes[:, 0], start) for start in (node, node + 1))
         for _, used, literal in graph.attributes[first:last].tolist():
             if graph.predicates[used] in LABELS:
                 return graph.values[literal]
-    return term_name(predicate)
+    return words
+
+
+@lru_cache(maxsize=100_000)
+def _words(predicate: str) -> tuple[str, bool]:
+    return term_name(predicate), is_code(local_name(predicate))
 
 
 def namings(graph: Graph) -> Ints:
@@ -60,6 +68,17 @@ def namings(graph: Graph) -> Ints:
         return next((kind for kind, wording in _WORDINGS.items() if re.fullmatch(wording, words)), Naming.NONE)
 
     return np.array([_KNOWN.get(predicate, naming(predicate)) for predicate in graph.predicates], np.int8)
+
+
+def worded(graph: Graph, wording: str) -> Mask:
+    """Which predicates have a name that the pattern matches."""
+    names = (predicate_name(graph, predicate).lower() for predicate in graph.predicates)
+    return np.array([bool(re.fullmatch(wording, name)) for name in names], bool)
+
+
+def nearly_always(fits: Mask, predicates: Ints) -> Mask:
+    """The rows that fit, of predicates whose rows nearly all do. A few that fit are chance."""
+    return fits & (np.bincount(predicates, fits) > 0.8 * np.bincount(predicates))[predicates]
 
 
 def distinct_values(graph: Graph, attributes: Ints) -> Ints:

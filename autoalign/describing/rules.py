@@ -7,7 +7,7 @@ import numpy as np
 from autoalign.core.arrays import Ints, Mask, mask_of
 from autoalign.core.pairs import Pairs
 from autoalign.describing.entities import Entities
-from autoalign.describing.shared_iris import mentioned_iris
+from autoalign.describing.shared_iris import mere_mentions
 from autoalign.settings import Settings
 
 Masks = tuple[Mask, Mask]  # one for the source's nodes, one for the target's
@@ -18,6 +18,7 @@ class Rules:
     matchable: Masks  # these take part, if only to pass evidence on
     linkable: Masks  # these may be in a link
     reserved: Masks  # these are matched only with each other
+    properties: Masks  # and so are these
     one_to_one: bool
     accepted: Pairs
     rejected: Pairs
@@ -26,6 +27,7 @@ class Rules:
         """Which of the pairs are open to question: the user has decided neither them nor their ends."""
         source, target = self._free(self.matchable, self.accepted)
         alike = self.reserved[0][pairs.source] == self.reserved[1][pairs.target]
+        alike &= self.properties[0][pairs.source] == self.properties[1][pairs.target]
         return source[pairs.source] & target[pairs.target] & alike & ~pairs.among(self.rejected)
 
     def can_link(self, pairs: Pairs) -> Mask:
@@ -42,15 +44,16 @@ class Rules:
 
 
 def make_rules(source: Entities, target: Entities, settings: Settings, accepted: Pairs, rejected: Pairs) -> Rules:
-    mentioned = mentioned_iris(source, target)
+    mentions = mere_mentions(source, target)
     limited_both = bool(settings.source_types and settings.target_types)
     sides = []
-    for side, common, types in (
-        (source, mentioned.source, settings.source_types),
-        (target, mentioned.target, settings.target_types),
+    for side, is_mention, types in (
+        (source, mentions[0], settings.source_types),
+        (target, mentions[1], settings.target_types),
     ):
-        matchable = side.matchable & ~mask_of(common, side.size)
+        matchable = side.matchable & ~is_mention
         wanted = side.of_types(types) if types else np.ones(side.size, bool)
         sides.append((matchable, matchable & side.linkable & wanted, wanted & limited_both))
     matchable_nodes, linkable, reserved = zip(*sides, strict=True)
-    return Rules(matchable_nodes, linkable, reserved, settings.cardinality == "one-to-one", accepted, rejected)
+    properties, one_to_one = (source.is_property, target.is_property), settings.cardinality == "one-to-one"
+    return Rules(matchable_nodes, linkable, reserved, properties, one_to_one, accepted, rejected)

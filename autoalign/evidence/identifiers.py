@@ -1,16 +1,19 @@
-"""An IRI that describes the entity in both graphs, or that either graph says is the same as it."""
+"""A link that either graph states, directly or through other IRIs, or an IRI that describes the entity in both."""
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
-from autoalign.comparing.features import alike_both_ways
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.protocol import Evidence
-from autoalign.core.arrays import Floats, Ints, incidence, number, numbering
+from autoalign.core.arrays import Floats, Ints, find, group_max, incidence, number, numbering
 from autoalign.core.pairs import Pairs
-from autoalign.core.sparse import cosines
-from autoalign.core.vocabulary import EQUIVALENCES
 from autoalign.describing.entities import Entities
-from autoalign.describing.shared_iris import shared_iris
+from autoalign.describing.rows import join
+from autoalign.describing.shared_iris import is_global, mere_mentions, shared_iris, stated_pairs
+
+_SAME_IRI = 0.14  # nobody vouches for it: two exports may number their records alike
+_THROUGH_OTHERS = 0.8
+_MOST_PAIRS = 25  # an IRI that more are said to be the same as identifies none of them
 
 
 def make(materials: Materials) -> "IdentifierEvidence":
@@ -18,20 +21,48 @@ def make(materials: Materials) -> "IdentifierEvidence":
 
 
 class IdentifierEvidence(Evidence):
-    name, weight = "identifiers", 14.0
+    name, weight = "identifiers", 100.0  # enough to beat a namesake that agrees in everything
 
     def __init__(self, source: Entities, target: Entities) -> None:
-        table, shared = numbering(), shared_iris(source, target)
-        found = []
-        for side, common in ((source, shared.source), (target, shared.target)):
-            stated = side.graph.edges[side.graph.using(side.graph.edges, EQUIVALENCES)]
-            stated = stated[stated[:, 2] < side.graph.iri_count]
-            iris = (side.graph.nodes[node] for node in np.concatenate([common, stated[:, 2]]).tolist())
-            found.append((np.concatenate([common, stated[:, 0]]), number(iris, table), side.size))
-        self._source, self._target = (incidence(nodes, iris, (size, len(table))) for nodes, iris, size in found)
+        stated, shared = stated_pairs(source, target), shared_iris(source, target)
+        chained, rivals = _chained(source, target)
+        is_open = ~np.isin(chained.source, stated.source) & ~np.isin(chained.target, stated.target)
+        chained, rivals = chained[is_open], rivals[is_open]
+        self._pairs = Pairs.union(stated, shared, chained)
+        scores = np.concatenate([np.ones(len(stated)), np.full(len(shared), _SAME_IRI), _THROUGH_OTHERS / rivals])
+        self._scores = group_max(find(self._pairs.keys, (stated + shared + chained).keys), scores, len(self._pairs))
 
     def score(self, pairs: Pairs) -> Floats:
-        return np.where(cosines(self._source, self._target, pairs.source, pairs.target) > 0, 1, np.nan)
+        return np.append(self._scores, np.nan)[find(self._pairs.keys, pairs.keys)]
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
-        return alike_both_ways(self._source, self._target, sources, targets)
+        return self._pairs[np.isin(self._pairs.source, sources) & np.isin(self._pairs.target, targets)]
+
+
+def _chained(source: Entities, target: Entities) -> tuple[Pairs, Ints]:
+    """The pairs that a chain of stated links joins, and how many pairs each one's chain joins."""
+    # Vertices are the source's nodes, then the target's, then the IRIs that links name.
+    table, first_iri = numbering(), source.size + target.size
+    sides = (source, 0), (target, source.size)
+    starts: list[Ints] = []
+    ends: list[Ints] = []
+    for side, first in sides:
+        links = [(node, iri) for node, iri in side.stated_links if is_global(iri)]
+        starts.append(first + np.array([node for node, _ in links], np.int64))
+        ends.append(first_iri + number((iri for _, iri in links), table))
+    for side, first in sides:
+        nodes = side.nodes_of(table)
+        starts.append(first + nodes[nodes >= 0])
+        ends.append(first_iri + np.flatnonzero(nodes >= 0))
+    size = first_iri + len(table)
+    _, group = connected_components(incidence(np.concatenate(starts), np.concatenate(ends), (size, size)), False)
+
+    left, right = (
+        np.flatnonzero(side.matchable & ~is_mention)
+        for side, is_mention in zip((source, target), mere_mentions(source, target), strict=True)
+    )
+    left_group, right_group = group[left], group[source.size + right]
+    sizes = (np.bincount(left_group, minlength=size) * np.bincount(right_group, minlength=size))[left_group]
+    few = sizes <= _MOST_PAIRS
+    here, there = join(left_group[few], right_group)
+    return Pairs(left[few][here], right[there]), sizes[few][here]

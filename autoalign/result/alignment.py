@@ -23,6 +23,8 @@ from autoalign.settings import check_cut
 from autoalign.task import Solution, Task
 from autoalign.writing.links import write_links
 
+_RELATIONS = (vocabulary.EQUIVALENT_PROPERTY, vocabulary.EQUIVALENT_CLASS, vocabulary.EXACT_MATCH, vocabulary.SAME_AS)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Alignment:
@@ -65,16 +67,10 @@ class Alignment:
         """The most confident first."""
         rows, (sources, targets) = self.linked_rows, (side.graph.nodes for side in (self.source, self.target))
         pairs = self.candidates.pairs[rows]
-        are_classes = self.source.is_class[pairs.source] & self.target.is_class[pairs.target]
-        columns = pairs.source, pairs.target, self.candidates.confidence[rows], are_classes
+        columns = pairs.source, pairs.target, self.candidates.confidence[rows], self._relations(pairs)
         return [
-            Link(
-                sources[start],
-                targets[end],
-                confidence,
-                vocabulary.EQUIVALENT_CLASS if is_class else vocabulary.SAME_AS,
-            )
-            for start, end, confidence, is_class in zip(*(column.tolist() for column in columns), strict=True)
+            Link(sources[start], targets[end], confidence, _RELATIONS[relation])
+            for start, end, confidence, relation in zip(*(column.tolist() for column in columns), strict=True)
         ]
 
     @cached_property
@@ -117,10 +113,10 @@ class Alignment:
         write_links(self.output(path), self.links)
 
     def write_type_pairs(self, path: PathLike) -> None:
-        write_links(self.output(path), [pair.as_link(vocabulary.EQUIVALENT_CLASS) for pair in self.type_pairs])
+        write_links(self.output(path), term_links(self.type_pairs, vocabulary.EQUIVALENT_CLASS))
 
     def write_predicate_pairs(self, path: PathLike) -> None:
-        links = [pair.as_link(vocabulary.EQUIVALENT_PROPERTY) for pair in self.predicate_pairs]
+        links = term_links(self.predicate_pairs, vocabulary.EQUIVALENT_PROPERTY)
         write_links(self.output(path), links, with_relations=True)
 
     def write_candidates(self, path: PathLike, top_k: int | None = None) -> None:
@@ -130,6 +126,13 @@ class Alignment:
         check_outputs([Path(path)], self.inputs)
         return Path(path)
 
+    def _relations(self, pairs: Pairs) -> Ints:
+        """Each pair's place in `_RELATIONS`. For a concept, owl:sameAs would merge labels and schemes."""
+        are_properties = self.source.is_property[pairs.source] & self.target.is_property[pairs.target]
+        are_classes = self.source.is_class[pairs.source] & self.target.is_class[pairs.target]
+        has_concept = self.source.is_concept[pairs.source] | self.target.is_concept[pairs.target]
+        return np.select([are_properties, are_classes, has_concept], [0, 1, 2], 3)
+
     def _candidate_rows(self, top_k: int) -> Iterator[str]:
         pairs, scores = self.candidates.pairs, self.candidates.score
         listed = rank_within(pairs.source, scores) < top_k
@@ -138,3 +141,13 @@ class Alignment:
             *(c[listed].tolist() for c in (pairs.source, pairs.target, scores)), strict=True
         ):
             yield row(self.source.graph.nodes[source], self.target.graph.nodes[target], score, decimals=6)
+
+
+def term_links(pairs: list[TermPair], relation: str) -> list[Link]:
+    """That a standard term is itself is no finding."""
+    links = (pair.as_link(relation) for pair in pairs)
+    return [
+        link
+        for link in links
+        if link.source != link.target or not link.source.startswith(vocabulary.STANDARD_NAMESPACES)
+    ]

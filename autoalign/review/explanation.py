@@ -66,10 +66,14 @@ class _Explanation:
                 yield from self._candidate(title, row)
 
     def _why_unlinked(self, ranked: list[int]) -> str:
+        stand_ins = (self._result.source, self._result.target)[self._end].stand_ins
+        if kind := stand_ins.kind_of(self._node):
+            owners = [self._entity(self._end, owner) for owner in stand_ins.owners_of(self._node)]
+            return f"it is {kind}" + (f", and stands for {some_of(owners)}" if owners else "")
         if not self._result.eligible[self._end][self._node]:
             if self._result.settings[f"{_SIDES[self._end]}_types"]:
                 return f"it is outside --{_SIDES[self._end]}-type, or not an entity to link"
-            return "it is not an entity to link, but a schema term, a page, a name's holder or a shared mention"
+            return "it is not an entity to link, but a schema term, a page, or an IRI that this graph only mentions"
         if not ranked:
             return "no candidate is left that shares a name, a value or a linked neighbour with it"
         confidence, threshold = self._confidence[ranked[0]], self._result.threshold
