@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from autoalign.arguments import check_arguments, refuse_unused, refuse_unused_by_types
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.protocol import Evidence
 from autoalign.describing.entities import Entities, describe_pair
 from autoalign.describing.pictures import find_pictures
 from autoalign.describing.rules import make_rules
-from autoalign.errors import AutoAlignError
 from autoalign.files import PathLike
 from autoalign.llm.advisers import ChatModel
 from autoalign.matching.gathering import built_in_evidence
@@ -42,13 +42,12 @@ def align(
     LangChain chat model. `known` is a file of links or decisions. Each of `evidence` makes one more kind of
     evidence from the two graphs. `options` are the fields of `Settings`.
     """
-    settings = Settings(**options)
-    skips_evidence = settings.method == "autoalign" or (settings.method == "nmn" and known)
-    if skips_evidence and (evidence or settings.images or settings.without or settings.adaptive_weights):
-        raise AutoAlignError("--method autoalign, and nmn with --known, take no options of evidence")
+    settings = Settings.of(options)
+    check_arguments(source, target, known, evidence)
+    decisions = read_decisions(known) if known else None
+    refuse_unused(settings, llm, has_evidence=bool(evidence), has_known_links=bool(decisions and decisions.links))
     models = open_models(settings, llm)
 
-    decisions = read_decisions(known) if known else None
     inputs = all_input_files([source, target, known, settings.prompt], settings.format)
     graphs = read_pair(source, target, settings.format, settings.skip_bad_lines)
     sides = describe_pair(*graphs, settings)
@@ -67,8 +66,10 @@ def align(
 def align_types(
     source: GraphInput, target: GraphInput | None = None, *, llm: ChatModel | None = None, **options: Any
 ) -> types.TypeAlignment:
-    """Type alignment alone. The arguments are those of `align`."""
-    settings = Settings(**options)
+    """Type alignment alone. The arguments are those of `align` that bear on it."""
+    settings = Settings.of(options)
+    check_arguments(source, target)
+    refuse_unused_by_types(settings, llm)
     models = open_models(settings, llm)
     graphs = read_pair(source, target, settings.format, settings.skip_bad_lines)
     return _align_types(*describe_pair(*graphs, settings), settings, models)

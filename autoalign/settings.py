@@ -2,8 +2,11 @@
 
 import os
 import re
-from dataclasses import asdict, dataclass
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, fields
+from difflib import get_close_matches
+from numbers import Integral, Real
+from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
 
 from autoalign.errors import AutoAlignError
 from autoalign.evidence import KINDS
@@ -16,6 +19,12 @@ ValueEncoder = Literal["ngram", "sum", "lstm"]
 Aggregation = Literal["attention", "weighted"]
 Similarity = Literal["cosine", "euclidean", "manhattan", "csls"]
 Assignment = Literal["greedy", "mutual", "stable", "hungarian", "sinkhorn"]
+
+_PLAIN_TYPES: dict[type, tuple[type, str]] = {
+    int: (Integral, "a whole number"),
+    float: (Real, "a number"),
+    str: (str, "a name or a path"),
+}
 
 
 @dataclass(frozen=True)
@@ -58,29 +67,28 @@ class Settings:
     bootstrap: int = 0
     neighbourhood_matching: bool = True
 
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> Self:
+        names = [field.name for field in fields(cls)]
+        for name in options:
+            if name not in names:
+                advice = "".join(f"; did you mean {near}?" for near in get_close_matches(name, names, 1))
+                raise AutoAlignError(f"there is no option {name}{advice}")
+        return cls(**options)
+
     def __post_init__(self) -> None:
         for name, kind in get_type_hints(Settings).items():
-            value = getattr(self, name)
-            if isinstance(value, os.PathLike):
-                object.__setattr__(self, name, os.fspath(value))
-            if get_origin(kind) is tuple:
-                object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value or ()))
-            choices = get_args(Similarity if name == "similarity" and value else kind)
-            if choices and isinstance(choices[0], str):
-                _require(value in choices, name, "must be one of " + ", ".join(choices))
+            object.__setattr__(self, name, _checked(name, getattr(self, name), kind))
         for name, least in (("top_k", 1), ("dimensions", 2), ("epochs", 1), ("bootstrap", 0), ("seed", 0)):
             _require(getattr(self, name) is None or getattr(self, name) >= least, name, f"must be at least {least}")
         _require(self.seed < 2**32, "seed", "must be below 2^32")
         _require(bool(re.fullmatch(r"auto|cpu|cuda(:\d+)?", self.device)), "device", "must be auto, cpu or cuda[:N]")
         _require(set(self.without) <= set(KINDS), "without", "must be one of " + ", ".join(KINDS))
-        _require(bool(self.images) or not self.image_predicates, "image_predicate", "needs --images")
         check_cut(self.threshold, self.min_precision)
-        if self.method == "full":
-            chosen = self.similarity or self.bootstrap or self.assignment != "greedy"
-            _require(not chosen, "similarity, --assignment and --bootstrap", "need --method autoalign or nmn")
-        else:
-            _require(self.min_precision is None, "min_precision", "needs the probabilities of --method full")
-            _require(self.cardinality == "one-to-one", "cardinality", "is for --method full; use --assignment")
+
+    def changed(self) -> list[str]:
+        """The names of the settings that differ from their defaults."""
+        return [field.name for field in fields(self) if getattr(self, field.name) != field.default]
 
     def public(self) -> dict[str, Any]:
         """What may be saved and shown. A server's address can hold a secret."""
@@ -88,9 +96,32 @@ class Settings:
 
 
 def check_cut(threshold: float | None, min_precision: float | None) -> None:
+    for name, value in (("threshold", threshold), ("min_precision", min_precision)):
+        _checked(name, value, float | None)
     _require(threshold is None or -1 <= threshold <= 1, "threshold", "must be between -1 and 1")
     _require(min_precision is None or 0 < min_precision <= 1, "min_precision", "must be above 0 and at most 1")
     _require(threshold is None or min_precision is None, "threshold", "and --min-precision exclude each other")
+
+
+def _checked(name: str, value: Any, kind: Any) -> Any:
+    """The value as the plain type that `kind` names, so that it can be saved as JSON."""
+    if type(None) in get_args(kind):
+        return None if value is None else _checked(name, value, get_args(kind)[0])
+    if get_origin(kind) is tuple:
+        items = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+        return () if value is None else tuple(_checked(name, item, str) for item in items)
+    if get_origin(kind) is Literal:
+        _require(
+            isinstance(value, str) and value in get_args(kind), name, "must be one of " + ", ".join(get_args(kind))
+        )
+        return value
+    value = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if kind is bool:
+        _require(value in (True, False), name, f"must be True or False, not {value!r}")
+    else:
+        accepted, described = _PLAIN_TYPES[kind]
+        _require(isinstance(value, accepted) and value != "", name, f"must be {described}, not {value!r}")
+    return kind(value)
 
 
 def _require(holds: bool, name: str, complaint: str) -> None:

@@ -32,6 +32,8 @@ class Outputs:
         files = links + [path for path in (self.report, self.candidates) if path]
         if not files and not self.save:
             raise AutoAlignError("nothing to write: give -o FILE")
+        if self.top_k and not (self.candidates or self.save):
+            raise AutoAlignError("--top-k has no effect without --candidates")
         for path in links:
             format_of(path)
         if self.candidates and self.candidates.suffix.lower() in (".nt", ".ttl", ".rdf", ".csv"):

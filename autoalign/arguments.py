@@ -1,0 +1,99 @@
+"""Refuses, before the work starts, what a run would not understand or would not use."""
+
+import os
+from collections.abc import Iterable, Sequence
+
+from autoalign.errors import AutoAlignError
+from autoalign.settings import Settings
+
+# Each rule: some options, whether the run uses them, and when it does not.
+Rule = tuple[tuple[str, ...], bool, str]
+
+_OF_READING = ("format", "skip_bad_lines", "type_predicates")
+_OF_TYPES = ("type_alignment", "llm", "base_url", "prompt", "cache_dir", "encoder", "device")
+_FLAGS = {
+    "evidence": "evidence=",
+    "image_predicates": "--image-predicate",
+    "source_types": "--source-type",
+    "target_types": "--target-type",
+    "neighbourhood_matching": "--no-neighbourhood-matching",
+}
+
+
+def check_arguments(source: object, target: object, known: object = None, evidence: object = ()) -> None:
+    _check_graph("source", source)
+    if target is not None:
+        _check_graph("target", target)
+    if known is not None and not _is_path(known):
+        raise AutoAlignError(f"known must be the path of a file of links, not {_described(known)}")
+    if not isinstance(evidence, Sequence) or not all(map(callable, evidence)):
+        raise AutoAlignError("evidence must be a list of classes or functions that each take the two graphs")
+
+
+def refuse_unused(settings: Settings, llm: object, has_evidence: bool, has_known_links: bool) -> None:
+    is_full, is_nmn = settings.method == "full", settings.method == "nmn"
+    # With no links to train on, nmn first gets some from the full method.
+    weighs_evidence = is_full or (is_nmn and not has_known_links)
+    trains_paper = settings.method == "autoalign" or (weighs_evidence and "embedding" not in settings.without)
+    encodes = settings.type_alignment or is_nmn or (is_full and "meaning" not in settings.without)
+
+    under_method = f"under --method {settings.method}"
+    skips_evidence = under_method + (" with --known" if is_nmn else "")
+    skips_paper = "with --without embedding" if weighs_evidence else skips_evidence
+    rules: list[Rule] = [
+        (("min_precision", "cardinality"), is_full, f"{under_method}: it needs --method full"),
+        (("similarity", "assignment", "bootstrap"), not is_full, f"{under_method}: it needs autoalign or nmn"),
+        (("neighbourhood_matching",), is_nmn, f"{under_method}: it needs nmn"),
+        (("evidence", "without", "adaptive_weights", "images"), weighs_evidence, skips_evidence),
+        (("value_encoder", "aggregation", "transitivity"), trains_paper, skips_paper),
+        (("dimensions", "epochs"), trains_paper or is_nmn, skips_paper),
+        (("images",), "images" not in settings.without, "with --without images"),
+        (("image_model", "image_predicates"), bool(settings.images), "without --images"),
+        (("encoder",), encodes or settings.encoder == "none", "where neither types nor names are encoded"),
+    ]
+    _refuse(_given(settings, llm) + ["evidence"] * has_evidence, rules + _rules_of_llm(settings, llm))
+
+
+def refuse_unused_by_types(settings: Settings, llm: object) -> None:
+    given = _given(settings, llm)
+    of_entities = tuple(name for name in given if name not in (*_OF_READING, *_OF_TYPES))
+    _refuse(given, [(of_entities, False, "on the alignment of types"), *_rules_of_llm(settings, llm)])
+
+
+def _rules_of_llm(settings: Settings, llm: object) -> list[Rule]:
+    is_hosted = isinstance(llm, str) and llm.startswith(("openai:", "anthropic:"))
+    return [
+        (("llm",), settings.type_alignment, "with --no-type-alignment"),
+        (("base_url",), is_hosted, "without --llm openai:MODEL or anthropic:MODEL"),
+        (("prompt", "cache_dir"), llm is not None, "without --llm"),
+        (("cache_dir",), llm != "stub", "with --llm stub"),
+    ]
+
+
+def _given(settings: Settings, llm: object) -> list[str]:
+    return settings.changed() + ["llm"] * (llm is not None)
+
+
+def _refuse(given: list[str], rules: Iterable[Rule]) -> None:
+    for names, is_used, when in rules:
+        for name in names:
+            if name in given and not is_used:
+                raise AutoAlignError(f"{_FLAGS.get(name, '--' + name.replace('_', '-'))} has no effect {when}")
+
+
+def _check_graph(name: str, graph: object) -> None:
+    if _is_path(graph):
+        return
+    import rdflib
+
+    if not isinstance(graph, rdflib.Graph):
+        raise AutoAlignError(f"the {name} must be one path or an rdflib graph, not {_described(graph)}")
+
+
+def _is_path(given: object) -> bool:
+    """An empty name would stand for the working folder."""
+    return isinstance(given, str | os.PathLike) and given != ""
+
+
+def _described(given: object) -> str:
+    return "an empty name" if isinstance(given, str) else type(given).__name__
