@@ -29,7 +29,7 @@ class Outcome:
 def own_folders(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("autoalign.llm.cache.user_cache_path", lambda name: tmp_path / "user-cache" / name)
-    for provider in ("ANTHROPIC", "OPENAI"):
+    for provider in ("ANTHROPIC", "OPENAI", "AUTOALIGN"):
         monkeypatch.delenv(f"{provider}_API_KEY", raising=False)
         monkeypatch.delenv(f"{provider}_BASE_URL", raising=False)
 
@@ -60,6 +60,7 @@ def server():
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             httpd.requests.append((self.path, self.rfile.read(int(self.headers.get("content-length", 0))).decode()))
+            httpd.headers.append(self.headers)
             status, body = httpd.replies.pop(0) if len(httpd.replies) > 1 else httpd.replies[0]
             self.send_response(status)
             self.send_header("content-type", "application/json")
@@ -74,6 +75,7 @@ def server():
 
     httpd = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     httpd.requests, httpd.replies, httpd.url = [], [(404, "{}")], f"http://127.0.0.1:{httpd.server_port}"
+    httpd.headers = []
     threading.Thread(target=httpd.serve_forever, args=(0.01,), daemon=True).start()
     yield httpd
     httpd.shutdown()

@@ -38,7 +38,8 @@ def entries():
 def hosted(request, server, cli, monkeypatch):
     """The server, with `reply` to word a reply as the provider does and `ask` to run the command against it."""
     provider, server.reply = request.param
-    monkeypatch.setenv(f"{provider.upper()}_API_KEY", KEY)
+    monkeypatch.setenv("AUTOALIGN_API_KEY", KEY)
+    server.provider, server.variable = provider, provider.upper()
     command = "types", FILMS, MOVIES, "-o", "types.tsv", "--llm", f"{provider}:m", "--base-url", server.url
     server.ask = lambda *more: cli(*command, *more)
     server.replies = [server.reply(ANSWER)]
@@ -90,6 +91,10 @@ def test_a_bad_key_fails_at_once(hosted):
         ("", "done", "empty"),
         ("I cannot help with that [] request.", "done", "no whole JSON"),
         (ANSWER[:30], "done", "no whole JSON"),
+        (f"{ANSWER}</think>", "done", "empty"),
+        (f"<think>{ANSWER}", "done", "empty"),
+        (f'Maybe [["film", "nation"]]? No. {ANSWER}', "done", "several different answers"),
+        ('Maybe [["film", "nation"]]? No:\n[]', "done", "several different answers"),
     ],
 )
 def test_an_unusable_reply_is_an_error_and_is_not_cached(hosted, text, ending, cause):
@@ -112,8 +117,59 @@ def test_a_damaged_entry_is_named_and_asked_for_again(hosted, cli):
 def test_the_model_and_the_prompt_are_part_of_the_key(hosted):
     hosted.ask()
     hosted.ask("--prompt", EXAMPLES / "terse_prompt.txt")
-    hosted.ask("--llm", f"{hosted.reply.__name__.partition('_')[0]}:other")
+    hosted.ask("--llm", f"{hosted.provider}:other")
     assert len(entries()) == len(hosted.requests) == 3
+
+
+def test_each_server_and_path_has_its_own_replies(hosted, cli, monkeypatch):
+    hosted.ask("--base-url", f"{hosted.url}/secret-one")
+    hosted.replies = [hosted.reply('[["film", "movie"]]')]
+    hosted.ask("--base-url", f"{hosted.url}/secret-two")
+    assert len(pairs_in("types.tsv")) == 1
+    monkeypatch.setenv(f"{hosted.variable}_API_KEY", KEY)
+    for path in ("three", "four", "secret-one/"):
+        monkeypatch.setenv(f"{hosted.variable}_BASE_URL", f"{hosted.url}/{path}")
+        cli("types", FILMS, MOVIES, "-o", "types.tsv", "--llm", f"{hosted.provider}:m")
+    assert pairs_in("types.tsv") == ANSWERED
+    assert len(hosted.requests) == len(entries()) == 4
+    assert not any("secret" in entry.read_text() for entry in entries())
+
+    refusal = cli("types", FILMS, MOVIES, "--llm", f"replay:{hosted.provider}:m")
+    assert refusal.refused("several models")
+    choices = refusal.err.strip().partition("choose one of ")[2].split(", ")
+    assert sorted(len(autoalign.align_types(FILMS, MOVIES, llm=llm).pairs) for llm in choices) == [1, 1, 1, 2]
+
+
+def test_what_is_bound_to_a_model_is_part_of_the_key():
+    chat = FakeListChatModel(responses=[ANSWER, "[]", '[["film", "movie"]]', "unreadable"])
+    models = chat.bind(model="a"), chat.bind(model="b").with_retry(), chat.bind(model="a").bind(extra={"token": KEY})
+    aligned = [autoalign.align_types(FILMS, MOVIES, llm=model) for model in models * 2]
+    assert [len(types.pairs) for types in aligned] == [2, 0, 1] * 2
+    assert aligned[1].how.endswith(":b")
+    assert not any(KEY in entry.read_text() for entry in entries())
+    with pytest.raises(autoalign.AutoAlignError, match="one LangChain chat model"):
+        autoalign.align_types(FILMS, MOVIES, llm=chat.with_fallbacks([chat]))
+
+
+@pytest.mark.parametrize("has_own_key", [True, False])
+def test_another_server_gets_only_what_was_given_for_it(hosted, monkeypatch, has_own_key):
+    for name in ("API_KEY", "AUTH_TOKEN", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"{hosted.variable}_{name}", "private")
+    custom = "X-Team: private\nauthorization: private\nx-api-key: private"
+    monkeypatch.setenv(f"{hosted.variable}_CUSTOM_HEADERS", custom)
+    if not has_own_key:
+        monkeypatch.delenv("AUTOALIGN_API_KEY")
+    assert hosted.ask().status == 0
+    (headers,) = map(str, hosted.headers)
+    assert "private" not in headers
+    assert (KEY in headers) == has_own_key
+
+
+def test_the_providers_key_goes_to_the_address_set_beside_it(hosted, cli, monkeypatch):
+    monkeypatch.setenv(f"{hosted.variable}_API_KEY", "paired")
+    monkeypatch.setenv(f"{hosted.variable}_BASE_URL", hosted.url)
+    cli("types", FILMS, MOVIES, "--llm", f"{hosted.provider}:m")
+    assert "paired" in str(hosted.headers[0])
 
 
 def test_no_hosted_model_is_asked_just_because_a_key_is_set(server, cli, monkeypatch):
@@ -150,6 +206,11 @@ def test_a_local_model_runs_in_process():
         ('<think>[["film", "nation"]]</think>[{"first": "Film", "second": "movie"}]', 1),
         ('[["movie", "film"]]', 1),
         ("[]", 0),
+        ('Maybe [["film", "nation"]]? No.</think>[["film", "movie"]]', 1),
+        ('Maybe [["film", "nation"]]? No.</think>[]', 0),
+        ('[THINK][["film", "nation"]][/THINK][["film", "movie"]]', 1),
+        ('[["film", "nation"]]<|channel|>final<|message|>[["film", "movie"]]', 1),
+        ('In the form [["a", "b"]]: {"pairs": [["film", "movie"]]}', 1),
     ],
 )
 def test_any_langchain_chat_model_can_be_passed(reply, count):

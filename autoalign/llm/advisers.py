@@ -1,13 +1,13 @@
 """Whoever answers questions about types: a model behind the cache, the cache alone, or the stub."""
 
 import logging
-from typing import TYPE_CHECKING, Any, Protocol, Union
-from urllib.parse import urlsplit
+from typing import TYPE_CHECKING, Protocol, Union
 
 from autoalign.core.text import fold
-from autoalign.errors import AutoAlignError
+from autoalign.errors import AutoAlignError, some_of
 from autoalign.files import check_folder
 from autoalign.llm.cache import DamagedEntry, ReplyCache, Request
+from autoalign.llm.identity import identify
 from autoalign.llm.prompt import Question
 from autoalign.llm.replies import UnusableReply, parse_pairs
 from autoalign.settings import Settings
@@ -22,8 +22,6 @@ _FAILED_ENDINGS = {
     **dict.fromkeys(("length", "max_tokens", "model_context_window_exceeded", "pause_turn"), "the reply was cut off"),
     **dict.fromkeys(("refusal", "content_filter", "safety"), "the model refused"),
 }
-_SAMPLING = ("temperature", "top_p", "top_k", "seed", "max_tokens", "num_predict", "reasoning_effort", "thinking")
-_ADDRESSES = ("base_url", "openai_api_base", "anthropic_api_url", "azure_endpoint")
 
 
 class Adviser(Protocol):
@@ -33,16 +31,12 @@ class Adviser(Protocol):
 
 
 def choose_adviser(llm: ChatModel | None, settings: Settings) -> Adviser | None:
-    provider, _, model = llm.partition(":") if isinstance(llm, str) else ("", "", "")
-    if settings.base_url and provider not in ("openai", "anthropic"):
-        raise AutoAlignError("--base-url needs --llm openai:MODEL or anthropic:MODEL")
     if llm is None:
-        if settings.prompt:
-            raise AutoAlignError("--prompt needs --llm")
         return None
     cache = ReplyCache(settings.cache_dir)
     if not isinstance(llm, str):
         return CachedModel(llm, cache)
+    provider, _, model = llm.partition(":")
     if llm == "stub":
         return Stub()
     if provider == "replay":
@@ -55,24 +49,14 @@ def choose_adviser(llm: ChatModel | None, settings: Settings) -> Adviser | None:
         from autoalign.llm.hosted import AnthropicChat, OpenAIChat
 
         hosted = AnthropicChat if provider == "anthropic" else OpenAIChat
-        chat = hosted(model=model, base_url=settings.base_url)
-        chat.key()  # a missing key is reported before the graphs are read
-        return CachedModel(chat, cache)
+        return CachedModel(hosted.at(settings.base_url, model), cache)
     raise AutoAlignError(f"unknown --llm {llm}: use anthropic:MODEL, openai:MODEL, local:HF_MODEL, stub or replay")
 
 
 class CachedModel:
     def __init__(self, chat: "BaseChatModel", cache: ReplyCache) -> None:
         self._chat, self._cache = chat, cache
-        described = {**chat._identifying_params, **vars(chat)}
-        model = next((described[key] for key in ("model", "model_name", "model_id") if described.get(key)), None)
-        self.name = f"{chat._llm_type}:{model if isinstance(model, str) else type(chat).__name__}"
-        # Only settings known to be harmless are written to the cache: others could hold a secret.
-        self._parameters: dict[str, Any] = {
-            key: described[key] for key in _SAMPLING if isinstance(described.get(key), int | float | str | dict)
-        }
-        for address in (urlsplit(str(described[key])) for key in _ADDRESSES if described.get(key)):
-            self._parameters["server"] = address.netloc.rpartition("@")[2]
+        self.name, self._parameters = identify(chat)
 
     def answer(self, question: Question) -> list[tuple[str, str]]:
         request = Request(self.name, self._parameters, question.prompt)
@@ -98,15 +82,18 @@ class Replay:
         self.name = "replay"
 
     def answer(self, question: Question) -> list[tuple[str, str]]:
-        entries = [entry for entry in self._cache.all_for(question.prompt) if self._model in ("", entry[0].model)]
-        models = sorted({request.model for request, _ in entries})
+        entries = self._cache.all_for(question.prompt)
+        of_origin = [entry for entry in entries if self._model in ("", entry[0].origin)]
+        entries = of_origin or [entry for entry in entries if self._model == entry[0].model]
+        origins = sorted({request.origin for request, _ in entries})
         if not entries:
             raise AutoAlignError(
                 f"replay: {self._cache.folder} holds no reply to this prompt; run once with a model to record it"
             )
-        if len(models) > 1:
-            raise AutoAlignError(f"replay: several models answered this prompt; choose one, as in replay:{models[0]}")
-        (request, reply), self._model = entries[0], models[0]
+        if len(origins) > 1:
+            choices = some_of([f"replay:{origin}" for origin in origins])
+            raise AutoAlignError(f"replay: several models answered this prompt; choose one of {choices}")
+        (request, reply), self._model = entries[0], origins[0]
         self.name = f"replay of {request.model}"
         try:
             return parse_pairs(reply, question)

@@ -24,6 +24,11 @@ class Request:
     parameters: dict[str, Any]
     prompt: str
 
+    @property
+    def origin(self) -> str:
+        """Two servers may give one name to different models."""
+        return f"{self.model}@{self.parameters['server']}" if "server" in self.parameters else self.model
+
 
 class ReplyCache:
     def __init__(self, folder: str | None = None) -> None:
@@ -31,14 +36,14 @@ class ReplyCache:
 
     def path(self, request: Request) -> Path:
         """Named by the prompt first, so that a replay can find an entry without knowing the model."""
-        return self.folder / f"{_digest(request.prompt)}-{_digest([request.model, request.parameters])}.json"
+        return self.folder / f"{digest(request.prompt)}-{digest([request.model, request.parameters])}.json"
 
     def get(self, request: Request) -> str | None:
         path = self.path(request)
         return self._read(path)[1] if path.exists() else None
 
     def all_for(self, prompt: str) -> list[tuple[Request, str]]:
-        return [self._read(path) for path in sorted(self.folder.glob(f"{_digest(prompt)}-*.json"))]
+        return [self._read(path) for path in sorted(self.folder.glob(f"{digest(prompt)}-*.json"))]
 
     def put(self, request: Request, reply: str) -> None:
         entry = {"version": VERSION, **asdict(request), "reply": reply}
@@ -57,5 +62,5 @@ class ReplyCache:
         raise DamagedEntry(f"the cache entry {path} is damaged")
 
 
-def _digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:24]
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=repr).encode()).hexdigest()[:24]

@@ -3,7 +3,7 @@
 import os
 from abc import abstractmethod
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt, wait_exponential_jitter
 
@@ -13,11 +13,29 @@ from autoalign.llm.chat import SingleTurnChat
 _ATTEMPTS = 6
 _BACKOFF = wait_exponential_jitter(max=30, jitter=0.5)
 _SDK_OPTIONS: dict[str, Any] = {"max_retries": 0, "timeout": 300}  # tenacity is the only retry layer
+_ACCOUNT_HEADERS = ("OpenAI-Organization", "OpenAI-Project")
+_OTHER_SERVERS_KEY = "AUTOALIGN_API_KEY"
 
 
 class HostedChat(SingleTurnChat):
-    key_variable: ClassVar[str]
+    provider: ClassVar[str]  # as its environment variables begin
+    official_url: ClassVar[str]
     base_url: str | None = None
+    is_other_server: bool = False  # one that the provider's key and account were not given for
+
+    @classmethod
+    def at(cls, base_url: str | None, model: str) -> Self:
+        """A missing key is reported now, before the graphs are read."""
+        usual = os.environ.get(f"{cls.provider}_BASE_URL") or None
+        is_other = base_url is not None and base_url.rstrip("/") != (usual or cls.official_url).rstrip("/")
+        chat = cls(model=model, base_url=base_url or usual, is_other_server=is_other)
+        if not base_url and not os.environ.get(chat.key_variable, "").strip():
+            raise AutoAlignError(f"--llm {chat._llm_type}:{model} needs an API key in {chat.key_variable}")
+        return chat
+
+    @property
+    def key_variable(self) -> str:
+        return _OTHER_SERVERS_KEY if self.is_other_server else f"{self.provider}_API_KEY"
 
     @abstractmethod
     def request(self, prompt: str) -> tuple[str, str | None]: ...
@@ -38,14 +56,22 @@ class HostedChat(SingleTurnChat):
             raise AutoAlignError(f"{self._llm_type}:{self.model}: {cause}") from None
 
     def key(self) -> str:
-        key = os.environ.get(self.key_variable, "").strip()
-        if not key and not self.base_url:
-            raise AutoAlignError(f"--llm {self._llm_type}:{self.model} needs an API key in {self.key_variable}")
-        return key or "no-key-needed"
+        return os.environ.get(self.key_variable, "").strip() or "no-key-needed"
+
+    def client_options(self, omit: object, credential: dict[str, str]) -> dict[str, Any]:
+        """The SDKs add headers from the environment. Another server gets none of them, only `credential`."""
+        headers = {}
+        if self.is_other_server:
+            custom = os.environ.get(f"{self.provider}_CUSTOM_HEADERS", "").split("\n")
+            names = [line.partition(":")[0].strip() for line in custom if ":" in line]
+            headers = dict.fromkeys([*names, *_ACCOUNT_HEADERS], omit) | credential
+        address = self.base_url or self.official_url
+        return {"api_key": self.key(), "base_url": address, "default_headers": headers, **_SDK_OPTIONS}
 
 
 class AnthropicChat(HostedChat):
-    key_variable = "ANTHROPIC_API_KEY"
+    provider = "ANTHROPIC"
+    official_url = "https://api.anthropic.com"
     max_tokens: int = 8192
 
     @property
@@ -56,7 +82,7 @@ class AnthropicChat(HostedChat):
     def client(self) -> Any:
         import anthropic
 
-        return anthropic.Anthropic(api_key=self.key(), base_url=self.base_url, **_SDK_OPTIONS)
+        return anthropic.Anthropic(**self.client_options(anthropic.Omit(), {"X-Api-Key": self.key()}))
 
     def request(self, prompt: str) -> tuple[str, str | None]:
         messages = [{"role": "user", "content": prompt}]
@@ -65,7 +91,8 @@ class AnthropicChat(HostedChat):
 
 
 class OpenAIChat(HostedChat):
-    key_variable = "OPENAI_API_KEY"
+    provider = "OPENAI"
+    official_url = "https://api.openai.com/v1"
 
     @property
     def _llm_type(self) -> str:
@@ -75,7 +102,7 @@ class OpenAIChat(HostedChat):
     def client(self) -> Any:
         import openai
 
-        return openai.OpenAI(api_key=self.key(), base_url=self.base_url, **_SDK_OPTIONS)
+        return openai.OpenAI(**self.client_options(openai.Omit(), {"Authorization": f"Bearer {self.key()}"}))
 
     def request(self, prompt: str) -> tuple[str, str | None]:
         reply = self.client.chat.completions.create(model=self.model, messages=[{"role": "user", "content": prompt}])
