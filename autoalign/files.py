@@ -1,8 +1,10 @@
 """Writing files so that a crash never leaves half of one."""
 
 import os
+import signal
 import stat
 import tempfile
+import threading
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -13,6 +15,8 @@ from autoalign.errors import AutoAlignError
 
 PathLike = str | os.PathLike[str]
 
+_TERMINATIONS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
@@ -20,18 +24,41 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     final = path.resolve()
     draft = final.with_name(f".{uuid.uuid4().hex}.part")
     try:
-        with draft.open("xb") as stream:
-            if final.exists():
-                draft.chmod(stat.S_IMODE(final.stat().st_mode))
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(final)
+        with _removed_on_termination(draft):
+            with draft.open("xb") as stream:
+                if final.exists():
+                    draft.chmod(stat.S_IMODE(final.stat().st_mode))
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            draft.replace(final)
     except OSError as error:
         raise AutoAlignError(f"cannot write {path}: {error.strerror}") from error
     finally:
         if draft.exists():
             draft.unlink()
+
+
+@contextmanager
+def _removed_on_termination(draft: Path) -> Iterator[None]:
+    """These signals end a process with no clean-up, unless its program handles them."""
+
+    def terminate(number: int, _: object) -> None:
+        try:
+            draft.unlink(missing_ok=True)
+        finally:
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
+
+    may_handle = threading.current_thread() is threading.main_thread()
+    unhandled = [number for number in _TERMINATIONS if may_handle and signal.getsignal(number) == signal.SIG_DFL]
+    for number in unhandled:
+        signal.signal(number, terminate)
+    try:
+        yield
+    finally:
+        for number in unhandled:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def write_text(path: Path, parts: Iterable[str]) -> None:

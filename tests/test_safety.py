@@ -3,6 +3,7 @@ import resource
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -38,6 +39,7 @@ def contents(folder="."):
         (["-o", "x.nt", "--device", "cuda:99"], "CUDA"),
         (["-o", "x.nt", "--images", "nowhere"], "no such folder"),
         (["-o", "x.nt", "--assignment", "stable"], "--method"),
+        (["-o", "x.nt", "--top-k", "3"], "--candidates"),
     ],
 )
 def test_bad_outputs_and_options_are_refused_before_reading(cli, options, cause):
@@ -70,7 +72,7 @@ def test_a_full_disk_leaves_earlier_outputs_whole(example):
     assert contents() == before
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_stop_while_writing_leaves_the_earlier_output_whole(example, stop):
     autoalign.save(example, "run")
     write("links.nt", "earlier")
@@ -83,6 +85,21 @@ def test_a_stop_while_writing_leaves_the_earlier_output_whole(example, stop):
     assert run.returncode != 0
     assert b"Traceback" not in run.stderr
     assert Path("links.nt").read_text() == "earlier"
+    assert stop == signal.SIGKILL or not list(Path().glob(".*.part"))
+
+
+def test_saves_that_race_leave_one_whole_run():
+    runs = [align(f'a:x{n} rdfs:label "Oslo" .', 'b:x rdfs:label "Oslo" .', without="embedding") for n in range(3)]
+    autoalign.save(runs[0], "run")
+
+    def save_and_load(number):
+        autoalign.save(runs[number % 3], "run")
+        return autoalign.load("run").links
+
+    with ThreadPoolExecutor(6) as pool:
+        for _ in range(15):
+            assert all(links in [run.links for run in runs] for links in pool.map(save_and_load, range(6)))
+            assert len(list(Path("run").iterdir())) == 2
 
 
 def test_a_model_that_cannot_be_had_says_how_to_run_offline(monkeypatch, tmp_path):

@@ -6,11 +6,15 @@ import json
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from filelock import FileLock
+from tenacity import retry, retry_if_exception_type, stop_after_attempt
 
 from autoalign.core.candidates import Candidates
 from autoalign.core.graph import Graph
@@ -33,10 +37,7 @@ def save(result: Alignment, folder: PathLike) -> None:
     check_destination(path, result.inputs)
     path.mkdir(parents=True, exist_ok=True)
     packed = _packed(_arrays(result))
-    data = f"data-{hashlib.sha256(packed).hexdigest()[:16]}.npz"
-    earlier = _index(path)["data"] if (path / INDEX).exists() else data
-    with replacing(path / data) as stream:
-        stream.write(packed)
+    data = _data_name(packed)
     index = {
         "format": FORMAT,
         "version": VERSION,
@@ -49,16 +50,24 @@ def save(result: Alignment, folder: PathLike) -> None:
         "type_pairs": list(map(asdict, result.type_pairs)),
         "predicate_pairs": list(map(asdict, result.predicate_pairs)),
     }
-    write_text(path / INDEX, [json.dumps(index, indent=2), "\n"])
-    if earlier != data:
-        (path / earlier).unlink(missing_ok=True)
+    with _only_writer(path):
+        with replacing(path / data) as stream:
+            stream.write(packed)
+        write_text(path / INDEX, [json.dumps(index, indent=2), "\n"])
+        for file in path.iterdir():
+            if _DATA.fullmatch(file.name) and file.name != data:
+                file.unlink()
 
 
 def load(folder: PathLike) -> Alignment:
     path = Path(folder)
-    index = _index(path)
     try:
-        with np.load(path / index["data"], allow_pickle=False) as arrays:
+        index, packed = _whole_run(path)
+        if _data_name(packed) != index["data"]:
+            raise ValueError(f"{index['data']} is not as it was written")
+        if missing := {"method", "top_k"}.difference(index["settings"]):
+            raise KeyError(*missing)
+        with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
             source, target = (Entities(_graph(arrays, side), index["settings"]["type_predicates"]) for side in _SIDES)
             evidence = dict(zip(index["evidence"], arrays["evidence"], strict=True))
             return Alignment(
@@ -86,6 +95,32 @@ def check_destination(folder: Path, inputs: tuple[Path, ...]) -> None:
     if (folder / INDEX).exists():
         check_outputs([folder / INDEX], inputs)
         _index(folder)
+
+
+@contextmanager
+def _only_writer(folder: Path) -> Iterator[None]:
+    lock = folder / ".lock"
+    try:
+        with FileLock(lock):
+            try:
+                yield
+            finally:
+                # A waiting writer sees that its file is gone, and locks a new one. Windows removes it on release.
+                with suppress(OSError):
+                    lock.unlink()
+    except OSError as error:
+        raise AutoAlignError(f"cannot write {folder}: {error.strerror}") from error
+
+
+# A reader takes no lock, as the folder may be read-only, so a save may remove the data that it was about to read.
+@retry(retry=retry_if_exception_type(FileNotFoundError), stop=stop_after_attempt(10), reraise=True)
+def _whole_run(folder: Path) -> tuple[dict[str, Any], bytes]:
+    index = _index(folder)
+    return index, (folder / index["data"]).read_bytes()
+
+
+def _data_name(packed: bytes) -> str:
+    return f"data-{hashlib.sha256(packed).hexdigest()[:16]}.npz"
 
 
 def _index(folder: Path) -> dict[str, Any]:
