@@ -1,5 +1,6 @@
 import csv
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 import rdflib
@@ -48,7 +49,18 @@ def test_the_sssom_validator_accepts_the_table(example, odd):
     table = parse_sssom_table("links.sssom.tsv")
     assert not any(report.results for report in validate(table, fail_on_error=True).values())
     expand = table.converter.expand
-    assert {(expand(a), expand(b)) for a, b in zip(table.df.subject_id, table.df.object_id, strict=True)} == ends(links)
+    found = zip(table.df.subject_id.map(expand), table.df.object_id.map(expand), strict=True)
+    assert {(unquote(a), unquote(b)) for a, b in found} == {(unquote(a), unquote(b)) for a, b in ends(links)}
+
+
+def test_sssom_has_one_prefix_for_a_namespace_whatever_its_names():
+    links = [Link(f"{A}東京{n}", f"{B}%C3%A9{n}", 1) for n in range(50)]
+    write_links("links.sssom.tsv", links)
+    text = Path("links.sssom.tsv").read_text("utf-8")
+    assert text.count("#  ns") == 2
+    assert pairs_in("links.sssom.tsv") == ends(links)
+    edited = write("edited.sssom.tsv", text.replace("ns1:%E6%9D%B1%E4%BA%AC0\t", "ns1:Kyoto\t"))
+    assert pairs_in(edited) - ends(links) == {(f"{A}Kyoto", f"{B}%C3%A90")}
 
 
 def test_the_table_has_its_header_and_bare_iris(example):
@@ -121,7 +133,8 @@ def test_decisions_read_alike_however_a_spreadsheet_saved_them(form, encoding):
         (b"source\ttarget\tdecision\na:1\tb:1\tmaybe\n", "line 2.*maybe"),
         (b"a:1\tb:1\na:2\n", "line 2.*a source and a target"),
         (b"a:K\xf6ln\tb:1\n", "UTF-8"),
-        (b"source,target,verdict\na:1,b:1,no\n", "line 2.*verdict 'no'"),
+        (b'source,target,note\na:1,b:1,"6 inch\na:2,b:2,\n', "line 2.*quotation mark"),
+        (b"subject_id,object_id,predicate_modifier\nurn:1,urn:2,No\n", "line 2.*predicate_modifier"),
         (b"PK\x03\x04", "workbook"),
         (b"subject_id\tobject_id\nx:1\ty:1\n", "curie_map"),
     ],
