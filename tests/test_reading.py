@@ -159,6 +159,43 @@ def test_input_past_a_limit_is_refused(name):
         read_graph(write(name, PAST_A_LIMIT[name]()))
 
 
+WITH_A_LITERAL = {
+    "a.nt": lambda text: f'<{A}x> <{A}p> <{A}y> .\n\n<{A}x> <{A}p> "{text}" .\n',
+    "a.ttl": lambda text: f'<{A}x> <{A}p> <{A}y> .\n\n<{A}x> <{A}p> """{text}""" .\n',
+    "a.jsonld": lambda text: f'{{"@id": "{A}x",\n\n"{A}p": "{text}"\n}}',
+    "a.rdf": lambda text: rdfxml(text, "\n\n"),
+}
+
+
+@pytest.mark.parametrize("name", WITH_A_LITERAL)
+def test_the_limit_on_a_literal_holds_in_every_syntax(name):
+    for letter in "x東":
+        text = letter * (8_000_000 // len(letter.encode()))
+        assert read_graph(write(name, WITH_A_LITERAL[name](text))).values == [text]
+    for text in ("東" * 6_000_000, "x" * 10_100_000):
+        with pytest.raises(AutoAlignError, match=f"{name}, line 3: .*limit of 8 MB"):
+            read_graph(write(name, WITH_A_LITERAL[name](text)))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.json", '[{"name": "Oslo"}]', "plain JSON"),
+        ("a.jsonld", f'{{"@id": "{A}x", "dc:title": "Oslo", "size": 1}}', "plain JSON"),
+        ("a.xml", f'<towns xmlns="{A}"><town><name/></town></towns>', "plain XML"),
+    ],
+)
+def test_what_is_not_rdf_is_refused(cli, name, text, cause):
+    assert cli("align", write(name, text), MOVIES, "-o", "x.nt").refused(name, cause)
+
+
+def test_json_ld_is_read_in_version_1_1_and_no_predicate_is_invented(caplog):
+    context = {"@version": 1.1, "facts": "@nest", "name": f"{A}name"}
+    path = write("a.json", json.dumps({"@context": context, "@id": f"{A}x", "facts": {"name": "Oslo"}, "size": 1}))
+    assert read_graph(path).predicates == [f"{A}name"]
+    assert "does not define: size" in caplog.text
+
+
 def test_a_graph_of_blank_nodes_gives_no_links_and_no_error():
     assert not align('[] a:p "x" .', '[] b:p "x" .').links
 

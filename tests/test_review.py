@@ -1,8 +1,10 @@
 import json
+import random
 import subprocess
 import sys
 from pathlib import Path
 
+import pyoxigraph as ox
 import pytest
 import rdflib
 from rdflib import OWL
@@ -56,6 +58,15 @@ def test_what_is_not_a_whole_run_is_refused(cli, run):
     assert cli("export", run, "-o", "x.nt").refused("newer")
     write("other/run.json", "{}")
     assert cli("align", FILMS, MOVIES, "--save", "other").refused("not the index")
+
+
+def test_any_damage_to_the_data_is_refused(run):
+    (data,) = Path(run).glob("*.npz")
+    whole = data.read_bytes()
+    for at in random.Random(0).sample(range(len(whole)), 100):
+        data.write_bytes(whole[:at] + bytes([whole[at] ^ 0x55]) + whole[at + 1 :])
+        with pytest.raises(autoalign.AutoAlignError, match="damaged"):
+            autoalign.load(run)
 
 
 @pytest.mark.parametrize("iri", [f"{FILM}Solaris", f"<{MOVIE}m27>"])
@@ -145,3 +156,32 @@ def test_merge_keeps_apart_an_iri_that_the_graphs_use_for_different_things(cli):
     cli("merge", write("a.ttl", PREFIXES + source), write("b.ttl", PREFIXES + target), links, "-o", "out.nt")
     wanted = rdflib.Graph().parse(data=PREFIXES + source + source.replace("a:p", "b:p"))
     assert isomorphic(rdflib.Graph().parse("out.nt"), wanted)
+
+
+def dataset(text, syntax=ox.RdfFormat.TRIG):
+    quads = ox.Dataset(ox.parse(text, format=syntax))
+    quads.canonicalize(ox.CanonicalizationAlgorithm.UNSTABLE)
+    return set(quads)
+
+
+@pytest.mark.parametrize("extension", ["nq", "trig", "nt", "ttl"])
+def test_merge_keeps_graph_names_triple_terms_and_directions(cli, extension):
+    source = 'a:x a:name "س"@ar--rtl . _:n a:size 1 .'
+    target = 'b:x b:name "X"@en--ltr . _:m b:says <<( b:x b:near <<( _:m b:is b:x )>> )>> .'
+    graphs = write("a.trig", f"{PREFIXES} a:g {{ {source} }}"), write("b.trig", f"{PREFIXES} _:g {{ {target} }}")
+    done = cli("merge", *graphs, write("links.tsv", f"{A}x\t{B}x\n"), "-o", f"out.{extension}")
+    holds_names, target = extension in ("nq", "trig"), target.replace("b:x", "a:x")
+    wanted = f"a:g {{ {source} }} _:g {{ {target} }}" if holds_names else source + " " + target
+    written = dataset(Path(f"out.{extension}").read_bytes(), ox.RdfFormat.from_extension(extension))
+    assert written == dataset(f"{PREFIXES} {wanted} a:x owl:sameAs b:x .")
+    assert ("cannot hold graph names" in done.err) != holds_names
+
+
+def test_merge_keeps_what_the_root_of_an_xml_file_declares(cli):
+    its = 'xmlns:its="http://www.w3.org/2005/11/its" its:version="2.0" its:dir="rtl" xml:lang="ar"'
+    fact = f'<rdf:Description rdf:about="{A}x"><a:p>v</a:p></rdf:Description>'
+    claim = f'<rdf:Description rdf:about="{A}y"><a:says rdf:parseType="Triple">{fact}</a:says></rdf:Description>'
+    text = f'<rdf:RDF xmlns:rdf="{rdflib.RDF}" xmlns:a="{A}" rdf:version="1.2" {its}>{claim}</rdf:RDF>'
+    cli("merge", write("a.rdf", text), "a.rdf", write("links.tsv", ""), "-o", "out.nt")
+    assert "<<(" in Path("out.nt").read_text()
+    assert dataset(Path("out.nt").read_bytes()) == dataset(text, ox.RdfFormat.RDF_XML)

@@ -28,6 +28,9 @@ class Graph:
     def __len__(self) -> int:
         return len(self.edges) + len(self.attributes)
 
+    def __contains__(self, iri: object) -> bool:
+        return isinstance(iri, str) and self.node(iri) >= 0
+
     def node(self, iri: str) -> int:
         """The number of an IRI, or -1."""
         at = bisect_left(self.nodes, iri, hi=self.iri_count)

@@ -1,11 +1,13 @@
 """A link between two IRIs."""
 
+import re
 from dataclasses import dataclass, field
 
 from autoalign.core.vocabulary import SAME_AS
 
 # RDF has no place for an identifier that is not an absolute IRI, so files in RDF put this before one.
 BARE_ID_PREFIX = "urn:autoalign:id:"
+_SCHEME = re.compile("[A-Za-z][A-Za-z0-9+.-]*:")
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,3 +16,7 @@ class Link:
     target: str
     confidence: float
     relation: str = field(default=SAME_AS, repr=False)
+
+
+def is_absolute(iri: str) -> bool:
+    return bool(_SCHEME.match(iri))

@@ -2,12 +2,13 @@
 
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Union
 
 import pyoxigraph as ox
 
+from autoalign.core.dataset import Dataset, Literal, Quad, Triple
 from autoalign.core.graph import Graph, Statement
 from autoalign.core.vocabulary import STRING
 from autoalign.errors import AutoAlignError, some_of
@@ -19,6 +20,7 @@ from autoalign.reading.documents import read_document
 from autoalign.reading.inputs import SYNTAXES, input_files, named_syntax, passed_over, syntax_of
 from autoalign.reading.lines import read_lines
 from autoalign.reading.rdfxml import read_rdfxml
+from autoalign.reading.terms import Convert, Item, to_quads, to_statements
 
 if TYPE_CHECKING:
     import rdflib
@@ -49,31 +51,58 @@ def read_graph(source: GraphInput, side: int = 1, format: str | None = None, ski
     else:
         name, found = "the rdflib graph", _from_rdflib(source)
     graph = build_graph(found)
-    if not len(graph):
-        raise AutoAlignError(f"{name}: it holds no {'readable ' if skipped else ''}triples")
-    if skipped:
-        _log.warning("skipped %d unreadable line(s): %s", len(skipped), some_of(skipped, 10))
+    _report(name, len(graph), skipped)
     return graph
+
+
+def read_dataset(path: Path, side: int, format: str | None, skip_bad_lines: bool) -> Dataset:
+    """As `read_graph`, with nothing left out. The blank nodes of the two sides differ."""
+    skipped: list[str] = []
+    to_skip = skipped if skip_bad_lines else None
+    if tables := benchmark_side(path, side):
+        dataset = Dataset(map(_as_quad, read_tables(*tables, to_skip)))
+    else:
+        dataset = Dataset(_read_files(path, format, to_skip, lambda file: to_quads(f"_:{'st'[side - 1]}{file}b")))
+    _report(str(path), len(dataset), skipped)
+    return dataset
 
 
 def read_statements(
     path: Path, side: int = 1, format: str | None = None, skipped: list[str] | None = None
 ) -> Iterator[Statement]:
-    files = input_files(path, format)
     if tables := benchmark_side(path, side):
-        yield from read_tables(*tables, skipped)
-        return
+        return read_tables(*tables, skipped)
+    return _read_files(path, format, skipped, lambda file: to_statements(f"_:{file}."))
+
+
+def _report(name: str, size: int, skipped: list[str]) -> None:
+    if not size:
+        raise AutoAlignError(f"{name}: it holds no {'readable ' if skipped else ''}triples")
+    if skipped:
+        _log.warning("skipped %d unreadable line(s): %s", len(skipped), some_of(skipped, 10))
+
+
+def _as_quad(statement: Statement) -> Quad:
+    subject, predicate, value, tag = statement
+    return Quad(Triple(subject, predicate, value if tag is None else Literal(value, tag)))
+
+
+def _read_files(
+    path: Path, format: str | None, skipped: list[str] | None, converter: Callable[[int], Convert[Item]]
+) -> Iterator[Item]:
+    """`converter` is given each file's number."""
+    files = input_files(path, format)
     if path.is_dir() and (others := passed_over(path, files)):
         _log.warning("%s: did not read what is not named as RDF: %s", path, some_of(others))
     fallback = named_syntax(format) if format else None
     for number, file in enumerate(files):
-        syntax, scope = syntax_of(file) or fallback, f"_:{number}."
+        syntax, convert = syntax_of(file) or fallback, converter(number)
         if syntax is None:
             raise AutoAlignError(f"{file}: its name does not tell the format; give --format {'|'.join(SYNTAXES)}")
         if syntax in _DOCUMENTS:
-            yield from read_document(file, _DOCUMENTS[syntax], scope)
+            yield from read_document(file, _DOCUMENTS[syntax], convert)
         else:
-            yield from read_rdfxml(file, scope) if syntax == "rdf" else read_lines(file, scope, skipped)
+            yield from read_rdfxml(file, convert) if syntax == "rdf" else read_lines(file, convert, skipped)
 
 
 def _from_rdflib(graph: "rdflib.Graph") -> Iterator[Statement]:

@@ -1,6 +1,7 @@
 """Finds the entities that a file of links speaks of."""
 
 import logging
+from collections.abc import Container
 from pathlib import Path
 
 import numpy as np
@@ -25,19 +26,19 @@ def known_pairs(listing: Listing | None, source: Graph, target: Graph, path: Pat
     return nodes(located.links), nodes(located.rejected)
 
 
-def locate(listing: Listing, source: Graph, target: Graph, path: Path) -> Listing:
+def locate(listing: Listing, source: Container[str], target: Container[str], path: Path) -> Listing:
     """The links whose ends are in the graphs, each turned to run from source to target. The others are reported."""
     unknown: dict[str, None] = {}
 
     def placed(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
         found = []
         for start, end in pairs:
-            if source.node(start) >= 0 and target.node(end) >= 0:
+            if start in source and end in target:
                 found.append((start, end))
-            elif source.node(end) >= 0 and target.node(start) >= 0:
+            elif end in source and start in target:
                 found.append((end, start))
             else:
-                unknown.update({iri: None for iri, graph in ((start, source), (end, target)) if graph.node(iri) < 0})
+                unknown.update({iri: None for iri, graph in ((start, source), (end, target)) if iri not in graph})
         return sorted(set(found))
 
     located = Listing(placed(listing.links), placed(listing.rejected))

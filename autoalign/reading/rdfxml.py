@@ -3,29 +3,27 @@
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from xml.sax.saxutils import quoteattr
 
 import pyoxigraph as ox
 from lxml import etree
 
-from autoalign.core.graph import Statement
 from autoalign.core.vocabulary import RDF
 from autoalign.reading.streams import open_bytes
-from autoalign.reading.syntax import TOO_DEEP, TOO_LONG, fault, statements
+from autoalign.reading.syntax import TOO_DEEP, TOO_LONG, fault, parse
+from autoalign.reading.terms import Convert, Item
 
-_XML = "{http://www.w3.org/XML/1998/namespace}"
 _LIMITS = {
     "Excessive depth": TOO_DEEP,
-    "Text node too long": TOO_LONG,
+    **dict.fromkeys(("too long", "too big", "Buffer size limit"), TOO_LONG),
     "amplification": "its XML entities expand past the limit of 5 times the file's size",
 }
 
 
-def read_rdfxml(path: Path, scope: str) -> Iterator[Statement]:
+def read_rdfxml(path: Path, convert: Convert[Item]) -> Iterator[Item]:
     base = path.absolute().as_uri()
     for line, document in _descriptions(path):
         try:
-            yield from statements(document, ox.RdfFormat.RDF_XML, scope, base)
+            yield from convert(parse(document, ox.RdfFormat.RDF_XML, base))
         except SyntaxError as error:
             raise fault(path, error, line) from error
 
@@ -46,7 +44,7 @@ def xml_elements(path: Path) -> Iterator[Any]:
             faults = parser.feed_error_log.filter_from_errors()
             if faults and all(found.type_name == "WAR_NS_URI" for found in faults) and not chunk:
                 return  # libxml2 wants a namespace in ASCII, but RDF takes any IRI
-            if not chunk:
+            if not chunk and cause != TOO_LONG:
                 cause = "the file is cut short"
             if "Entity" in cause and "not defined" in cause:
                 cause = cause.split(",")[0] + " (external entities are never read)"
@@ -55,18 +53,26 @@ def xml_elements(path: Path) -> Iterator[Any]:
 
 def _descriptions(path: Path) -> Iterator[tuple[int, bytes]]:
     """Each top-level description as a document of its own, so that memory stays small."""
+    opening = ""
     for element in xml_elements(path):
         parent = element.getparent()
         if parent is None and element.tag != f"{{{RDF}}}RDF":
             if etree.QName(element).localname in ("html", "Ontology") and not element.get(f"{{{RDF}}}about"):
                 raise fault(path, "this is an HTML page or OWL/XML, not RDF/XML", element.sourceline)
-            yield element.sourceline, etree.tostring(element, encoding="utf-8")
+            document = etree.tostring(element, encoding="utf-8")
+            if RDF.encode() not in document:
+                raise fault(path, "this is plain XML, not RDF/XML", element.sourceline)
+            yield element.sourceline, document
         elif parent is not None and parent.getparent() is None and parent.tag == f"{{{RDF}}}RDF":
-            inherited = "".join(
-                f" xml:{name}={quoteattr(value)}" for name in ("base", "lang") if (value := parent.get(_XML + name))
-            )
+            opening = opening or _opening_tag(parent)
             description = etree.tostring(element, encoding="unicode", with_tail=False)
-            yield element.sourceline, f'<rdf:RDF xmlns:rdf="{RDF}"{inherited}>{description}</rdf:RDF>'.encode()
+            yield element.sourceline, f"{opening}{description}</rdf:RDF>".encode()
             element.clear()
             while element.getprevious() is not None:
                 del parent[0]
+
+
+def _opening_tag(root: Any) -> str:
+    """The root hands down its base, its language, its version of RDF and the direction of its text."""
+    empty = etree.Element(root.tag, dict(root.attrib), nsmap={"rdf": RDF})
+    return etree.tostring(empty, encoding="unicode").removesuffix("/>") + ">"

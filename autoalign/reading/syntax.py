@@ -7,16 +7,14 @@ from typing import Any, TextIO
 
 import pyoxigraph as ox
 
-from autoalign.core.graph import Statement
-from autoalign.core.vocabulary import RDF, STRING
 from autoalign.errors import AutoAlignError
 
+# The parsers count bytes, and that of JSON-LD stops first, just past 8 MB. No other goes past these characters.
 MAX_LITERAL = 10_000_000
 MAX_DEPTH = 256
-TOO_LONG = f"a literal or line is longer than the limit of {MAX_LITERAL:,} characters"
+TOO_LONG = "a literal or line is longer than the limit of 8 MB, as written in UTF-8"
 TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 
-_TAGGED = RDF + "langString"  # the parser's datatype for an empty language tag
 _CHUNK = 1 << 18
 _IRI = r"<<|<[^>\n]*>"
 _STRING = "|".join(
@@ -34,24 +32,8 @@ _UP_TO_AN_OPEN_STRING = re.compile(rf"""(?:[^"'<#\\]+|{_IRI}|{_STRING}|#.*|\\.|<
 _STRAY_BACKSLASH = re.compile(r"\\(?!u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})")
 
 
-def statements(source: Any, syntax: ox.RdfFormat, scope: str, base: str | None = None) -> Iterator[Statement]:
-    """Parse leniently. `scope` keeps this file's blank nodes apart from those of any other."""
-    named, literal, blank = ox.NamedNode, ox.Literal, ox.BlankNode
-    quads: Any = ox.parse(source, format=syntax, base_iri=base, lenient=True)
-    for head, predicate, tail, _ in quads:
-        subject = head.value if type(head) is named else scope + head.value
-        if type(tail) is named:
-            yield subject, predicate.value, tail.value, None
-        elif type(tail) is literal:
-            value, language = tail.value, tail.language
-            if len(value) > MAX_LITERAL:
-                raise SyntaxError(TOO_LONG)
-            tag = "@" + language.lower() if language else tail.datatype.value
-            yield subject, predicate.value, value, STRING if tag == _TAGGED else tag
-        elif type(tail) is blank:
-            yield subject, predicate.value, scope + tail.value, None
-        else:
-            yield subject, predicate.value, f"<<( {tail} )>>", STRING
+def parse(source: Any, syntax: ox.RdfFormat, base: str | None = None) -> Iterator[ox.Quad]:
+    return ox.parse(source, format=syntax, base_iri=base, lenient=True)
 
 
 def chunks(stream: TextIO) -> Iterator[str]:
@@ -91,14 +73,15 @@ def mend(text: str, one_statement_a_line: bool = False, first_line: int = 1) -> 
 
 def language_tag(written: str) -> str:
     """The nearest tag that RDF's grammar allows."""
-    parts = re.findall(r"[A-Za-z0-9]+", written)
-    return "-".join(parts if parts and parts[0].isalpha() else ["und", *parts])
+    direction = written[-5:].lower() if written.lower().endswith(("--ltr", "--rtl")) else ""
+    parts = re.findall(r"[A-Za-z0-9]+", written[: len(written) - len(direction)])
+    return "-".join(parts if parts and parts[0].isalpha() else ["und", *parts]) + direction
 
 
 def fault(path: Path, cause: str | Exception, line: int | None = None) -> AutoAlignError:
     message = str(getattr(cause, "msg", cause))
     if isinstance(cause, MemoryError):
-        message = TOO_LONG
+        message = TOO_LONG if "buffer" in message else "out of memory"
     elif "remote contexts" in message:
         message = "it needs a remote JSON-LD context, and those are never fetched: put the context in the file"
     message = re.sub(r"^Parser error (at|between) line [^:]*: |, line \d+, column \d+$", "", message)

@@ -7,34 +7,42 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from autoalign.core.arrays import incidence, number
-from autoalign.core.graph import Graph, Statement
+from autoalign.core.dataset import Dataset, Quad, Triple
 from autoalign.core.vocabulary import SAME_AS
 
 
 @dataclass(frozen=True, eq=False)
 class Merged:
-    graphs: tuple[Graph, Graph]
+    graphs: tuple[Dataset, Dataset]
     renamed: tuple[dict[str, str], ...]  # for each graph, the IRIs that give way and those that take their place
     aliases: list[tuple[str, str]]  # each IRI that was kept, with one that gave way to it
 
-    def statements(self) -> Iterator[Statement]:
-        yield from ((kept, SAME_AS, other, None) for kept, other in self.aliases)
-        for side, graph in enumerate(self.graphs):
-            for subject, predicate, value, tag in graph.statements():
-                head, tail = self._node(subject, side), value if tag else self._node(value, side)
-                # A link that a graph already had is among the aliases.
-                if not (predicate == SAME_AS and head == tail and subject != value):
-                    yield head, predicate, tail, tag
+    def quads(self) -> Iterator[Quad]:
+        yield from (Quad(Triple(kept, SAME_AS, other)) for kept, other in self.aliases)
+        for graph, names in zip(self.graphs, self.renamed, strict=True):
+            for quad in graph.quads:
+                triple = _renamed(quad.triple, names)
+                if triple.predicate != SAME_AS or triple.subject != triple.object:
+                    yield Quad(triple, quad.graph)
+                elif quad.graph or quad.triple.subject == quad.triple.object:
+                    yield quad
+                # Otherwise it is a link that the graph already had, and is among the aliases.
 
-    def _node(self, node: str, side: int) -> str:
-        return f"_:{'st'[side]}{node[2:]}" if node.startswith("_:") else self.renamed[side].get(node, node)
+
+def _renamed(triple: Triple, names: dict[str, str]) -> Triple:
+    subject, predicate, tail = triple
+    if isinstance(tail, Triple):
+        tail = _renamed(tail, names)
+    elif isinstance(tail, str):
+        tail = names.get(tail, tail)
+    return Triple(names.get(subject, subject), predicate, tail)
 
 
-def merge_graphs(source: Graph, target: Graph, links: Sequence[tuple[str, str]]) -> Merged:
+def merge_graphs(source: Dataset, target: Dataset, links: Sequence[tuple[str, str]]) -> Merged:
     """Each group of linked entities takes the first of its IRIs in the source graph."""
     starts, ends = {start for start, _ in links}, {end for _, end in links}
     # An IRI means the same in both graphs, unless the links give each of its two uses another partner.
-    joins = [*links, *((iri, iri) for iri in starts ^ ends if source.node(iri) >= 0 and target.node(iri) >= 0)]
+    joins = [*links, *((iri, iri) for iri in starts ^ ends if iri in source and iri in target)]
     nodes = sorted({(side, join[side]) for join in joins for side in (0, 1)})
     table = {node: at for at, node in enumerate(nodes)}
     left, right = (number(((side, join[side]) for join in joins), table) for side in (0, 1))

@@ -1,15 +1,14 @@
-"""N-Triples, which is also valid Turtle."""
+"""One statement a line: N-Triples, which is also valid Turtle, and N-Quads and TriG."""
 
 import json
 import re
 from collections.abc import Iterable, Iterator
 
-from autoalign.core.graph import Statement
-from autoalign.core.link import BARE_ID_PREFIX, Link
+from autoalign.core.dataset import Literal, Quad, Term, Triple
+from autoalign.core.link import BARE_ID_PREFIX, Link, is_absolute
 from autoalign.core.vocabulary import STRING
 from autoalign.reading.syntax import language_tag
 
-_SCHEME = re.compile("[A-Za-z][A-Za-z0-9+.-]*:")
 _NEEDS_ESCAPE = re.compile(r'[\x00-\x20\x7f-\x9f<>"{}|^`\\]|\s')
 _LINE_BREAKS = {ord(character): f"\\u{ord(character):04X}" for character in "\x85\u2028\u2029"}
 
@@ -18,21 +17,30 @@ def link_triples(links: Iterable[Link]) -> Iterator[str]:
     return (f"{_iri(link.source)} <{link.relation}> {_iri(link.target)} .\n" for link in links)
 
 
-def triple(statement: Statement) -> str:
-    subject, predicate, value, tag = statement
-    return f"{_node(subject)} {_iri(predicate)} {_node(value) if tag is None else _literal(value, tag)} .\n"
+def nquads_line(quad: Quad) -> str:
+    return f"{_triple(quad.triple)} {_term(quad.graph)} .\n" if quad.graph else f"{_triple(quad.triple)} .\n"
+
+
+def trig_line(quad: Quad) -> str:
+    return f"{_term(quad.graph)} {{ {_triple(quad.triple)} . }}\n" if quad.graph else nquads_line(quad)
 
 
 def absolute(iri: str) -> str:
-    return iri if _SCHEME.match(iri) else BARE_ID_PREFIX + iri
+    return iri if is_absolute(iri) else BARE_ID_PREFIX + iri
 
 
 def _iri(iri: str) -> str:
     return "<" + _NEEDS_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04X}", absolute(iri)) + ">"
 
 
-def _node(node: str) -> str:
-    return node if node.startswith("_:") else _iri(node)
+def _triple(triple: Triple) -> str:
+    return f"{_term(triple.subject)} {_iri(triple.predicate)} {_term(triple.object)}"
+
+
+def _term(term: Term) -> str:
+    if isinstance(term, str):
+        return term if term.startswith("_:") else _iri(term)
+    return _literal(*term) if isinstance(term, Literal) else f"<<( {_triple(term)} )>>"
 
 
 def _literal(value: str, tag: str) -> str:
