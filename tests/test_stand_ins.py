@@ -169,6 +169,7 @@ def test_the_entity_is_linked_by_its_former_name_and_the_redirect_explained():
     )
     result = align(source, target)
     assert pairs_of(result) == {(f"{A}e{n}", f"{B}e{n}") for n in range(12)}
-    reason = autoalign.explain(result, f"{B}r3").splitlines()[1]
+    autoalign.save(result, "run")
+    reason = autoalign.explain(autoalign.load("run"), f"{B}r3").splitlines()[1]
     assert "stands for" in reason
     assert f"<{B}e3>" in reason

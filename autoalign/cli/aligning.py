@@ -98,6 +98,7 @@ def types(
     from autoalign.evaluation.reference import read_reference, read_scope
     from autoalign.files import check_outputs
     from autoalign.reading.inputs import all_input_files
+    from autoalign.result.alignment import term_links
     from autoalign.writing.links import format_of, write_links
 
     if scope and not gold:
@@ -109,7 +110,7 @@ def types(
     with showing_progress(verbose):
         aligned = autoalign.align_types(source, target, llm=llm, **settings)
     for path in output or ():
-        write_links(path, [pair.as_link(EQUIVALENT_CLASS) for pair in aligned.pairs])
+        write_links(path, term_links(aligned.pairs, EQUIVALENT_CLASS))
     say(f"{pair.confidence:.2f}  {pair.source}  {pair.target}" for pair in aligned.pairs if not output)
     say([f"{len(aligned.pairs):,} type pairs, {aligned.how}."])
     if reference:

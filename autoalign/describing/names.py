@@ -16,7 +16,6 @@ from autoalign.describing.iri_names import iri_names
 from autoalign.describing.name_parts import part_kinds, whole_names
 from autoalign.describing.placeholders import is_placeholder
 from autoalign.describing.predicates import LONGEST_NAME, Naming, are_wordy, distinct_values, namings
-from autoalign.describing.predicates import predicate_name as predicate_name
 from autoalign.describing.rows import firsts
 
 _MANY_NAMES = 50

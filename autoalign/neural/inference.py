@@ -36,7 +36,7 @@ def _decide(space: Space, rules: Rules, settings: Settings) -> Candidates:
     k, similarity = max(settings.top_k or 0, NEIGHBOURHOOD), settings.similarity or space.similarity
     with stage("Finding the nearest"):
         pairs, scores, cosines = nearest_pairs(space, sources, targets, similarity, k, settings.assignment != "greedy")
-    allowed = ~pairs.among(rules.rejected)
+    allowed = rules.allow(pairs)
     pairs, scores, cosines = pairs[allowed], scores[allowed], cosines[allowed]
 
     above = cosines >= cosine_threshold(space, settings)

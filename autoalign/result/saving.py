@@ -146,7 +146,7 @@ def _arrays(result: Alignment) -> dict[str, Any]:
     for name, pairs in (("candidates", found.pairs), ("unreported", result.unreported), ("rejected", result.rejected)):
         arrays[name] = np.array([pairs.source, pairs.target], np.int32)
     for side, entities, eligible in zip(_SIDES, (result.source, result.target), result.eligible, strict=True):
-        graph = entities.graph
+        graph = entities.stated
         text = json.dumps({"iri_count": graph.iri_count, **{table: getattr(graph, table) for table in _TABLES}})
         arrays[f"{side}_text"] = np.frombuffer(text.encode(), np.uint8)
         arrays |= {f"{side}_edges": graph.edges, f"{side}_attributes": graph.attributes, f"{side}_eligible": eligible}

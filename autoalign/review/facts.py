@@ -10,7 +10,7 @@ import numpy as np
 from autoalign.core.arrays import Ints
 from autoalign.core.text import fold, local_name
 from autoalign.describing.entities import Entities
-from autoalign.describing.names import predicate_name
+from autoalign.describing.predicates import predicate_name
 from autoalign.describing.values import value_keys
 from autoalign.result.alignment import Alignment
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from autoalign.core.arrays import Floats, Ints, Mask, group_max
 from autoalign.describing.entities import Entities
-from autoalign.describing.names import predicate_name
+from autoalign.describing.predicates import predicate_name
 from autoalign.result.alignment import Alignment
 from autoalign.review.summary import why_no_links
 from autoalign.schema.pairs import TermPair
@@ -55,7 +55,7 @@ def _side(side: Entities, eligible: Mask, confidence: Floats, cuts: Floats) -> d
         groups.append(coverage(side.type_names[column], side.type_ids[column], side.types[:, column].toarray() > 0))
     if largest and (untyped & eligible).any():
         groups.append(coverage("(no type)", "", untyped))
-    return {"triples": len(side.graph), "coverage": groups, "types": int((sizes > 0).sum()), "shown": len(largest)}
+    return {"triples": len(side.stated), "coverage": groups, "types": int((sizes > 0).sum()), "shown": len(largest)}
 
 
 def _named(pairs: list[TermPair], source: Namer, target: Namer) -> list[dict[str, Any]]:

@@ -12,7 +12,7 @@ def summarise(result: Alignment) -> list[str]:
         ("Source", "Target"), (result.source, result.target), result.eligible, (links.source, links.target), strict=True
     )
     lines = [
-        f"{name}: {len(side.graph):,} triples, {eligible.sum():,} entities to link, {len(distinct(linked)):,} linked."
+        f"{name}: {len(side.stated):,} triples, {eligible.sum():,} entities to link, {len(distinct(linked)):,} linked."
         for name, side, eligible, linked in sides
     ]
     lines += result.notes
