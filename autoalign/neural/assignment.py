@@ -24,20 +24,20 @@ def mutual(pairs: Pairs, gains: Floats) -> Ints:
 def stable(pairs: Pairs, gains: Floats) -> Ints:
     """Both sides rank by the same scores, so the stable marriage is: best pair first, while both ends are free."""
     order = np.argsort(-gains, kind="stable")
-    sources, targets, chosen = set(), set(), []
-    for row, source, target in zip(
-        order.tolist(), pairs.source[order].tolist(), pairs.target[order].tolist(), strict=True
-    ):
-        if source not in sources and target not in targets:
-            sources.add(source)
-            targets.add(target)
+    sources, targets = pairs.source.tolist(), pairs.target.tolist()
+    taken_sources, taken_targets, chosen = set(), set(), []
+    for row in order.tolist():
+        if sources[row] not in taken_sources and targets[row] not in taken_targets:
+            taken_sources.add(sources[row])
+            taken_targets.add(targets[row])
             chosen.append(row)
     return np.array(chosen, np.int64)
 
 
 def hungarian(pairs: Pairs, gains: Floats) -> Ints:
     """The one-to-one links of the greatest total gain. Each source has a column of its own for staying unlinked."""
-    (sources, row), (targets, column) = (np.unique(end, return_inverse=True) for end in (pairs.source, pairs.target))
+    sources, row = np.unique(pairs.source, return_inverse=True)
+    targets, column = np.unique(pairs.target, return_inverse=True)
     alone = np.arange(len(sources))
     # The solver takes a zero for no edge, and can loop for ever on rounding errors, so it gets positive integers.
     weights = np.append(np.round(gains * 1e6), np.zeros(len(sources))) + 1
@@ -49,13 +49,14 @@ def hungarian(pairs: Pairs, gains: Floats) -> Ints:
 def sinkhorn(pairs: Pairs, gains: Floats) -> Ints:
     """Scales rows and columns in turn until each, with its share for staying unlinked, sums to one."""
     kernel = np.exp(gains.astype(float) / _TEMPERATURE)
-    of_target = np.ones(pairs.target.max() + 1)
+    target_scale = np.ones(pairs.target.max() + 1)
     for _ in range(_SWEEPS):
-        of_source = 1 / (1 + np.bincount(pairs.source, kernel * of_target[pairs.target]))
-        of_target = 1 / (1 + np.bincount(pairs.target, kernel * of_source[pairs.source]))
-    plan = kernel * of_source[pairs.source] * of_target[pairs.target]
+        source_scale = 1 / (1 + np.bincount(pairs.source, kernel * target_scale[pairs.target]))
+        target_scale = 1 / (1 + np.bincount(pairs.target, kernel * source_scale[pairs.source]))
+    plan = kernel * source_scale[pairs.source] * target_scale[pairs.target]
     best = mutual(pairs, plan)
-    return best[plan[best] >= of_source[pairs.source[best]]]
+    share_unlinked = source_scale[pairs.source[best]]
+    return best[plan[best] >= share_unlinked]
 
 
 _STRATEGIES: dict[str, Callable[[Pairs, Floats], Ints]] = {
@@ -66,4 +67,7 @@ _STRATEGIES: dict[str, Callable[[Pairs, Floats], Ints]] = {
 def assign(strategy: str, pairs: Pairs, gains: Floats) -> Ints:
     """`gains` says how much better each link is than leaving its ends unlinked; a negative one is never chosen."""
     worthwhile = np.flatnonzero(gains >= 0)
-    return worthwhile[_STRATEGIES[strategy](pairs[worthwhile], gains[worthwhile])] if len(worthwhile) else worthwhile
+    if not len(worthwhile):
+        return worthwhile
+    chosen = _STRATEGIES[strategy](pairs[worthwhile], gains[worthwhile])
+    return worthwhile[chosen]

@@ -50,9 +50,12 @@ class LstmEncoder(nn.Module):
         states = []
         for length in np.unique(lengths):
             starts = self._starts[values[lengths == length]]
-            letters = self._letters[spans(starts, np.full(len(starts), length))[1]].reshape(-1, length)
-            states.append(self.lstm(self.characters(torch.as_tensor(letters, device=device)))[1][0][0])
-        return normalize(torch.cat(states)[np.argsort(np.argsort(lengths, kind="stable"))])
+            _, places = spans(starts, np.full(len(starts), length))
+            letters = torch.as_tensor(self._letters[places].reshape(-1, length), device=device)
+            _, (last_state, _) = self.lstm(self.characters(letters))
+            states.append(last_state[0])
+        by_length = np.argsort(lengths, kind="stable")
+        return normalize(torch.cat(states)[np.argsort(by_length)])
 
 
 def value_encoder(kind: ValueEncoder, values: Sequence[str], dimensions: int) -> BagEncoder | LstmEncoder:
@@ -60,9 +63,9 @@ def value_encoder(kind: ValueEncoder, values: Sequence[str], dimensions: int) ->
         return LstmEncoder(values, dimensions)
     if kind == "ngram":
         trigrams = ngrams(values)
-        return BagEncoder(unit_rows(weigh(trigrams, rarity(trigrams) + 0.1), most=None), dimensions)
+        weighted = weigh(trigrams, rarity(trigrams) + 0.1)
+        return BagEncoder(unit_rows(weighted, most=None), dimensions)
     letters, lengths = letter_codes(values)
     places = np.repeat(np.arange(len(values)), lengths), letters
-    return BagEncoder(
-        unit_rows(csr_array((np.ones(len(letters), np.float32), places), (len(values), LETTERS))), dimensions
-    )
+    counts = csr_array((np.ones(len(letters), np.float32), places), (len(values), LETTERS))
+    return BagEncoder(unit_rows(counts), dimensions)

@@ -19,10 +19,8 @@ class HighwayGCN(nn.Module):
         looped = adjacent + eye_array(size, dtype=np.float32)
         scale = diags_array(1 / np.sqrt(looped.sum(axis=1)))
         mixing = csr_array(scale @ looped @ scale)
-        self.columns, self.offsets = (
-            nn.Buffer(torch.tensor(mixing.indices)),
-            nn.Buffer(torch.tensor(mixing.indptr[:-1])),
-        )
+        self.columns = nn.Buffer(torch.tensor(mixing.indices))
+        self.offsets = nn.Buffer(torch.tensor(mixing.indptr[:-1]))
         self.shares = nn.Buffer(torch.tensor(mixing.data).float())
         self.features = nn.Parameter(features)
         self.scales = nn.Parameter(torch.full((_LAYERS, dimensions), _FIRST_SCALE))
@@ -31,17 +29,18 @@ class HighwayGCN(nn.Module):
     @torch.no_grad()
     def start_alike(self, links: Tensor) -> None:
         """Linked entities start alike, so that their neighbours have something in common from the first step."""
-        self.features[links[:, 0]] = self.features[links[:, 1]] = normalize(self.features[links].sum(1))
+        middle = normalize(self.features[links].sum(1))
+        self.features[links[:, 0]] = self.features[links[:, 1]] = middle
 
     def forward(self) -> Tensor:
         state: Tensor = self.features
         for scale, gate in zip(self.scales, self.gates, strict=True):
-            mixed = _Mix.apply(state * scale, self.columns, self.offsets, self.shares).relu()
+            mixed = _SymmetricProduct.apply(state * scale, self.columns, self.offsets, self.shares).relu()
             state = torch.lerp(state, mixed, gate(state).sigmoid())
         return normalize(state - state.mean(0))
 
 
-class _Mix(torch.autograd.Function):
+class _SymmetricProduct(torch.autograd.Function):
     """A product with a symmetric sparse matrix, whose gradient is the same product."""
 
     @staticmethod
@@ -51,4 +50,5 @@ class _Mix(torch.autograd.Function):
 
     @staticmethod
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None, None, None]:
-        return _Mix.forward(context, gradients[0].contiguous(), *context.matrix), None, None, None
+        state_gradient = _SymmetricProduct.forward(context, gradients[0].contiguous(), *context.matrix)
+        return state_gradient, None, None, None

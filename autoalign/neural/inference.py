@@ -21,8 +21,9 @@ def infer(space: Space, rules: Rules, settings: Settings, known: Pairs) -> Candi
     """`known` is what the embedding was trained on. Each round of bootstrapping adds the mutual matches to it."""
     for _ in range(settings.bootstrap):
         found = _decide(space, rules, replace(settings, assignment="mutual"))
-        links = found.pairs[found.chosen & (found.confidence >= cosine_threshold(space, settings))]
-        links = known + links[~np.isin(links.source, known.source) & ~np.isin(links.target, known.target)]
+        mutual = found.pairs[found.chosen & (found.confidence >= cosine_threshold(space, settings))]
+        is_new = ~np.isin(mutual.source, known.source) & ~np.isin(mutual.target, known.target)
+        links = known + mutual[is_new]
         space.train(settings.epochs or _BOOTSTRAP_EPOCHS, (links.source, links.target))
     return _decide(space, rules, settings)
 
@@ -33,9 +34,11 @@ def cosine_threshold(space: Space, settings: Settings) -> float:
 
 def _decide(space: Space, rules: Rules, settings: Settings) -> Candidates:
     sources, targets = rules.open_nodes(rules.linkable)
-    k, similarity = max(settings.top_k or 0, NEIGHBOURHOOD), settings.similarity or space.similarity
+    k = max(settings.top_k or 0, NEIGHBOURHOOD)
+    similarity = settings.similarity or space.similarity
+    one_to_one = settings.assignment != "greedy"
     with stage("Finding the nearest"):
-        pairs, scores, cosines = nearest_pairs(space, sources, targets, similarity, k, settings.assignment != "greedy")
+        pairs, scores, cosines = nearest_pairs(space, sources, targets, similarity, k, both_ways=one_to_one)
     allowed = rules.allow(pairs)
     pairs, scores, cosines = pairs[allowed], scores[allowed], cosines[allowed]
 
@@ -43,7 +46,7 @@ def _decide(space: Space, rules: Rules, settings: Settings) -> Candidates:
     chosen = _assign_among(above, pairs, scores, settings)
     # What is left is assigned too, so that a saved run can be cut at a lower threshold.
     free = ~np.isin(pairs.source, pairs.source[chosen])
-    if settings.assignment != "greedy":
+    if one_to_one:
         free &= ~np.isin(pairs.target, pairs.target[chosen])
     chosen |= _assign_among(free & ~above, pairs, scores, settings)
     return Candidates(pairs, scores, cosines, chosen)
@@ -52,4 +55,5 @@ def _decide(space: Space, rules: Rules, settings: Settings) -> Candidates:
 def _assign_among(eligible: Mask, pairs: Pairs, scores: Floats, settings: Settings) -> Mask:
     rows = np.flatnonzero(eligible)
     gains = scores[rows] - scores[rows].min(initial=np.inf) + 0.01
-    return mask_of(rows[assign(settings.assignment, pairs[rows], gains)], len(pairs))
+    chosen = assign(settings.assignment, pairs[rows], gains)
+    return mask_of(rows[chosen], len(pairs))

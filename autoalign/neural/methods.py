@@ -11,6 +11,7 @@ from autoalign.schema.pairs import term_pairs
 from autoalign.task import Solution, Task
 
 _EPOCHS, _EPOCHS_AS_EVIDENCE = 6, 2
+_CONFIDENT = 0.9
 
 
 def published_method(task: Task) -> Solution:
@@ -32,7 +33,8 @@ def neighbourhood_matching(task: Task, encoder: Encoder | None, earlier: Solutio
     links, origin = task.rules.accepted, "known links"
     if earlier:
         found = earlier.candidates
-        links, origin = found.pairs[found.chosen & (found.confidence >= 0.9)], "confident links of the full method"
+        links = found.pairs[found.chosen & (found.confidence >= _CONFIDENT)]
+        origin = "confident links of the full method"
     network = NeighbourhoodMatchingNetwork(task.source, task.target, encoder, task.settings)
     network.train(task.settings.epochs or network.epochs, (links.source, links.target))
     candidates = infer(network, task.rules, task.settings, links)

@@ -9,7 +9,7 @@ from torch.nn.functional import normalize
 from autoalign.core.arrays import rank_within, row_numbers
 
 _CONSIDERED, _SAMPLED = 24, 5
-_BETA, _SHARPNESS = 0.1, 10.0
+_MATCHING_WEIGHT, _SHARPNESS = 0.1, 10.0
 _ABSENT = -1e4
 
 
@@ -20,21 +20,22 @@ class NeighbourhoodMatching(nn.Module):
         self.sampled = nn.Buffer(self.neighbours[:, :_SAMPLED].clone())
         self.sampling = nn.Parameter(torch.eye(dimensions))
         self.gate = nn.Linear(2 * dimensions, 1)
-        # It starts by passing on the matching vectors alone, at about half the size of an entity's own vector.
-        self.output = nn.Parameter(torch.cat([torch.eye(dimensions) / 2, torch.eye(dimensions) / (2 * _BETA)]))
+        # It starts by passing on half of each neighbour's vector, and half of what the other side leaves unmatched.
+        half = torch.eye(dimensions) / 2
+        self.output = nn.Parameter(torch.cat([half, half / _MATCHING_WEIGHT]))
 
     def expected_neighbour(self, states: Tensor, nodes: Tensor) -> Tensor:
         """The mean under the sampling distribution. Making it alike for linked entities is what trains the sampling."""
         chances = self._preferences(states, nodes).softmax(1)
-        return normalize((chances[:, None] @ states[self.neighbours[nodes]])[:, 0])
+        mean = chances[:, None] @ states[self.neighbours[nodes]]
+        return normalize(mean.squeeze(1))
 
     @torch.no_grad()
     def sample(self, states: Tensor) -> None:
         """Keep each node's likeliest neighbours."""
         for nodes in torch.arange(len(states), device=states.device).split(2048):
-            self.sampled[nodes] = self.neighbours[nodes].gather(
-                1, self._preferences(states, nodes).topk(_SAMPLED).indices
-            )
+            likeliest = self._preferences(states, nodes).topk(_SAMPLED).indices
+            self.sampled[nodes] = self.neighbours[nodes].gather(1, likeliest)
 
     def forward(self, states: Tensor, sources: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
         """Each entity's vector, joined to its neighbourhood as seen from the other's."""
@@ -46,14 +47,20 @@ class NeighbourhoodMatching(nn.Module):
 
     def _preferences(self, states: Tensor, nodes: Tensor) -> Tensor:
         around = self.neighbours[nodes]
-        return (states[around] @ (states[nodes] @ self.sampling)[:, :, None])[:, :, 0].masked_fill(around < 0, _ABSENT)
+        sought = states[nodes] @ self.sampling
+        preferences = (states[around] @ sought[:, :, None]).squeeze(2)
+        return preferences.masked_fill(around < 0, _ABSENT)
 
     def _aggregate(self, states: Tensor, mine: Tensor, theirs: Tensor) -> Tensor:
         own, other = states[mine], states[theirs]
-        attention = (_SHARPNESS * own @ other.mT).masked_fill(theirs[:, None] < 0, _ABSENT).softmax(2)
-        joined = torch.cat([own, _BETA * (own - attention @ other)], 2)
+        likeness = _SHARPNESS * own @ other.mT
+        attention = likeness.masked_fill(theirs[:, None] < 0, _ABSENT).softmax(2)
+        unmatched = own - attention @ other
+        joined = torch.cat([own, _MATCHING_WEIGHT * unmatched], 2)
         present = (mine >= 0)[:, :, None]
-        return (self.gate(joined).sigmoid() * present * joined).sum(1) / present.sum(1) @ self.output
+        gated = self.gate(joined).sigmoid() * present * joined
+        mean = gated.sum(1) / present.sum(1)
+        return mean @ self.output
 
 
 def _neighbour_table(adjacent: csr_array) -> np.ndarray:
@@ -62,5 +69,6 @@ def _neighbour_table(adjacent: csr_array) -> np.ndarray:
     place = rank_within(node, degree[adjacent.indices])
     table = np.full((len(degree), _CONSIDERED), -1)
     table[:, 0] = np.arange(len(degree))
-    table[node[place < _CONSIDERED], place[place < _CONSIDERED]] = adjacent.indices[place < _CONSIDERED]
+    kept = place < _CONSIDERED
+    table[node[kept], place[kept]] = adjacent.indices[kept]
     return table

@@ -17,7 +17,7 @@ from autoalign.neural.space import Space
 from autoalign.progress import track
 from autoalign.settings import Settings, Similarity
 
-_MARGIN, _RIVALS, _FRESH_RIVALS_EVERY = 0.5, 5, 10
+_MARGIN, _RIVALS, _FRESH_RIVALS_EVERY = 0.5, 6, 10
 _RATE = 0.001
 _MATCHING_EPOCHS, _BATCH = 2, 256
 
@@ -64,9 +64,9 @@ class NeighbourhoodMatchingNetwork(Space):
             if epoch % _FRESH_RIVALS_EVERY == 0:
                 self._states = self._gcn().detach()
                 rivals = self._rivals(links)
-            pairs = torch.stack([links, *self._one_each(rivals)]).flatten(0, 1)
+            sources, targets = self._with_rivals(links, rivals).T
             states = self._gcn()
-            _step(optimiser, _margin_loss(states.index_select(0, pairs[:, 0]), states.index_select(0, pairs[:, 1])))
+            _step(optimiser, _margin_loss(states.index_select(0, sources), states.index_select(0, targets)))
         self._states = self._gcn().detach()
 
     def _train_matching(self, links: Tensor) -> None:
@@ -74,32 +74,43 @@ class NeighbourhoodMatchingNetwork(Space):
         optimiser = torch.optim.Adam(matching.parameters(), _RATE, fused=True)
         for _ in track("Training neighbourhood matching", range(_MATCHING_EPOCHS)):
             matching.sample(states)
-            for batch in torch.as_tensor(self._random.permutation(len(links)), device=self._device).split(_BATCH):
-                pairs = torch.stack([links[batch], *self._one_each(rivals[:, batch])]).flatten(0, 1)
+            order = torch.as_tensor(self._random.permutation(len(links)), device=self._device)
+            for batch in order.split(_BATCH):
+                sources, targets = self._with_rivals(links[batch], rivals[:, batch]).T
                 left, right = (matching.expected_neighbour(states, end) for end in links[batch].T)
-                _step(optimiser, _margin_loss(*matching(states, *pairs.T)) + pairwise_distance(left, right).mean())
+                matching_loss = _margin_loss(*matching(states, sources, targets))
+                sampling_loss = pairwise_distance(left, right).mean()
+                _step(optimiser, matching_loss + sampling_loss)
         matching.sample(states)
 
     def _rivals(self, links: Tensor) -> Tensor:
         """For each end of each link, the false links to the nearest others: (end, link, rival, 2)."""
-        found = []
-        for end, (others, offset) in enumerate(zip(self.vectors()[::-1], (self._sizes[0], 0), strict=True)):
-            _, near = nearest(self._states[links[:, end]].cpu().numpy(), others.cpu().numpy(), _RIVALS + 1)
-            near_ids = torch.as_tensor(near.reshape(len(links), -1) + offset, device=self._device)
-            false = links[:, None].repeat(1, _RIVALS + 1, 1)
-            near_ids = near_ids[:, torch.arange(_RIVALS + 1) % near_ids.shape[1]]
-            false[:, :, 1 - end] = near_ids.where(near_ids != links[:, 1 - end, None], near_ids.roll(1, 1))
-            found.append(false)
-        return torch.stack(found)
+        source, target = self.vectors()
+        return torch.stack(
+            [self._false_links(links, 0, target, self._sizes[0]), self._false_links(links, 1, source, 0)]
+        )
 
-    def _one_each(self, rivals: Tensor) -> Tensor:
-        return rivals[:, np.arange(rivals.shape[1]), self._random.integers(rivals.shape[2], size=rivals.shape[1])]
+    def _false_links(self, links: Tensor, kept_end: int, others: Tensor, first_other: int) -> Tensor:
+        kept, partners = links[:, kept_end], links[:, 1 - kept_end]
+        _, found = nearest(self._states[kept].cpu().numpy(), others.cpu().numpy(), _RIVALS)
+        near = torch.as_tensor(found.reshape(len(links), -1) + first_other, device=self._device)
+        near = near[:, torch.arange(_RIVALS) % near.shape[1]]  # a tiny graph has too few, so they repeat
+        is_partner = near == partners[:, None]
+        false_links = links[:, None].repeat(1, _RIVALS, 1)
+        false_links[:, :, 1 - kept_end] = torch.where(is_partner, near.roll(1, 1), near)
+        return false_links
+
+    def _with_rivals(self, links: Tensor, rivals: Tensor) -> Tensor:
+        """The links, then a random false link of each one's source, then one of each one's target."""
+        drawn = self._random.integers(_RIVALS, size=len(links))
+        return torch.cat([links, *rivals[:, np.arange(len(links)), drawn]])
 
 
 def _margin_loss(left: Tensor, right: Tensor) -> Tensor:
     """The first third of the rows are links, and the other two their rivals."""
     distances = pairwise_distance(left, right).view(3, -1)
-    return (distances[0] - distances[1:] + _MARGIN).relu().mean()
+    of_links, of_rivals = distances[0], distances[1:]
+    return (of_links - of_rivals + _MARGIN).relu().mean()
 
 
 def _step(optimiser: torch.optim.Optimizer, loss: Tensor) -> None:
@@ -112,18 +123,23 @@ def _name_vectors(source: Entities, target: Entities, encoder: Encoder | None, d
     """Spelling and meaning, side by side. A little noise tells nameless nodes apart."""
     sides = source.names, target.names
     best = [names.best_of(names.text) for names in sides]
-    letters = vstack(tfidf(*(ngrams(names.best_of(names.folded)) for names in sides)))
-    parts = [torch.as_tensor(letters @ torch.randn(letters.shape[1], dimensions).numpy())]
-    if encoder and all(map(any, best)):
+    trigrams = [ngrams(names.best_of(names.folded)) for names in sides]
+    spelling = vstack(tfidf(*trigrams))
+    projection = torch.randn(spelling.shape[1], dimensions).numpy()
+    parts = [torch.as_tensor(spelling @ projection)]
+    both_have_names = all(any(texts) for texts in best)
+    if encoder and both_have_names:
         meaning = torch.cat([_centred_meaning(texts, encoder) for texts in best])
-        parts.append(meaning @ torch.linalg.eigh(meaning.T @ meaning).eigenvectors[:, -dimensions:])
+        main_axes = torch.linalg.eigh(meaning.T @ meaning).eigenvectors[:, -dimensions:]
+        parts.append(meaning @ main_axes)
     features = torch.cat([normalize(part.float()) for part in parts], 1)
     return normalize(features + 0.002 * torch.randn(features.shape))
 
 
 def _centred_meaning(texts: list[str], encoder: Encoder) -> Tensor:
     named = [at for at, text in enumerate(texts) if text]
-    encoded = normalize(torch.as_tensor(encoder.encode([texts[at] for at in named])).float())
+    names = [texts[at] for at in named]
+    encoded = normalize(torch.as_tensor(encoder.encode(names)).float())
     vectors = encoded.new_zeros(len(texts), encoded.shape[1])
     vectors[named] = normalize(encoded - encoded.mean(0))
     return vectors

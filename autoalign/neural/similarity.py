@@ -21,9 +21,10 @@ def nearest_pairs(
     """The k nearest targets of each source, and perhaps the reverse, with their similarities and cosines."""
     source, target = space.vectors()
     left, right = source[sources].cpu().numpy(), target[targets].cpu().numpy()
-    if similarity in ("cosine", "csls"):
+    by_angle = similarity in ("cosine", "csls")
+    if by_angle:
         left, right = unit_vectors(left), unit_vectors(right)
-    metric = "dot" if similarity in ("cosine", "csls") else similarity
+    metric = "dot" if by_angle else similarity
     rows, columns = nearest(left, right, k, metric)
     pairs = Pairs(sources[rows], targets[columns])
     if both_ways or similarity == "csls":
@@ -51,5 +52,6 @@ def _compare(space: Space, pairs: Pairs, similarity: Similarity) -> tuple[Floats
 
 
 def _crowding(end: Ints, cosines: Floats) -> Floats:
+    """For each pair, the mean cosine between this end and its nearest candidates."""
     near = rank_within(end, cosines) < NEIGHBOURHOOD
     return np.bincount(end, cosines * near)[end] / np.bincount(end, near)[end]

@@ -1,7 +1,8 @@
-"""The margin loss on head + predicate ≈ tail, with its gradient written out for speed."""
+"""The losses of the attribute and structure modules, with their gradients written out for speed."""
 
 import torch
 from torch import Tensor
+from torch.nn.functional import normalize
 
 MARGIN = 0.5
 _RIVALS = 32
@@ -12,19 +13,35 @@ def transe_gradients(query: Tensor, tail: Tensor, tail_ids: Tensor) -> tuple[Ten
 
     The rival is the nearest other tail in a small group of the batch. It is held fixed.
     """
-    size = min(_RIVALS, len(query))
-    whole = len(query) // size * size
-    rival = torch.empty(len(query), dtype=torch.long, device=query.device)
-    gap = query.new_empty(len(query))
-    for start, stop in ((len(query) - size, len(query)), (0, whole)):
-        groups = [part[start:stop].unflatten(0, (-1, size)) for part in (query, tail, tail_ids)]
-        scores = groups[0] @ groups[1].mT
+    rival, lead = _nearest_rivals(query, tail, tail_ids)
+    violated = (2 * lead < MARGIN)[:, None]
+    query_gradient = tail.index_select(0, rival).sub_(tail)
+    tail_gradient = tail - query
+    return query_gradient.mul_(violated), tail_gradient.mul_(violated)
+
+
+def _nearest_rivals(query: Tensor, tail: Tensor, tail_ids: Tensor) -> tuple[Tensor, Tensor]:
+    """The row of each query's rival, and by how much its own tail leads that rival in dot product."""
+    count, size = len(query), min(_RIVALS, len(query))
+    rival, lead = torch.empty(count, dtype=torch.long, device=query.device), query.new_empty(count)
+    # Rows left over after the whole groups are served by one more group, which overlaps the one before it.
+    last_group, whole_groups = slice(count - size, count), slice(0, count // size * size)
+    for rows in (last_group, whole_groups):
+        queries, tails, ids = (part[rows].unflatten(0, (-1, size)) for part in (query, tail, tail_ids))
+        scores = queries @ tails.mT
         own = scores.diagonal(dim1=1, dim2=2).clone()
-        best, at = scores.masked_fill_(groups[2][:, :, None] == groups[2][:, None, :], -torch.inf).max(2)
-        gap[start:stop] = (own - best).flatten()
-        rival[start:stop] = (at + torch.arange(start, stop, size, device=at.device)[:, None]).flatten()
-    violated = (2 * gap < MARGIN)[:, None]
-    return tail.index_select(0, rival).sub_(tail).mul_(violated), (tail - query).mul_(violated)
+        same_tail = ids[:, :, None] == ids[:, None, :]
+        best, place = scores.masked_fill_(same_tail, -torch.inf).max(2)
+        group_starts = torch.arange(rows.start, rows.stop, size, device=query.device)
+        lead[rows] = (own - best).flatten()
+        rival[rows] = (group_starts[:, None] + place).flatten()
+    return rival, lead
+
+
+def turn_towards(vectors: Tensor, goals: Tensor, rate: float) -> None:
+    """For unit vectors, a step down the gradient of 1 - cos(vector, goal), in place."""
+    vectors.add_(goals, alpha=rate)
+    normalize(vectors, out=vectors)
 
 
 @torch.no_grad()
