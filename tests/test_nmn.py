@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from graphs import A, B, align, f1, pairs_of, world, write
+from graphs import A, B, align, f1, pairs_of, word, world, write
 
 
 @pytest.mark.parametrize("matching", [True, False])
@@ -24,7 +24,30 @@ def test_known_links_teach_it_to_align_nameless_neighbours():
     assert len(pairs_of(result) & unseen) > 80
 
 
-def test_the_matching_step_changes_the_distances():
-    sides = world(people=30)[:2]
-    with_step, without = (align(*sides, method="nmn", neighbourhood_matching=on).links for on in (True, False))
-    assert [link.confidence for link in with_step] != [link.confidence for link in without]
+def namesakes(count):
+    """Groups of five namesakes. Each has one neighbour that both graphs know, among four that only one does."""
+    rng, sides = random.Random(0), []
+
+    def name():
+        return f"{word(rng)} {word(rng)}"
+
+    groups, shared = [name() for _ in range(count // 5)], [name() for _ in range(count)]
+    for side in "ab":
+        lines = []
+        for n in range(count):
+            lines.append(f'{side}:e{n} rdfs:label "{groups[n // 5]}" .')
+            for at, label in enumerate([shared[n], name(), name(), name(), name()]):
+                lines.append(f'{side}:e{n} {side}:p {side}:n{n}x{at} . {side}:n{n}x{at} rdfs:label "{label}" .')
+        sides.append("\n".join(lines))
+    return sides
+
+
+def test_the_matching_step_finds_the_shared_neighbour_that_the_convolution_averages_away():
+    known = write("known.tsv", "".join(f"{A}e{n}\t{B}e{n}\n" for n in range(5)))
+    unseen = {(f"{A}e{n}", f"{B}e{n}") for n in range(5, 105)}
+
+    def right(matching):
+        result = align(*namesakes(105), method="nmn", known=known, threshold=-1, neighbourhood_matching=matching)
+        return len(pairs_of(result) & unseen)
+
+    assert right(matching=True) >= right(matching=False) + 20

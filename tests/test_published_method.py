@@ -1,4 +1,5 @@
 import random
+from itertools import permutations, product
 from pathlib import Path
 
 import pytest
@@ -26,28 +27,51 @@ def test_each_variant_aligns(options, least):
     assert f1(pairs_of(align(SOURCE, TARGET, method="autoalign", **options)), GOLD) >= least
 
 
-@pytest.mark.parametrize("aggregation", ["attention", "weighted"])
-def test_the_proximity_graph_brings_together_predicates_whose_names_share_nothing(aggregation):
-    """No entity, name or value is shared, so only the aligned types can pair the predicates."""
-    ends = [("Person", "Town"), ("Person", "Firm"), ("Town", "River"), ("Book", "Person"), ("Firm", "Book")]
-    names = {"a": ["born", "job", "bank", "by", "prints"], "b": ["q1", "q2", "q3", "q4", "q5"]}
+def right_predicates(sides, **options):
+    """How many predicates are paired rightly: a:a0 with b:b0, and so on."""
+    pairs = align(*sides, method="autoalign", **options).predicate_pairs
+    return sum(pair.source.removeprefix(f"{A}a") == pair.target.removeprefix(f"{B}b") for pair in pairs)
+
+
+def typed_graphs(tags=0, tags_each=0):
+    """Twelve predicates that only their ends' kinds can pair: no entity, name or value is shared.
+
+    Besides its kind, each entity has `tags_each` of its own graph's `tags` as types, which mean nothing.
+    """
     rng, sides = random.Random(0), []
-    for side, predicates in names.items():
-        lines = [f"{side}:{kind[0]}{side}{n} a {side}:{kind} ." for kind in {*sum(ends, ())} for n in range(15)]
-        for predicate, (head, tail) in zip(predicates, ends, strict=True):
-            lines += [
-                f"{side}:{head[0]}{side}{n} {side}:{predicate} {side}:{tail[0]}{side}{rng.randrange(15)} ."
-                for n in range(15)
-            ]
+    kinds = ["Person", "Town", "Firm", "River", "Book", "Song", "Ship", "Bird"]
+    ends = rng.sample(list(permutations(range(len(kinds)), 2)), 12)
+    for side in "ab":
+        own_tags, lines = [word(rng) + word(rng) for _ in range(tags)], []
+        for (kind, name), n in product(enumerate(kinds), range(12)):
+            lines += [f"{side}:{side}{kind}x{n} a {side}:{t} ." for t in [name, *rng.sample(own_tags, tags_each)]]
+        for (predicate, (head, tail)), n in product(enumerate(ends), range(12)):
+            lines.append(f"{side}:{side}{head}x{n} {side}:{side}{predicate} {side}:{side}{tail}x{rng.randrange(12)} .")
         sides.append("\n".join(lines))
-    wanted = {(A + one, B + other) for one, other in zip(*names.values(), strict=True)}
+    return sides
 
-    def found(**options):
-        result = align(*sides, method="autoalign", aggregation=aggregation, **options)
-        return {(pair.source, pair.target) for pair in result.predicate_pairs}
 
-    assert found() == wanted
-    assert not found(type_alignment=False) & wanted
+@pytest.mark.parametrize("aggregation", ["attention", "weighted"])
+def test_the_predicate_module_pairs_predicates_by_their_aligned_types(aggregation):
+    assert right_predicates(typed_graphs(), aggregation=aggregation) == 12
+    assert right_predicates(typed_graphs(), aggregation=aggregation, type_alignment=False) == 0
+
+
+def test_attention_finds_the_one_type_that_matters_among_many():
+    assert right_predicates(typed_graphs(tags=50, tags_each=14)) >= 5
+
+
+def test_the_weighted_sum_favours_a_rare_type_over_many_common_ones():
+    assert right_predicates(typed_graphs(tags=30, tags_each=20), aggregation="weighted") >= 8
+
+
+def test_the_attribute_module_pairs_predicates_by_their_values():
+    """All values are words and nothing has a type, so the predicates look alike to the other modules."""
+    rng = random.Random(0)
+    columns = [[word(rng) for _ in range(4)] for _ in range(5)]
+    cells = list(product(range(60), enumerate(columns)))
+    sides = ["".join(f'{s}:{s}x{n} {s}:{s}{p} "{rng.choice(words)}" .' for n, (p, words) in cells) for s in "ab"]
+    assert right_predicates(sides) == 5
 
 
 @pytest.mark.parametrize("encoder", ["ngram", "sum", "lstm"])
@@ -58,7 +82,7 @@ def test_the_end_of_a_long_value_counts(encoder):
     assert pairs_of(result) == {(f"{A}e{n}", f"{B}e{n}") for n in range(5)}
 
 
-def test_structure_tells_namesakes_apart_in_graphs_with_no_types_or_labels():
+def test_the_structure_module_tells_namesakes_apart_in_graphs_with_no_types_or_labels():
     rng = random.Random(1)
     towns = [word(rng) + "ville" for _ in range(10)]
     source = "".join(f'a:p{n} a:name "Kim Lee" ; a:in a:{town} .' for n, town in enumerate(towns))
