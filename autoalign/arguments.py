@@ -4,12 +4,13 @@ import os
 from collections.abc import Iterable, Sequence
 
 from autoalign.errors import AutoAlignError
+from autoalign.reading.tables.opening import is_frame
 from autoalign.settings import Settings
 
 # Each rule: some options, whether the run uses them, and when it does not.
 Rule = tuple[tuple[str, ...], bool, str]
 
-_OF_READING = ("format", "skip_bad_lines", "type_predicates")
+_OF_READING = ("format", "skip_bad_lines", "type_predicates", "id_column", "compare_ids", "name", "ignore")
 _OF_TYPES = ("type_alignment", "llm", "base_url", "prompt", "cache_dir", "encoder", "device")
 _FLAGS = {
     "evidence": "evidence=",
@@ -82,12 +83,12 @@ def _refuse(given: list[str], rules: Iterable[Rule]) -> None:
 
 
 def _check_graph(name: str, graph: object) -> None:
-    if _is_path(graph):
+    if _is_path(graph) or is_frame(graph):
         return
     import rdflib
 
     if not isinstance(graph, rdflib.Graph):
-        raise AutoAlignError(f"the {name} must be one path or an rdflib graph, not {_described(graph)}")
+        raise AutoAlignError(f"the {name} must be one path, a data frame or an rdflib graph, not {_described(graph)}")
 
 
 def _is_path(given: object) -> bool:

@@ -36,7 +36,7 @@ def align(
     evidence: Sequence[EvidenceMaker] = (),
     **options: Any,
 ) -> Alignment:
-    """Link the entities of two graphs, each a file, a folder or an rdflib graph.
+    """Link the entities of two graphs or tables, each a file, a folder, a data frame or an rdflib graph.
 
     `target` may be left out where `source` is a benchmark folder. `llm` is a name such as "openai:MODEL", or a
     LangChain chat model. `known` is a file of links or decisions. Each of `evidence` makes one more kind of
@@ -49,7 +49,7 @@ def align(
     models = open_models(settings, llm)
 
     inputs = all_input_files([source, target, known, settings.prompt], settings.format)
-    graphs = read_pair(source, target, settings.format, settings.skip_bad_lines)
+    graphs = read_pair(source, target, settings)
     sides = describe_pair(*graphs, settings)
     accepted, rejected = known_pairs(decisions, *graphs, known)
     rules = make_rules(*sides, settings, accepted, rejected)
@@ -71,7 +71,7 @@ def align_types(
     check_arguments(source, target)
     refuse_unused_by_types(settings, llm)
     models = open_models(settings, llm)
-    graphs = read_pair(source, target, settings.format, settings.skip_bad_lines)
+    graphs = read_pair(source, target, settings)
     return _align_types(*describe_pair(*graphs, settings), settings, models)
 
 

@@ -36,6 +36,12 @@ class Settings:
     format: str | None = None
     skip_bad_lines: bool = False
     type_predicates: tuple[str, ...] = ()
+    id_column: tuple[str, ...] = ()
+    compare_ids: bool = False
+
+    name: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    must_agree: tuple[str, ...] = ()
 
     threshold: float | None = None
     min_precision: float | None = None

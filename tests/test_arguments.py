@@ -27,6 +27,11 @@ USES = {
     "format": ("ttl", RUNS),
     "skip_bad_lines": (True, RUNS),
     "type_predicates": (["a:kind"], RUNS),
+    "id_column": ("sku", RUNS),
+    "compare_ids": (True, RUNS),
+    "name": ("title", RUNS),
+    "ignore": ("year", RUNS),
+    "must_agree": ("year", RUNS),
     "threshold": (0.5, RUNS),
     "source_types": (["film"], RUNS),
     "target_types": (["movie"], RUNS),
@@ -94,10 +99,10 @@ def test_an_option_that_another_undoes_is_refused(no_work, function, options, na
 
 
 @pytest.mark.parametrize("function", [autoalign.align, autoalign.align_types])
-@pytest.mark.parametrize("graph", [pd.DataFrame({"name": ["Oslo"]}), [FILMS], {"a": 1}, b"a.ttl", ""], ids=type)
+@pytest.mark.parametrize("graph", [pd.Series(["Oslo"]), [FILMS], {"a": 1}, b"a.ttl", ""], ids=type)
 def test_what_is_no_graph_is_refused(function, graph):
     for sides in ((graph, MOVIES), (FILMS, graph)):
-        with pytest.raises(AutoAlignError, match="one path or an rdflib graph"):
+        with pytest.raises(AutoAlignError, match="one path, a data frame or an rdflib graph"):
             function(*sides)
 
 

@@ -180,7 +180,7 @@ def test_the_limit_on_a_literal_holds_in_every_syntax(name):
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("a.json", '[{"name": "Oslo"}]', "plain JSON"),
+        ("a.json", '["Oslo"]', "plain JSON"),
         ("a.jsonld", f'{{"@id": "{A}x", "dc:title": "Oslo", "size": 1}}', "plain JSON"),
         ("a.xml", f'<towns xmlns="{A}"><town><name/></town></towns>', "plain XML"),
     ],

@@ -1,9 +1,8 @@
 """The commands that align."""
 
 import time
-from dataclasses import fields
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
@@ -33,6 +32,11 @@ def align(
     format: o.Format = None,
     skip_bad_lines: o.SkipBadLines = False,
     type_predicates: o.TypePredicates = None,
+    id_column: o.IdColumn = None,
+    compare_ids: o.CompareIds = False,
+    name: o.Name = None,
+    ignore: o.Ignore = None,
+    must_agree: o.MustAgree = None,
     images: o.Images = None,
     image_predicates: o.ImagePredicates = None,
     llm: o.Llm = None,
@@ -57,14 +61,14 @@ def align(
     bootstrap: o.Bootstrap = Settings.bootstrap,
     neighbourhood_matching: o.NeighbourhoodMatching = Settings.neighbourhood_matching,
 ) -> None:
-    """Link the entities of two graphs."""
+    """Link the entities of two graphs or tables."""
     arguments, start = dict(locals()), time.perf_counter()
     import autoalign
     from autoalign.cli.outputs import Outputs
     from autoalign.reading.inputs import all_input_files
     from autoalign.review.summary import summarise
 
-    settings = _settings(arguments | {"top_k": top_k or (10 if candidates else None)})
+    settings = o.settings_among(arguments | {"top_k": top_k or (10 if candidates else None)})
     outputs = Outputs.among(arguments)
     outputs.check(all_input_files([source, target, known, prompt], format))
     with showing_progress(verbose):
@@ -83,6 +87,10 @@ def types(
     format: o.Format = None,
     skip_bad_lines: o.SkipBadLines = False,
     type_predicates: o.TypePredicates = None,
+    id_column: o.IdColumn = None,
+    compare_ids: o.CompareIds = False,
+    name: o.Name = None,
+    ignore: o.Ignore = None,
     llm: o.Llm = None,
     base_url: o.BaseUrl = None,
     prompt: o.Prompt = None,
@@ -91,7 +99,7 @@ def types(
     device: o.Device = Settings.device,
 ) -> None:
     """Align types alone, to compare prompts and models."""
-    settings = _settings(dict(locals()))
+    settings = o.settings_among(dict(locals()))
     import autoalign
     from autoalign.core.vocabulary import EQUIVALENT_CLASS
     from autoalign.evaluation.metrics import accuracy, judged
@@ -115,10 +123,3 @@ def types(
     say([f"{len(aligned.pairs):,} type pairs, {aligned.how}."])
     if reference:
         say([str(accuracy(judged(((pair.source, pair.target) for pair in aligned.pairs), covered), reference))])
-
-
-def _settings(arguments: dict[str, Any]) -> dict[str, Any]:
-    """The arguments that are settings, checked before anything slow is imported."""
-    chosen = {field.name: arguments[field.name] for field in fields(Settings) if field.name in arguments}
-    Settings(**chosen)
-    return chosen

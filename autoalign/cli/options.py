@@ -1,5 +1,6 @@
 """The options of the commands, each described once."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,6 +10,13 @@ from autoalign import settings
 from autoalign.evidence import KINDS
 
 
+def settings_among(arguments: dict[str, Any]) -> dict[str, Any]:
+    """The arguments that are settings, checked before anything slow is imported."""
+    chosen = {field.name: arguments[field.name] for field in fields(settings.Settings) if field.name in arguments}
+    settings.Settings(**chosen)
+    return chosen
+
+
 def _panel(title: str) -> Any:
     return lambda help, *names, **more: Option(*names, help=help, rich_help_panel=title, **more)
 
@@ -16,9 +24,11 @@ def _panel(title: str) -> Any:
 _output, _links, _input = _panel("Output"), _panel("Which links"), _panel("Input")
 _types, _method, _embedding = _panel("Type alignment"), _panel("Method"), _panel("Embeddings")
 
-Source = Annotated[Path, Argument(metavar="SOURCE", help="An RDF file, a folder of them, or a benchmark folder.")]
+Source = Annotated[
+    Path, Argument(metavar="SOURCE", help="A table, an RDF file, a folder or archive of RDF, or a benchmark folder.")
+]
 Target = Annotated[
-    Path | None, Argument(metavar="TARGET", help="The other graph. Leave it out after a benchmark folder.")
+    Path | None, Argument(metavar="TARGET", help="The other table or graph. Leave it out after a benchmark folder.")
 ]
 Run = Annotated[Path, Argument(metavar="DIR", help="A run stored with --save.")]
 
@@ -53,17 +63,34 @@ TargetTypes = Annotated[list[str] | None, _links("The same for the target.", "--
 Known = Annotated[Path | None, _links("Decisions from the report, or any file of links to keep.", metavar="FILE")]
 
 Format = Annotated[
-    str | None, _input("For files whose name does not tell: nt, nq, ttl, trig, rdf or jsonld.", metavar="NAME")
+    str | None,
+    _input(
+        "For files whose name does not tell: nt, nq, ttl, trig, rdf, jsonld, csv, xlsx, parquet or records.",
+        metavar="NAME",
+    ),
 ]
 SkipBadLines = Annotated[bool, _input("Go on past unreadable lines of line-based files.", "--skip-bad-lines")]
 TypePredicates = Annotated[
     list[str] | None,
-    _input("Another predicate that states a type. May be repeated.", "--type-predicate", metavar="IRI"),
+    _input("Another predicate, or a column, that states a type. May be repeated.", "--type-predicate", metavar="FIELD"),
 ]
+IdColumn = Annotated[
+    list[str] | None,
+    _input("The column that names a table's rows. May be repeated.", metavar="NAME", show_default="id, or row numbers"),
+]
+CompareIds = Annotated[bool, _input("Let a table's ids count as evidence.", "--compare-ids")]
 Images = Annotated[Path | None, _input("The folder that holds the entities' pictures.", metavar="DIR")]
 ImagePredicates = Annotated[
     list[str] | None,
     _input("Another predicate that names a picture. May be repeated.", "--image-predicate", metavar="IRI"),
+]
+
+_hints = _panel("Hints: a FIELD is a column or a predicate, and each may be repeated")
+Name = Annotated[list[str] | None, _hints("This holds the name.", "--name", metavar="FIELD")]
+Ignore = Annotated[list[str] | None, _hints("Do not compare this.", metavar="FIELD")]
+MustAgree = Annotated[
+    list[str] | None,
+    _hints("Link nothing whose values here differ. The source's comes first.", metavar="FIELD[=FIELD]"),
 ]
 
 Llm = Annotated[

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from urllib.parse import quote
 
 import numpy as np
 
@@ -12,18 +13,27 @@ from autoalign.core.arrays import Ints, Mask, blocks
 # and otherwise "@language" or a datatype IRI. Blank nodes begin with "_:".
 Statement = tuple[str, str, str, str | None]
 
+COLUMN_PREFIX = "urn:autoalign:column:"
+
+
+def column_predicate(name: str) -> str:
+    return COLUMN_PREFIX + quote(name, safe="")
+
 
 @dataclass(frozen=True, eq=False)
 class Graph:
     """Everything is sorted, so that the order of a file's triples leaves no trace."""
 
-    nodes: list[str]  # the IRIs, then the blank nodes
+    nodes: list[str]  # the IRIs or a table's ids, then the blank nodes
     iri_count: int
     predicates: list[str]
     values: list[str]  # each literal as it was written
     tags: list[str]  # each literal's tag
     edges: Ints  # rows of (node, predicate, node)
     attributes: Ints  # rows of (node, predicate, literal)
+    opaque_ids: bool = False  # the nodes are rows, whose ids are no evidence, whatever they look like
+    id_column: str | None = None  # of a table whose rows are not just numbered
+    name_predicates: tuple[str, ...] = ()  # those that the user says hold the names
 
     def __len__(self) -> int:
         return len(self.edges) + len(self.attributes)

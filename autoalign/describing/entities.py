@@ -12,6 +12,7 @@ from autoalign.core.arrays import Ints, Mask, incidence, mask_of, number, number
 from autoalign.core.graph import Graph
 from autoalign.core.text import fold, is_code, local_name, term_name
 from autoalign.describing.equivalences import stated_links, without_outside_links
+from autoalign.describing.hints import check_fields, check_id_columns, predicates_called, with_hints
 from autoalign.describing.names import Names, find_names
 from autoalign.describing.stand_ins import fold_stand_ins, without_unused_predicates
 from autoalign.describing.values import value_keys
@@ -22,12 +23,15 @@ from autoalign.settings import Settings
 class Entities:
     """Arrays here have one row for each node. `stated` is the graph as it was read, and `graph` what is compared."""
 
-    def __init__(self, graph: Graph, type_predicates: Sequence[str] = ()) -> None:
+    def __init__(
+        self, graph: Graph, type_predicates: Sequence[str] = (), name: Sequence[str] = (), ignore: Sequence[str] = ()
+    ) -> None:
         self.stated = graph
+        self._heeded = graph = with_hints(graph, name, ignore)
         graph, self.stand_ins = fold_stand_ins(graph)
         self.graph = graph = without_unused_predicates(without_outside_links(graph))
         self.size = len(graph.nodes)
-        self.type_predicates = (*vocabulary.TYPE_PREDICATES, *type_predicates)
+        self.type_predicates = (*vocabulary.TYPE_PREDICATES, *predicates_called(graph, type_predicates))
         self.typing = graph.using(graph.edges, self.type_predicates)  # which edges state a type
         self.described = mask_of(np.concatenate([graph.edges[:, 0], graph.attributes[:, 0]]), self.size)
         self.is_present = self.described | mask_of(graph.edges[:, 2], self.size)  # in any row of `graph`
@@ -42,7 +46,7 @@ class Entities:
 
     @cached_property
     def stated_links(self) -> list[tuple[int, str]]:
-        return [(int(self.stand_ins.meant[node]), iri) for node, iri in stated_links(self.stated)]
+        return [(int(self.stand_ins.meant[node]), iri) for node, iri in stated_links(self._heeded)]
 
     @cached_property
     def names(self) -> Names:
@@ -93,7 +97,8 @@ class Entities:
     @cached_property
     def is_standard(self) -> Mask:
         """A term of a standard vocabulary."""
-        return np.array([iri.startswith(vocabulary.STANDARD_NAMESPACES) for iri in self.graph.nodes], bool)
+        namespaces = () if self.graph.opaque_ids else vocabulary.STANDARD_NAMESPACES
+        return np.array([iri.startswith(namespaces) for iri in self.graph.nodes], bool)
 
     @cached_property
     def matchable(self) -> Mask:
@@ -183,7 +188,16 @@ class Entities:
 
 
 def describe_pair(source: Graph, target: Graph, settings: Settings) -> tuple[Entities, Entities]:
-    for predicate in (*settings.type_predicates, *settings.image_predicates):
-        if predicate not in source.predicates and predicate not in target.predicates:
+    source_side, target_side = describe_all([source, target], settings)
+    return source_side, target_side
+
+
+def describe_all(graphs: Sequence[Graph], settings: Settings) -> list[Entities]:
+    check_id_columns(settings.id_column, settings.compare_ids, graphs)
+    check_fields("--type-predicate", settings.type_predicates, graphs)
+    check_fields("--name", settings.name, graphs)
+    check_fields("--ignore", settings.ignore, graphs)
+    for predicate in settings.image_predicates:
+        if not any(predicate in graph.predicates for graph in graphs):
             raise AutoAlignError(f"neither graph uses the predicate {predicate}; give its whole IRI")
-    return Entities(source, settings.type_predicates), Entities(target, settings.type_predicates)
+    return [Entities(graph, settings.type_predicates, settings.name, settings.ignore) for graph in graphs]

@@ -12,6 +12,8 @@ from autoalign.describing.predicates import LONGEST_NAME
 
 def iri_names(graph: Graph, wanted: Mask) -> dict[int, str]:
     """Names from readable IRIs. A namespace is judged as a whole: among names, "1984" is a name too."""
+    if graph.opaque_ids:
+        return {}
     names = {}
     for space, members in _namespaces(graph, np.flatnonzero(wanted[: graph.iri_count]).tolist()).items():
         local = [unquote(graph.nodes[node][len(space) :]).rstrip("/#") for node in members]

@@ -75,7 +75,7 @@ def find_names(graph: Graph, is_present: Mask) -> Names:
     from_iris = iri_names(graph, is_present & ~mask_of(labels[kinds[labels[:, 1]] == Naming.LABEL, 0], size))
     from_iris = {node: name for node, name in from_iris.items() if not is_placeholder(name)}
     iri_count = int(is_present[: graph.iri_count].sum())
-    if len(labels) + len(joined) + len(from_iris) < iri_count / 10:
+    if len(labels) + len(joined) + len(from_iris) < iri_count / 10 and not graph.name_predicates:
         labels = _most_telling(graph, iri_count)
         kinds[labels[:, 1]] = Naming.PLAIN
 
@@ -114,7 +114,9 @@ def _naming_predicates(graph: Graph) -> Ints:
     kinds = namings(graph)
     rows = graph.attributes[kinds[graph.attributes[:, 1]] < Naming.GIVEN]
     repeats = distinct_values(graph, rows) < np.bincount(rows[:, 1], minlength=len(kinds)) / 3
-    return np.where(repeats & ~np.isin(graph.predicates, [*LABELS, *SYNONYMS]), Naming.NONE, kinds)
+    return np.where(
+        repeats & ~np.isin(graph.predicates, [*LABELS, *SYNONYMS, *graph.name_predicates]), Naming.NONE, kinds
+    )
 
 
 def _usable(graph: Graph, attributes: Ints) -> Ints:

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from autoalign.core.arrays import Ints, Mask, distinct
-from autoalign.core.graph import Graph
+from autoalign.core.graph import COLUMN_PREFIX, Graph
 from autoalign.core.text import is_code, local_name, term_name
 from autoalign.core.vocabulary import LABELS, MIDDLE_NAMES, SYNONYMS
 
@@ -67,7 +67,16 @@ def namings(graph: Graph) -> Ints:
         words = predicate_name(graph, predicate).lower()
         return next((kind for kind, wording in _WORDINGS.items() if re.fullmatch(wording, words)), Naming.NONE)
 
-    return np.array([_KNOWN.get(predicate, naming(predicate)) for predicate in graph.predicates], np.int8)
+    def as_told(predicate: str) -> Naming:
+        """The user's choice is the best name of a graph's node, and the only one of a row."""
+        kind = _KNOWN.get(predicate, naming(predicate))
+        if predicate in graph.name_predicates:
+            return kind if kind in (Naming.GIVEN, Naming.MIDDLE, Naming.FAMILY) else Naming.LABEL
+        if not graph.name_predicates or kind == Naming.SYNONYM:
+            return kind
+        return Naming.NONE if predicate.startswith(COLUMN_PREFIX) else max(kind, Naming.PLAIN)
+
+    return np.array(list(map(as_told, graph.predicates)), np.int8)
 
 
 def worded(graph: Graph, wording: str) -> Mask:

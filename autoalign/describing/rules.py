@@ -6,6 +6,7 @@ import numpy as np
 
 from autoalign.core.arrays import Ints, Mask, mask_of
 from autoalign.core.pairs import Pairs
+from autoalign.describing.agreements import Agreement
 from autoalign.describing.entities import Entities
 from autoalign.describing.shared_iris import mere_mentions
 from autoalign.settings import Settings
@@ -22,12 +23,15 @@ class Rules:
     one_to_one: bool
     accepted: Pairs
     rejected: Pairs
+    agreements: tuple[Agreement, ...] = ()
 
     def allow(self, pairs: Pairs) -> Mask:
         """Which of the pairs are open to question: the user has decided neither them nor their ends."""
         source, target = self._free(self.matchable, self.accepted)
         alike = self.reserved[0][pairs.source] == self.reserved[1][pairs.target]
         alike &= self.properties[0][pairs.source] == self.properties[1][pairs.target]
+        for agreement in self.agreements:
+            alike &= agreement.holds(pairs)
         return source[pairs.source] & target[pairs.target] & alike & ~pairs.among(self.rejected)
 
     def can_link(self, pairs: Pairs) -> Mask:
@@ -56,4 +60,5 @@ def make_rules(source: Entities, target: Entities, settings: Settings, accepted:
         sides.append((matchable, matchable & side.linkable & wanted, wanted & limited_both))
     matchable_nodes, linkable, reserved = zip(*sides, strict=True)
     properties, one_to_one = (source.is_property, target.is_property), settings.cardinality == "one-to-one"
-    return Rules(matchable_nodes, linkable, reserved, properties, one_to_one, accepted, rejected)
+    agreements = tuple(Agreement(hint, source, target) for hint in settings.must_agree)
+    return Rules(matchable_nodes, linkable, reserved, properties, one_to_one, accepted, rejected, agreements)

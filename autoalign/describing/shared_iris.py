@@ -15,6 +15,8 @@ def is_global(iri: str) -> bool:
 def shared_iris(source: Entities, target: Entities) -> Pairs:
     """Nodes that the same IRI means."""
     left, right = source.graph, target.graph
+    if left.opaque_ids or right.opaque_ids:
+        return Pairs()
     iris = sorted(filter(is_global, set(left.nodes[: left.iri_count]).intersection(right.nodes)))
     shared = Pairs(source.nodes_of(iris), target.nodes_of(iris))
     return Pairs.union(shared[source.is_present[shared.source] & target.is_present[shared.target]])
@@ -47,7 +49,7 @@ def mere_mentions(source: Entities, target: Entities) -> tuple[Mask, Mask]:
 
 
 def _stated(side: Entities, other: Entities) -> tuple[Ints, Ints]:
-    links = [(node, iri) for node, iri in side.stated_links if is_global(iri)]
+    links = [(node, iri) for node, iri in side.stated_links if is_global(iri) and not other.graph.opaque_ids]
     nodes, partners = np.array([node for node, _ in links], np.int64), other.nodes_of(iri for _, iri in links)
     nodes, partners = nodes[partners >= 0], partners[partners >= 0]
     found = side.is_present[nodes] & other.is_present[partners]

@@ -13,17 +13,19 @@ from autoalign.core.graph import Graph, Statement
 _MOST_REFINEMENTS = 16
 
 
-def build_graph(statements: Iterable[Statement]) -> Graph:
+def build_graph(statements: Iterable[Statement], row_ids: Iterable[str] = ()) -> Graph:
+    """Each of `row_ids` is a node and not blank, however it is spelled, and even if no statement holds it."""
     nodes, predicates, literals = numbering(), numbering(), numbering()
     edge_terms, attribute_terms = array("i"), array("i")
+    rows = {row: nodes[row] for row in row_ids}
     for subject, predicate, value, tag in statements:
         if tag is None:
             edge_terms.extend((nodes[subject], predicates[predicate], nodes[value]))
         else:
             attribute_terms.extend((nodes[subject], predicates[predicate], literals[value, sys.intern(tag)]))
 
-    iris = sorted(node for node in nodes if not node.startswith("_:"))
-    blanks = [node for node in nodes if node.startswith("_:")]
+    iris = sorted(node for node in nodes if node in rows or not node.startswith("_:"))
+    blanks = [node for node in nodes if node not in rows and node.startswith("_:")]
     predicate_table, literal_table = sorted(predicates), sorted(literals)
     node_at, predicate_at = _positions(iris + blanks, nodes), _positions(predicate_table, predicates)
     edges = _renumber(edge_terms, node_at, predicate_at, node_at)

@@ -1,10 +1,10 @@
-"""Reads a file, a folder or an rdflib graph."""
+"""Reads a file, a folder, a data frame or an rdflib graph."""
 
 import logging
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Union
+from typing import TYPE_CHECKING, Any, Union
 
 import pyoxigraph as ox
 
@@ -17,34 +17,45 @@ from autoalign.progress import stage
 from autoalign.reading.benchmark_folders import benchmark_side, read_tables
 from autoalign.reading.builder import build_graph
 from autoalign.reading.documents import read_document
-from autoalign.reading.inputs import SYNTAXES, input_files, named_syntax, passed_over, syntax_of
+from autoalign.reading.inputs import FORMATS, SYNTAXES, input_files, named_syntax, passed_over, syntax_of
 from autoalign.reading.lines import read_lines
 from autoalign.reading.rdfxml import read_rdfxml
+from autoalign.reading.tables.opening import open_table
+from autoalign.reading.tables.rows import table_graph
 from autoalign.reading.terms import Convert, Item, to_quads, to_statements
+from autoalign.settings import Settings
 
 if TYPE_CHECKING:
+    import pandas
+    import polars
     import rdflib
 
-GraphInput = Union[PathLike, "rdflib.Graph"]
+Frame = Union["pandas.DataFrame", "polars.DataFrame", "polars.LazyFrame"]
+GraphInput = Union[PathLike, "rdflib.Graph", Frame]
 
 _log = logging.getLogger("autoalign")
 
 _DOCUMENTS = {"ttl": ox.RdfFormat.TURTLE, "trig": ox.RdfFormat.TRIG, "jsonld": ox.RdfFormat.JSON_LD}
 
 
-def read_pair(
-    source: GraphInput, target: GraphInput | None, format: str | None, skip_bad_lines: bool
-) -> tuple[Graph, Graph]:
+def read_pair(source: GraphInput, target: GraphInput | None, settings: Settings) -> tuple[Graph, Graph]:
     if target is None:
         if not (isinstance(source, str | os.PathLike) and Path(source).is_dir() and benchmark_side(Path(source), 1)):
             raise AutoAlignError("give a TARGET too: only a benchmark folder holds both graphs")
         target = source
     with stage("Reading"):
-        return read_graph(source, 1, format, skip_bad_lines), read_graph(target, 2, format, skip_bad_lines)
+        return read_input(source, settings, side=1), read_input(target, settings, side=2)
+
+
+def read_input(source: GraphInput, settings: Settings, side: int = 1) -> Graph:
+    """One table or graph."""
+    if table := open_table(source, settings.format):
+        return table_graph(table, settings.id_column, settings.compare_ids)
+    return read_graph(source, side, settings.format, settings.skip_bad_lines)
 
 
 def read_graph(source: GraphInput, side: int = 1, format: str | None = None, skip_bad_lines: bool = False) -> Graph:
-    """`side` picks one of a benchmark folder's two graphs; `format` serves files whose name tells none."""
+    """RDF. `side` picks one of a benchmark folder's two graphs; `format` serves files whose name tells none."""
     skipped: list[str] = []
     if isinstance(source, str | os.PathLike):
         name, found = str(source), read_statements(Path(source), side, format, skipped if skip_bad_lines else None)
@@ -98,14 +109,16 @@ def _read_files(
     for number, file in enumerate(files):
         syntax, convert = syntax_of(file) or fallback, converter(number)
         if syntax is None:
-            raise AutoAlignError(f"{file}: its name does not tell the format; give --format {'|'.join(SYNTAXES)}")
+            raise AutoAlignError(f"{file}: its name does not tell the format; give --format {'|'.join(FORMATS)}")
+        if syntax not in SYNTAXES:
+            raise AutoAlignError(f"{path}: a folder is read only as RDF; give the table's own file")
         if syntax in _DOCUMENTS:
             yield from read_document(file, _DOCUMENTS[syntax], convert)
         else:
             yield from read_rdfxml(file, convert) if syntax == "rdf" else read_lines(file, convert, skipped)
 
 
-def _from_rdflib(graph: "rdflib.Graph") -> Iterator[Statement]:
+def _from_rdflib(graph: Any) -> Iterator[Statement]:
     import rdflib
 
     def node(term: object) -> str:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from autoalign.errors import AutoAlignError
 from autoalign.reading.benchmark_folders import benchmark_side, table_files
-from autoalign.reading.streams import open_bytes, unpacked_name
+from autoalign.reading.streams import open_bytes, open_text, unpacked_name
+from autoalign.reading.syntax import chunks
 
 SYNTAXES = {
     "nt": ("ntriples", "n-triples"),
@@ -15,11 +16,20 @@ SYNTAXES = {
     "ttl": ("turtle", "n3"),
     "trig": (),
     "rdf": ("xml", "owl", "rdfs", "rdfxml"),
-    "jsonld": ("json", "json-ld"),
+    "jsonld": ("json", "json-ld", "jsonl", "ndjson"),
 }
-_BY_NAME = {name: syntax for syntax, aliases in SYNTAXES.items() for name in (syntax, *aliases)}
+TABLE_FORMATS = {
+    "csv": ("tsv", "tab", "psv"),
+    "xlsx": ("xls", "xlsm", "xlsb", "ods", "excel"),
+    "parquet": ("pq",),
+    "records": (),
+}
+FORMATS = SYNTAXES | TABLE_FORMATS
+_BY_NAME = {name: syntax for syntax, aliases in FORMATS.items() for name in (syntax, *aliases)}
+_JSON_NAMES = ("json", "jsonl", "ndjson")  # these hold JSON-LD or records
+_KEYWORD = re.compile(r'"@(context|id|graph)"\s*:')
 _TURTLE_START = re.compile(rb"(\xef\xbb\xbf)?\s*(#|@?prefix\s|@?base\s|<\w+://)", re.IGNORECASE)
-_SIGNS_OF_RDF = {".json": b'"@', ".xml": b"22-rdf-syntax-ns"}
+_SIGNS_OF_RDF = {".json": b'"@', ".jsonl": b'"@', ".ndjson": b'"@', ".xml": b"22-rdf-syntax-ns"}
 
 
 def all_input_files(inputs: Iterable[object], format: str | None) -> tuple[Path, ...]:
@@ -52,17 +62,30 @@ def passed_over(folder: Path, files: list[Path]) -> list[str]:
     return sorted(str(path.relative_to(folder)) for path in others if path.is_symlink() or not path.is_dir())
 
 
+def table_format(path: Path, format: str | None = None) -> str | None:
+    """None for RDF and for a folder."""
+    extension = unpacked_name(path).suffix[1:]
+    name = extension if extension in _BY_NAME else (format or "").lower()
+    if path.is_dir() or benchmark_side(path, 1):
+        return None
+    if name in _JSON_NAMES:
+        with open_text(path) as stream:
+            return None if any(map(_KEYWORD.search, chunks(stream))) else "records"
+    return _BY_NAME[name] if _BY_NAME.get(name) in TABLE_FORMATS else None
+
+
 def syntax_of(path: Path) -> str | None:
+    """The syntax of RDF that the file's name tells."""
     suffix = unpacked_name(path).suffix
     # Ontology editors save Turtle under these names too.
-    return (
-        "ttl" if suffix in (".owl", ".rdf", ".rdfs") and _TURTLE_START.match(_start(path)) else _BY_NAME.get(suffix[1:])
-    )
+    if suffix in (".owl", ".rdf", ".rdfs") and _TURTLE_START.match(_start(path)):
+        return "ttl"
+    return syntax if (syntax := _BY_NAME.get(suffix[1:])) in SYNTAXES else None
 
 
 def named_syntax(format: str) -> str:
     if format.lower() not in _BY_NAME:
-        raise AutoAlignError(f"unknown --format {format}: use one of {', '.join(SYNTAXES)}")
+        raise AutoAlignError(f"unknown --format {format}: use one of {', '.join(FORMATS)}")
     return _BY_NAME[format.lower()]
 
 

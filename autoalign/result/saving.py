@@ -28,7 +28,8 @@ from autoalign.schema.pairs import TermPair
 FORMAT, VERSION = "autoalign-run", 1
 INDEX = "run.json"
 _DATA = re.compile(r"data-[0-9a-f]{16}\.npz")
-_SIDES, _TABLES = ("source", "target"), ("nodes", "predicates", "values", "tags")
+_SIDES = ("source", "target")
+_AS_TEXT = ("iri_count", "nodes", "predicates", "values", "tags", "opaque_ids", "id_column")
 
 
 def save(result: Alignment, folder: PathLike) -> None:
@@ -68,7 +69,7 @@ def load(folder: PathLike) -> Alignment:
         if missing := {"method", "top_k"}.difference(index["settings"]):
             raise KeyError(*missing)
         with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
-            source, target = (Entities(_graph(arrays, side), index["settings"]["type_predicates"]) for side in _SIDES)
+            source, target = (_entities(_graph(arrays, side), index["settings"]) for side in _SIDES)
             evidence = dict(zip(index["evidence"], arrays["evidence"], strict=True))
             return Alignment(
                 source=source,
@@ -147,10 +148,14 @@ def _arrays(result: Alignment) -> dict[str, Any]:
         arrays[name] = np.array([pairs.source, pairs.target], np.int32)
     for side, entities, eligible in zip(_SIDES, (result.source, result.target), result.eligible, strict=True):
         graph = entities.stated
-        text = json.dumps({"iri_count": graph.iri_count, **{table: getattr(graph, table) for table in _TABLES}})
+        text = json.dumps({name: getattr(graph, name) for name in _AS_TEXT})
         arrays[f"{side}_text"] = np.frombuffer(text.encode(), np.uint8)
         arrays |= {f"{side}_edges": graph.edges, f"{side}_attributes": graph.attributes, f"{side}_eligible": eligible}
     return arrays
+
+
+def _entities(graph: Graph, settings: dict[str, Any]) -> Entities:
+    return Entities(graph, settings["type_predicates"], settings.get("name", ()), settings.get("ignore", ()))
 
 
 def _graph(arrays: Any, side: str) -> Graph:

@@ -1,0 +1,47 @@
+"""What the user says of columns and predicates: this is the name, ignore this, these two must agree."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from autoalign.core.graph import Graph, column_predicate
+from autoalign.core.text import local_name
+from autoalign.errors import AutoAlignError, some_of
+
+
+def predicates_called(graph: Graph, fields: Iterable[str]) -> list[str]:
+    """A field is a column's name, or a predicate's IRI or its last part. Its case counts only where it tells."""
+    found = []
+    for field in fields:
+        exact = [iri for iri in graph.predicates if iri in (field, column_predicate(field)) or local_name(iri) == field]
+        found += exact or [iri for iri in graph.predicates if local_name(iri).casefold() == field.casefold()]
+    return found
+
+
+def with_hints(graph: Graph, name: Sequence[str], ignore: Sequence[str]) -> Graph:
+    graph = replace(graph, name_predicates=tuple(predicates_called(graph, name)))
+    if not (ignored := predicates_called(graph, ignore)):
+        return graph
+    edges, attributes = (rows[~graph.using(rows, ignored)] for rows in (graph.edges, graph.attributes))
+    return replace(graph, edges=edges, attributes=attributes)
+
+
+def check_fields(option: str, fields: Iterable[str], graphs: Sequence[Graph], where: str = "any input") -> None:
+    for field in fields:
+        if any(predicates_called(graph, [field]) for graph in graphs):
+            continue
+        if _names_ids(field, graphs):
+            raise AutoAlignError(f"{option} {field}: ids are not compared, unless you give --compare-ids")
+        known = some_of(sorted({local_name(iri) for graph in graphs for iri in graph.predicates}), 20)
+        raise AutoAlignError(f"{option} {field}: no such column or predicate has values in {where}; there are {known}")
+
+
+def check_id_columns(names: Iterable[str], compare_ids: bool, graphs: Sequence[Graph]) -> None:
+    for name in names:
+        if not _names_ids(name, graphs):
+            raise AutoAlignError(f"--id-column {name}: no table has this column, or each has one that was named first")
+    if compare_ids and not any(graph.id_column for graph in graphs):
+        raise AutoAlignError("--compare-ids has no effect without a table that has a column of ids")
+
+
+def _names_ids(field: str, graphs: Sequence[Graph]) -> bool:
+    return any(graph.id_column and graph.id_column.casefold() == field.casefold() for graph in graphs)

@@ -1,0 +1,1 @@
+"""Tables as input: a node a row, a predicate a column."""

@@ -1,0 +1,55 @@
+"""Splits CSV and its relatives into rows. Titles make them ragged, so no reader of frames will do."""
+
+import csv
+import io
+import json
+import re
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+
+from autoalign.reading.streams import open_bytes
+from autoalign.reading.syntax import MAX_LITERAL, fault
+from autoalign.reading.tables.grids import Grid
+
+_SAMPLE = 200
+_KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how exports stop a spreadsheet from dropping leading zeros
+_WEB_PAGE = re.compile(r"\s*<(!doctype html|html)", re.IGNORECASE)
+
+
+def read_separated(path: Path) -> Grid:
+    with open_bytes(path) as stream:
+        data = stream.read()
+        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            raise fault(path, "this is a workbook or an archive; give it the extension .xlsx, .xls or .zip")
+        text = data.decode(json.detect_encoding(data))
+    if _WEB_PAGE.match(text):
+        raise fault(path, "this is an HTML page, not a table; did a download fail?")
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LITERAL))
+    lines = io.StringIO(text.rstrip("\x1a"), newline="").readlines()
+    separator = max(",\t;|", key=lambda separator: _fit(lines, separator))
+    sample = "".join(lines[:_SAMPLE])
+    is_spaced = sample.count(separator + " ") > 0.9 * sample.count(separator)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=is_spaced, strict=True)
+    grid, start = [], 1
+    try:
+        for cells in reader:
+            grid.append((start, list(map(_unwrapped, cells))))
+            start = reader.line_num + 1
+    except csv.Error as error:
+        raise fault(path, f"a quotation mark is not closed, or not doubled within a cell ({error})", start) from error
+    return grid
+
+
+def _fit(lines: list[str], separator: str) -> tuple[int, int]:
+    """How many rows the separator parts into the same number of cells, and that number."""
+    rows = filter(None, csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    widths = Counter(map(len, islice(rows, _SAMPLE)))
+    unparted = widths.pop(1, 0)
+    if widths.total() < unparted / 3:
+        return 0, 0
+    return max(((count, width) for width, count in widths.items()), default=(0, 0))
+
+
+def _unwrapped(cell: str) -> str:
+    return kept[1] if (kept := _KEPT_AS_TEXT.fullmatch(cell)) else cell
