@@ -25,6 +25,21 @@ STANDARD_NAMESPACES = (
 )
 SSSOM_PREFIXES = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "skos": SKOS, "semapv": "https://w3id.org/semapv/vocab/"}
 
+# What JSON-LD needs of schema.org's context: its vocabulary, two aliases, and the usual properties of IRIs and dates
+SCHEMA_CONTEXT_ADDRESS = r"https?://(www\.)?schema\.org(/(docs/jsonldcontext\.json(ld)?)?)?"
+_SCHEMA_RANGES = {
+    "@id": "additionalType codeRepository contentUrl downloadUrl embedUrl hasMap image isBasedOn isPartOf license logo "
+    "mainEntityOfPage relatedLink sameAs screenshot thumbnailUrl url",
+    "Date": "birthDate dateCreated dateModified datePosted datePublished deathDate dissolutionDate endDate "
+    "foundingDate releaseDate startDate uploadDate validFrom validThrough",
+}
+SCHEMA_CONTEXT = {
+    **{"@vocab": SCHEMA[0], "id": "@id", "type": "@type"},
+    **{"schema": SCHEMA[0], "rdf": RDF, "rdfs": RDFS, "owl": OWL, "xsd": XSD, "skos": SKOS, "foaf": FOAF},
+    **{"dct": DCTERMS, "dcterms": DCTERMS},
+    **{name: {"@type": kind} for kind, names in _SCHEMA_RANGES.items() for name in names.split()},
+}
+
 STRING = XSD + "string"
 SAME_AS = OWL + "sameAs"
 DIFFERENT_FROM = OWL + "differentFrom"

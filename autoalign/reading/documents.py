@@ -1,17 +1,13 @@
-"""Turtle, TriG and JSON-LD."""
+"""Turtle and TriG, and the guards that JSON-LD shares with them."""
 
 import io
-import logging
 import re
-from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import pyoxigraph as ox
 
-from autoalign.core.link import is_absolute
-from autoalign.errors import some_of
-from autoalign.reading.streams import open_text
+from autoalign.reading.streams import File, base_iri, open_text
 from autoalign.reading.syntax import (
     MAX_DEPTH,
     MAX_LITERAL,
@@ -25,42 +21,22 @@ from autoalign.reading.syntax import (
 )
 from autoalign.reading.terms import Convert, Item
 
-_log = logging.getLogger("autoalign")
-
 _NEEDS_MENDING = re.compile(
     r"""["']@(?:[\w-]*[_@]|[\w-]*-(?!\w)|[A-Za-z]*[^A-Za-z\s.;,\]\)-]|\s)|<[^>\n\\]*+[\\\n]|\ufeff"""
 )
 
 
-def read_document(path: Path, syntax: ox.RdfFormat, convert: Convert[Item]) -> Iterator[Item]:
-    is_json = syntax == ox.RdfFormat.JSON_LD
+def read_document(path: File, syntax: ox.RdfFormat, convert: Convert[Item]) -> Iterator[Item]:
     with open_text(path, newline="") as stream:
-        pipe = _Pipe((_screen_json if is_json else _screen_turtle)(chunks(stream)))
+        pipe = Pipe(_screen_turtle(chunks(stream)))
         try:
-            parsed = parse(pipe, syntax, base=path.absolute().as_uri())
-            yield from convert(_with_defined_keys(path, parsed) if is_json else parsed)
+            yield from convert(parse(pipe, syntax, base_iri(path)))
         except (SyntaxError, MemoryError) as error:
             raise fault(path, error, getattr(error, "lineno", None) or pipe.line_of(error)) from error
 
 
-def _with_defined_keys(path: Path, parsed: Iterable[ox.Quad]) -> Iterator[ox.Quad]:
-    """In JSON-LD, a key that stands for no IRI says nothing. The lenient parser would take it for a predicate."""
-    undefined: set[str] = set()
-    for quad in parsed:
-        if is_absolute(quad.predicate.value):
-            yield quad
-        else:
-            undefined.add(quad.predicate.value)
-    if undefined:
-        keys = some_of(sorted(undefined))
-        with open_text(path) as stream:
-            if not any('"@context"' in chunk for chunk in chunks(stream)):
-                raise fault(path, f"this is plain JSON, not JSON-LD: no @context defines its keys ({keys})")
-        _log.warning("%s: did not read the keys that its @context does not define: %s", path, keys)
-
-
 def _screen_turtle(text: Iterator[str]) -> Iterator[str]:
-    follow, line, held = _depth_guard(), 1, ""
+    follow, line, held = depth_guard(), 1, ""
     for more in text:
         end = open_string_start(whole := held + more)
         chunk, held = whole[:end], whole[end:]
@@ -73,19 +49,7 @@ def _screen_turtle(text: Iterator[str]) -> Iterator[str]:
     yield held
 
 
-def _screen_json(text: Iterator[str]) -> Iterator[str]:
-    follow = _depth_guard()
-    in_string, escape = 0, ""
-    for chunk in text:
-        plain = re.sub(r"\\.", "", escape + chunk)
-        escape = "\\" if plain.endswith("\\") else ""
-        parts = plain.split('"')
-        follow(re.findall(r"[][{}]", "".join(parts[in_string::2])))
-        in_string = (in_string + len(parts) - 1) % 2
-        yield chunk
-
-
-def _depth_guard() -> Callable[[list[str]], None]:
+def depth_guard() -> Callable[[list[str]], None]:
     """The parser recurses on JSON and on triple terms, and would crash the process on deep ones."""
     depth = 0
 
@@ -99,7 +63,7 @@ def _depth_guard() -> Callable[[list[str]], None]:
     return follow
 
 
-class _Pipe(io.RawIOBase):
+class Pipe(io.RawIOBase):
     """Pieces of text, as the binary file that the parser wants."""
 
     def __init__(self, text: Iterator[str]) -> None:

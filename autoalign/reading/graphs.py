@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Union
 
@@ -14,12 +15,24 @@ from autoalign.core.vocabulary import STRING
 from autoalign.errors import AutoAlignError, some_of
 from autoalign.files import PathLike
 from autoalign.progress import stage
+from autoalign.reading.archives import is_archive
 from autoalign.reading.benchmark_folders import benchmark_side, read_tables
 from autoalign.reading.builder import build_graph
 from autoalign.reading.documents import read_document
-from autoalign.reading.inputs import FORMATS, SYNTAXES, input_files, named_syntax, passed_over, syntax_of
+from autoalign.reading.inputs import (
+    FORMATS,
+    archived_files,
+    input_files,
+    named_syntax,
+    passed_over,
+    syntax_of,
+    warn_of_unread,
+)
+from autoalign.reading.jsonld import read_jsonld, read_jsonld_lines
 from autoalign.reading.lines import read_lines
-from autoalign.reading.rdfxml import read_rdfxml
+from autoalign.reading.owlxml import read_owlxml
+from autoalign.reading.rdfxml import is_owlxml, read_rdfxml
+from autoalign.reading.streams import File
 from autoalign.reading.tables.opening import open_table
 from autoalign.reading.tables.rows import table_graph
 from autoalign.reading.terms import Convert, Item, to_quads, to_statements
@@ -34,8 +47,6 @@ Frame = Union["pandas.DataFrame", "polars.DataFrame", "polars.LazyFrame"]
 GraphInput = Union[PathLike, "rdflib.Graph", Frame]
 
 _log = logging.getLogger("autoalign")
-
-_DOCUMENTS = {"ttl": ox.RdfFormat.TURTLE, "trig": ox.RdfFormat.TRIG, "jsonld": ox.RdfFormat.JSON_LD}
 
 
 def read_pair(source: GraphInput, target: GraphInput | None, settings: Settings) -> tuple[Graph, Graph]:
@@ -104,18 +115,29 @@ def _read_files(
     """`converter` is given each file's number."""
     files = input_files(path, format)
     if path.is_dir() and (others := passed_over(path, files)):
-        _log.warning("%s: did not read what is not named as RDF: %s", path, some_of(others))
-    fallback = named_syntax(format) if format else None
-    for number, file in enumerate(files):
-        syntax, convert = syntax_of(file) or fallback, converter(number)
-        if syntax is None:
+        warn_of_unread(path, others)
+    unpacked = (archived_files(file, format) if is_archive(file) else [(file, format)] for file in files)
+    for number, (file, fallback) in enumerate(chain.from_iterable(unpacked)):
+        yield from _read_file(
+            file, syntax_of(file) or (fallback and named_syntax(fallback)), converter(number), skipped
+        )
+
+
+def _read_file(file: File, syntax: str | None, convert: Convert[Item], skipped: list[str] | None) -> Iterator[Item]:
+    match syntax:
+        case "nt" | "nq":
+            return read_lines(file, convert, skipped)
+        case "ttl" | "trig":
+            return read_document(file, ox.RdfFormat.TURTLE if syntax == "ttl" else ox.RdfFormat.TRIG, convert)
+        case "rdf":
+            return read_owlxml(file, convert) if is_owlxml(file) else read_rdfxml(file, convert)
+        case "jsonld":
+            return read_jsonld(file, convert)
+        case "ndjson":
+            return read_jsonld_lines(file, convert, skipped)
+        case None:
             raise AutoAlignError(f"{file}: its name does not tell the format; give --format {'|'.join(FORMATS)}")
-        if syntax not in SYNTAXES:
-            raise AutoAlignError(f"{path}: a folder is read only as RDF; give the table's own file")
-        if syntax in _DOCUMENTS:
-            yield from read_document(file, _DOCUMENTS[syntax], convert)
-        else:
-            yield from read_rdfxml(file, convert) if syntax == "rdf" else read_lines(file, convert, skipped)
+    raise AutoAlignError(f"{file}: a table is not read as part of a folder; give its own file")
 
 
 def _from_rdflib(graph: Any) -> Iterator[Statement]:

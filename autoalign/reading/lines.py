@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 import pyoxigraph as ox
 
-from autoalign.reading.streams import open_text
+from autoalign.reading.streams import File, open_text
 from autoalign.reading.syntax import MAX_DEPTH, MAX_LITERAL, TOO_DEEP, TOO_LONG, chunks, fault, mend, parse
 from autoalign.reading.terms import Convert, Item
 
 _WEB_PAGE = re.compile(r"\s*<(!doctype html|html)", re.IGNORECASE)
-_PACKED = ("\x1f\udc8b", "BZh", "\udcfd7zXZ")
+_PACKED = ("\x1f\udc8b", "BZh", "\udcfd7zXZ", "(\udcb5/\udcfd", "PK\x03\x04")
 _NO_STATEMENT = re.compile(r"\n[ \t]*(?=[#\n]|\Z)")
 
 
-def read_lines(path: Path, convert: Convert[Item], skipped: list[str] | None) -> Iterator[Item]:
+def read_lines(path: File, convert: Convert[Item], skipped: list[str] | None) -> Iterator[Item]:
     """Unreadable lines are listed in `skipped`; without that list, the first one is an error."""
     first = 1
     with open_text(path, errors="surrogateescape") as stream:
@@ -23,7 +22,7 @@ def read_lines(path: Path, convert: Convert[Item], skipped: list[str] | None) ->
             if first == 1 and _WEB_PAGE.match(chunk):
                 raise fault(path, "this is an HTML page, not RDF; did a download fail?", 1)
             if first == 1 and chunk.startswith(_PACKED):
-                raise fault(path, "it is compressed; give it the extension .gz, .bz2 or .xz")
+                raise fault(path, "it is compressed; give it the extension .gz, .bz2, .xz, .zst or .zip")
             yield from _all_at_once(chunk, convert) or _one_by_one(chunk, convert, path, first, skipped)
             first += chunk.count("\n")
 
@@ -38,7 +37,7 @@ def _all_at_once(chunk: str, convert: Convert[Item]) -> list[Item] | None:
 
 
 def _one_by_one(
-    chunk: str, convert: Convert[Item], path: Path, first: int, skipped: list[str] | None
+    chunk: str, convert: Convert[Item], path: File, first: int, skipped: list[str] | None
 ) -> Iterator[Item]:
     for number, line in enumerate(chunk.split("\n"), first):
         try:

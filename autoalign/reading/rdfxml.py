@@ -1,14 +1,13 @@
 """RDF/XML. libxml2 decodes the file and expands its entities within limits; the RDF parser sees plain UTF-8."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import pyoxigraph as ox
 from lxml import etree
 
-from autoalign.core.vocabulary import RDF
-from autoalign.reading.streams import open_bytes
+from autoalign.core.vocabulary import OWL, RDF
+from autoalign.reading.streams import File, base_iri, open_bytes
 from autoalign.reading.syntax import TOO_DEEP, TOO_LONG, fault, parse
 from autoalign.reading.terms import Convert, Item
 
@@ -19,8 +18,8 @@ _LIMITS = {
 }
 
 
-def read_rdfxml(path: Path, convert: Convert[Item]) -> Iterator[Item]:
-    base = path.absolute().as_uri()
+def read_rdfxml(path: File, convert: Convert[Item]) -> Iterator[Item]:
+    base = base_iri(path)
     for line, document in _descriptions(path):
         try:
             yield from convert(parse(document, ox.RdfFormat.RDF_XML, base))
@@ -28,7 +27,15 @@ def read_rdfxml(path: Path, convert: Convert[Item]) -> Iterator[Item]:
             raise fault(path, error, line) from error
 
 
-def xml_elements(path: Path) -> Iterator[Any]:
+def is_owlxml(path: File) -> bool:
+    """RDF/XML may have owl:Ontology for its root too, but describes it with RDF's own attributes."""
+    first = next(xml_elements(path))
+    root = first.getroottree().getroot()
+    has_rdf_attributes = any(name.startswith(f"{{{RDF}}}") for name in (*root.attrib, *first.attrib))
+    return root.tag == f"{{{OWL}}}Ontology" and not has_rdf_attributes
+
+
+def xml_elements(path: File) -> Iterator[Any]:
     """Each element as it ends. No external entity or DTD is ever loaded."""
     options: dict[str, Any] = {"resolve_entities": "internal", "no_network": True, "remove_comments": True}
     parser: Any = etree.XMLPullParser(**options)
@@ -51,14 +58,14 @@ def xml_elements(path: Path) -> Iterator[Any]:
             raise fault(path, cause, error.lineno) from error
 
 
-def _descriptions(path: Path) -> Iterator[tuple[int, bytes]]:
+def _descriptions(path: File) -> Iterator[tuple[int, bytes]]:
     """Each top-level description as a document of its own, so that memory stays small."""
     opening = ""
     for element in xml_elements(path):
         parent = element.getparent()
         if parent is None and element.tag != f"{{{RDF}}}RDF":
-            if etree.QName(element).localname in ("html", "Ontology") and not element.get(f"{{{RDF}}}about"):
-                raise fault(path, "this is an HTML page or OWL/XML, not RDF/XML", element.sourceline)
+            if etree.QName(element).localname == "html":
+                raise fault(path, "this is an HTML page, not RDF/XML", element.sourceline)
             document = etree.tostring(element, encoding="utf-8")
             if RDF.encode() not in document:
                 raise fault(path, "this is plain XML, not RDF/XML", element.sourceline)

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, TextIO
 
 import pyoxigraph as ox
 
 from autoalign.errors import AutoAlignError
+from autoalign.reading.streams import File
 
 # The parsers count bytes, and that of JSON-LD stops first, just past 8 MB. No other goes past these characters.
 MAX_LITERAL = 10_000_000
@@ -78,11 +78,11 @@ def language_tag(written: str) -> str:
     return "-".join(parts if parts and parts[0].isalpha() else ["und", *parts]) + direction
 
 
-def fault(path: Path, cause: str | Exception, line: int | None = None) -> AutoAlignError:
+def fault(path: File, cause: str | Exception, line: int | None = None) -> AutoAlignError:
     message = str(getattr(cause, "msg", cause))
     if isinstance(cause, MemoryError):
         message = TOO_LONG if "buffer" in message else "out of memory"
     elif "remote contexts" in message:
-        message = "it needs a remote JSON-LD context, and those are never fetched: put the context in the file"
+        message = "it needs a remote JSON-LD context, and only schema.org's is built in: put the context in the file"
     message = re.sub(r"^Parser error (at|between) line [^:]*: |, line \d+, column \d+$", "", message)
     return AutoAlignError(f"{path}{f', line {line}' if line else ''}: {message[:200]}")

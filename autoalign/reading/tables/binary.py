@@ -1,10 +1,9 @@
 """Parquet files and workbooks."""
 
 import logging
-from pathlib import Path
 
 from autoalign.errors import some_of
-from autoalign.reading.streams import open_bytes
+from autoalign.reading.streams import File, open_bytes
 from autoalign.reading.syntax import fault
 from autoalign.reading.tables.grids import Grid
 from autoalign.reading.tables.records import from_polars
@@ -13,7 +12,7 @@ from autoalign.reading.tables.table import Table
 _log = logging.getLogger("autoalign")
 
 
-def read_parquet(path: Path) -> Table:
+def read_parquet(path: File) -> Table:
     import polars as pl
 
     with open_bytes(path) as stream:
@@ -25,7 +24,7 @@ def read_parquet(path: Path) -> Table:
     return from_polars(frame.drop("__index_level_0__", strict=False), str(path))  # the row numbers of pandas
 
 
-def read_workbook(path: Path) -> Grid:
+def read_workbook(path: File) -> Grid:
     """The first visible sheet that holds anything."""
     import fastexcel
 

@@ -4,7 +4,11 @@ import os
 import sys
 from pathlib import Path
 
-from autoalign.reading.inputs import table_format
+from autoalign.errors import AutoAlignError, some_of
+from autoalign.reading.archives import is_archive, members
+from autoalign.reading.benchmark_folders import benchmark_side
+from autoalign.reading.inputs import is_rdf, table_format
+from autoalign.reading.streams import File
 from autoalign.reading.tables.binary import read_parquet, read_workbook
 from autoalign.reading.tables.grids import table_in
 from autoalign.reading.tables.records import from_pandas, from_polars, read_json
@@ -23,6 +27,28 @@ def open_table(given: object, format: str | None = None) -> Table | None:
     if not isinstance(given, str | os.PathLike):
         return None
     path = Path(given)
+    if path.is_dir() or benchmark_side(path, 1):
+        return None
+    return _archived_table(path, format) if is_archive(path) else _read(path, format)
+
+
+def _archived_table(archive: Path, format: str | None) -> Table | None:
+    """An archive with no RDF in it may hold one table."""
+    tables = []
+    for member in members(archive):
+        if table_format(member, format):
+            tables.append(str(member.path))
+        elif is_rdf(member, format):
+            return None
+    if len(tables) > 1:
+        raise AutoAlignError(f"{archive}: it holds several tables ({some_of(tables)}); unpack the one to link")
+    for member in members(archive) if tables else ():
+        if str(member.path) in tables:
+            return _read(member, format)
+    return None
+
+
+def _read(path: File, format: str | None) -> Table | None:
     match table_format(path, format):
         case "csv":
             return table_in(read_separated(path), str(path), is_workbook=False)

@@ -6,19 +6,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from decimal import Decimal
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from autoalign.reading.streams import open_text
+from autoalign.reading.streams import File, open_text
 from autoalign.reading.syntax import TOO_DEEP, fault
 from autoalign.reading.tables.table import Column, Table, column_names
 
 _SPACE = re.compile(r"\s*")
 
 
-def read_json(path: Path) -> Table:
+def read_json(path: File) -> Table:
     """A list of objects, an object that holds one such list, or one object a line."""
     try:
         with open_text(path) as stream:

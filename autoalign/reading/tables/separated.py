@@ -6,9 +6,8 @@ import json
 import re
 from collections import Counter
 from itertools import islice
-from pathlib import Path
 
-from autoalign.reading.streams import open_bytes
+from autoalign.reading.streams import File, open_bytes
 from autoalign.reading.syntax import MAX_LITERAL, fault
 from autoalign.reading.tables.grids import Grid
 
@@ -17,7 +16,7 @@ _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how exports stop a spreadsheet from
 _WEB_PAGE = re.compile(r"\s*<(!doctype html|html)", re.IGNORECASE)
 
 
-def read_separated(path: Path) -> Grid:
+def read_separated(path: File) -> Grid:
     with open_bytes(path) as stream:
         data = stream.read()
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
