@@ -25,8 +25,10 @@ def check_arguments(source: object, target: object, known: object = None, eviden
     _check_graph("source", source)
     if target is not None:
         _check_graph("target", target)
-    if known is not None and not _is_path(known):
-        raise AutoAlignError(f"known must be the path of a file of links, not {_described(known)}")
+    if known is not None and not (_is_path(known) or is_frame(known) or _is_collection(known)):
+        raise AutoAlignError(
+            f"known must be the path of a file of links, a data frame or pairs, not {_described(known)}"
+        )
     if not isinstance(evidence, Sequence) or not all(map(callable, evidence)):
         raise AutoAlignError("evidence must be a list of classes or functions that each take the two graphs")
 
@@ -94,6 +96,10 @@ def _check_graph(name: str, graph: object) -> None:
 def _is_path(given: object) -> bool:
     """An empty name would stand for the working folder."""
     return isinstance(given, str | os.PathLike) and given != ""
+
+
+def _is_collection(given: object) -> bool:
+    return isinstance(given, Iterable) and not isinstance(given, str | bytes)
 
 
 def _described(given: object) -> str:

@@ -10,15 +10,13 @@ from autoalign.comparing.protocol import Evidence
 from autoalign.describing.entities import Entities, describe_pair
 from autoalign.describing.pictures import find_pictures
 from autoalign.describing.rules import make_rules
-from autoalign.files import PathLike
 from autoalign.llm.advisers import ChatModel
 from autoalign.matching.gathering import built_in_evidence
 from autoalign.matching.solving import match
 from autoalign.preparing import Models, open_models
 from autoalign.reading.graphs import GraphInput, read_pair
 from autoalign.reading.inputs import all_input_files
-from autoalign.reading.known import known_pairs
-from autoalign.reading.links import read_decisions
+from autoalign.reading.known import Known, known_pairs, read_known
 from autoalign.result.alignment import Alignment
 from autoalign.schema import types
 from autoalign.settings import Settings
@@ -32,19 +30,19 @@ def align(
     target: GraphInput | None = None,
     *,
     llm: ChatModel | None = None,
-    known: PathLike | None = None,
+    known: Known | None = None,
     evidence: Sequence[EvidenceMaker] = (),
     **options: Any,
 ) -> Alignment:
     """Link the entities of two graphs or tables, each a file, a folder, a data frame or an rdflib graph.
 
     `target` may be left out where `source` is a benchmark folder. `llm` is a name such as "openai:MODEL", or a
-    LangChain chat model. `known` is a file of links or decisions. Each of `evidence` makes one more kind of
+    LangChain chat model. `known` is a file, a frame or pairs. Each of `evidence` makes one more kind of
     evidence from the two graphs. `options` are the fields of `Settings`.
     """
     settings = Settings.of(options)
     check_arguments(source, target, known, evidence)
-    decisions = read_decisions(known) if known else None
+    decisions = read_known(known)
     refuse_unused(settings, llm, has_evidence=bool(evidence), has_known_links=bool(decisions and decisions.links))
     models = open_models(settings, llm)
 
@@ -58,7 +56,7 @@ def align(
     solution = _solve(task, models, evidence)
 
     notes = [f"Types: {aligned_types.how}."]
-    if known:
+    if decisions:
         notes.append(f"Known: {len(accepted):,} links accepted, {len(rejected):,} rejected.")
     return Alignment.of(task, solution, notes, inputs).cut(settings.threshold, settings.min_precision)
 

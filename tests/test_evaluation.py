@@ -30,5 +30,17 @@ def test_links_are_scored_by_degree(cli):
     assert [(line.split()[1], line.split()[-1]) for line in lines[1:]] == [("1", "0.667"), ("2", "0.000")]
 
 
-def test_an_empty_reference_is_refused(cli):
-    assert cli("evaluate", write("links.tsv", "a:1\tb:1\n"), write("gold.tsv", "")).refused("gold.tsv", "no links")
+def test_under_an_empty_reference_every_link_is_wrong(cli):
+    gold = write("gold.tsv", "")
+    assert cli("evaluate", write("links.tsv", "a:1\tb:1\n"), gold).out.startswith(
+        "precision 0.000 recall 1.000 f1 0.000"
+    )
+    assert cli("evaluate", write("none.nt", ""), gold).out.startswith("precision 1.000 recall 1.000 f1 1.000")
+
+
+def test_the_errors_within_the_scope_are_listed(cli):
+    gold, scope = write("gold.csv", "id1,id2\n01,1\n02,2\n"), write("scope.txt", "01\n02\n")
+    links = write("links.csv", "source,target\n01,1\n02,3\n09,9\n")
+    assert "1 wrong and 1 missed" in cli("evaluate", links, gold, "--scope", scope, "--errors", "errors.csv").out
+    assert links.with_name("errors.csv").read_text() == "source,target,error\n02,3,wrong\n02,2,missed\n"
+    assert cli("evaluate", links, gold, "--errors", gold).refused("is an input")

@@ -57,6 +57,7 @@ def test_a_terminal_gets_progress_bars(cli, monkeypatch):
         ("align_dumps.py", [], "Partner: Солярис"),
         ("try_prompts.py", ["stub"], "stub with terse_prompt.txt"),
         ("replay_cache.py", [], "replay of local:"),
+        ("join_tables.py", [], "Mei Ling Zhou"),
     ],
 )
 def test_the_examples_run(script, arguments, shown, capsys, monkeypatch):

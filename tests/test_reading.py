@@ -238,7 +238,7 @@ def test_a_folder_names_what_it_passes_over(cli):
     write("side/a.nt", f'<{A}x> <{A}p> "1" .\n')
     write("side/meta.json", '{"name": "dump"}')
     write("side/catalog.xml", "<catalog/>")
-    write("side/b.nt.zst", "packed")
+    write("side/b.nt.7z", "packed")
     run = cli("inspect", "side")
     assert run.out.startswith("1 triples")
-    assert "b.nt.zst, catalog.xml, meta.json" in run.err
+    assert "b.nt.7z, catalog.xml, meta.json" in run.err

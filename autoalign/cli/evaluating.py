@@ -24,11 +24,14 @@ def evaluate(
         Path | None,
         Option(help="Also score by the number of edges that each entity has in this source graph.", metavar="SOURCE"),
     ] = None,
+    errors: Annotated[
+        Path | None, Option(help="List the wrong and the missed links, as .csv, .tsv or .parquet.", metavar="FILE")
+    ] = None,
 ) -> None:
     """Score links (precision, recall, F1) or candidates (Hits@1, Hits@10, MR, MRR)."""
     from autoalign.evaluation.files import score_file
 
-    say(score_file(file, gold, scope, exclude, by_degree))
+    say(score_file(file, gold, scope, exclude, by_degree, errors))
 
 
 def benchmark(

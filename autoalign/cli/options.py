@@ -34,7 +34,12 @@ Run = Annotated[Path, Argument(metavar="DIR", help="A run stored with --save.")]
 
 Outputs = Annotated[
     list[Path] | None,
-    _output("A file of links: .nt, .ttl, .tsv, .rdf or .sssom.tsv. May be repeated.", "-o", "--output", metavar="FILE"),
+    _output(
+        "A file of links: .csv, .parquet, .tsv, .nt, .ttl, .rdf or .sssom.tsv. May be repeated.",
+        "-o",
+        "--output",
+        metavar="FILE",
+    ),
 ]
 Report = Annotated[Path | None, _output("Write a page for reviewing the links.", metavar="FILE.html")]
 Save = Annotated[Path | None, _output("Store the run, for export and explain.", metavar="DIR")]

@@ -36,7 +36,7 @@ class Outputs:
             raise AutoAlignError("--top-k has no effect without --candidates")
         for path in links:
             format_of(path)
-        if self.candidates and self.candidates.suffix.lower() in (".nt", ".ttl", ".rdf", ".csv"):
+        if self.candidates and self.candidates.suffix.lower() in (".nt", ".ttl", ".rdf", ".csv", ".parquet"):
             raise AutoAlignError(f"{self.candidates}: candidates are written as .tsv")
         if self.save:
             check_destination(self.save, inputs := tuple(inputs))

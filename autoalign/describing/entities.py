@@ -40,6 +40,9 @@ class Entities:
     def label(self, node: int) -> str:
         return self.names.best(node) or self.graph.nodes[node]
 
+    def name_of(self, iri: str) -> str | None:
+        return self.names.best(self.graph.node(iri))
+
     def nodes_of(self, iris: Iterable[str]) -> Ints:
         """The node that each IRI means, or -1. That of an alias is its entity."""
         return np.append(self.stand_ins.meant, -1)[np.fromiter(map(self.graph.node, iris), np.int64)]
@@ -193,7 +196,7 @@ def describe_pair(source: Graph, target: Graph, settings: Settings) -> tuple[Ent
 
 
 def describe_all(graphs: Sequence[Graph], settings: Settings) -> list[Entities]:
-    check_id_columns(settings.id_column, settings.compare_ids, graphs)
+    check_id_columns(settings.id_column, [graph.id_column for graph in graphs], settings.compare_ids)
     check_fields("--type-predicate", settings.type_predicates, graphs)
     check_fields("--name", settings.name, graphs)
     check_fields("--ignore", settings.ignore, graphs)

@@ -29,19 +29,19 @@ def check_fields(option: str, fields: Iterable[str], graphs: Sequence[Graph], wh
     for field in fields:
         if any(predicates_called(graph, [field]) for graph in graphs):
             continue
-        if _names_ids(field, graphs):
+        if _is_among(field, [graph.id_column for graph in graphs]):
             raise AutoAlignError(f"{option} {field}: ids are not compared, unless you give --compare-ids")
         known = some_of(sorted({local_name(iri) for graph in graphs for iri in graph.predicates}), 20)
         raise AutoAlignError(f"{option} {field}: no such column or predicate has values in {where}; there are {known}")
 
 
-def check_id_columns(names: Iterable[str], compare_ids: bool, graphs: Sequence[Graph]) -> None:
+def check_id_columns(names: Iterable[str], used: Sequence[str | None], compare_ids: bool = False) -> None:
     for name in names:
-        if not _names_ids(name, graphs):
+        if not _is_among(name, used):
             raise AutoAlignError(f"--id-column {name}: no table has this column, or each has one that was named first")
-    if compare_ids and not any(graph.id_column for graph in graphs):
+    if compare_ids and not any(used):
         raise AutoAlignError("--compare-ids has no effect without a table that has a column of ids")
 
 
-def _names_ids(field: str, graphs: Sequence[Graph]) -> bool:
-    return any(graph.id_column and graph.id_column.casefold() == field.casefold() for graph in graphs)
+def _is_among(name: str, columns: Sequence[str | None]) -> bool:
+    return any(column and column.casefold() == name.casefold() for column in columns)

@@ -6,31 +6,60 @@ from pathlib import Path
 from autoalign.describing.degrees import degree_classes
 from autoalign.describing.entities import Entities
 from autoalign.errors import AutoAlignError
-from autoalign.evaluation.metrics import accuracy, judged, ranking
+from autoalign.evaluation.metrics import IriPair, accuracy, judged, ranking
 from autoalign.evaluation.reference import read_reference, read_scope
-from autoalign.reading.graphs import read_graph
+from autoalign.files import check_outputs
+from autoalign.reading.graphs import read_input
+from autoalign.reading.inputs import all_input_files
 from autoalign.reading.links import read_links
+from autoalign.settings import Settings
+from autoalign.writing.frames import check_table, text_frame, write_frame
 
 
-def score_file(file: Path, gold: Path, scope: Path | None, exclude: Path | None, source: Path | None) -> Iterator[str]:
+def score_file(
+    file: Path, gold: Path, scope: Path | None, exclude: Path | None, source: Path | None, errors: Path | None = None
+) -> Iterator[str]:
     """With a `source` graph, the whole score is followed by one for each range of degrees."""
+    if errors:
+        check_table(errors)
+        check_outputs([errors], all_input_files([file, gold, scope, exclude, source], None))
     found, covered = read_links(file), read_scope(scope)
     excluded = {start for start, _ in read_links(exclude).links} if exclude else set()
-    if not (reference := {link for link in read_reference(gold) if link[0] not in excluded}):
+    whole = read_reference(gold)
+    reference = {link for link in whole if link[0] not in excluded}
+    if whole and not reference:
         raise AutoAlignError(f"{exclude} excludes every reference link")
+    if found.scores is not None and (errors or not reference):
+        raise AutoAlignError(f"{file}: it holds ranked candidates; --errors and an empty reference need links")
+    links = judged((link for link in found.links if link[0] not in excluded), covered)
 
     def score(counts: Callable[[str], bool]) -> str:
         wanted = {link for link in reference if counts(link[0])}
         if found.scores is not None:
             return f"{ranking(found.links, found.scores, wanted)}"
-        return f"{accuracy(judged((link for link in found.links if counts(link[0])), covered), wanted)}"
+        return f"{accuracy({link for link in links if counts(link[0])}, wanted)}"
 
     yield from score(lambda iri: iri not in excluded).split("\n")
+    if not reference:
+        yield f"{gold} holds no links, so all {len(links):,} that were judged are wrong"
+    if errors:
+        yield _write_errors(errors, wrong=links - reference, missed=reference - links)
     if exclude:
         yield f"{len(reference):,} reference links were left to score"
     if source:
-        side = Entities(read_graph(source))
+        side = Entities(read_input(source, Settings()))
         for label, members in degree_classes(side.degrees).items():
             iris = {iri for iri, is_member in zip(side.graph.nodes, members, strict=True) if is_member} - excluded
             if size := sum(start in iris for start, _ in reference):
                 yield f"degree {label:<7} {size:>7,} links  " + score(iris.__contains__).split("\n")[0]
+
+
+def _write_errors(path: Path, wrong: set[IriPair], missed: set[IriPair]) -> str:
+    pairs = [*sorted(wrong), *sorted(missed)]
+    columns = {
+        "source": [source for source, _ in pairs],
+        "target": [target for _, target in pairs],
+        "error": ["wrong"] * len(wrong) + ["missed"] * len(missed),
+    }
+    write_frame(path, text_frame(columns), ids=("source", "target"))
+    return f"Wrote {path}: {len(wrong):,} wrong and {len(missed):,} missed."

@@ -40,10 +40,10 @@ def judged(links: Iterable[IriPair], scope: Collection[str] | None) -> set[IriPa
 
 
 def accuracy(links: set[IriPair], reference: set[IriPair]) -> Accuracy:
+    if not reference:  # nothing can be missed, and every link is wrong
+        return Accuracy(precision=float(not links), recall=1.0, f1=float(not links))
     right = len(links & reference)
-    return Accuracy(
-        right / max(len(links), 1), right / max(len(reference), 1), 2 * right / max(len(links) + len(reference), 1)
-    )
+    return Accuracy(right / max(len(links), 1), right / len(reference), 2 * right / (len(links) + len(reference)))
 
 
 def ranking(candidates: Iterable[IriPair], scores: Iterable[float], reference: set[IriPair]) -> Ranking:

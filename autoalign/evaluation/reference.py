@@ -2,16 +2,14 @@
 
 from pathlib import Path
 
-from autoalign.errors import AutoAlignError
 from autoalign.evaluation.metrics import IriPair
 from autoalign.reading.links import read_links
 from autoalign.reading.streams import open_text
 
 
 def read_reference(path: Path) -> set[IriPair]:
-    if not (links := set(read_links(path).links)):
-        raise AutoAlignError(f"{path}: it holds no links to compare with")
-    return links
+    """It is empty where the inputs share nothing."""
+    return set(read_links(path).links)
 
 
 def read_scope(path: Path | None) -> set[str] | None:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from autoalign.core.cells import cell_text
+from autoalign.core.cells import REMARK, cell_text
 from autoalign.reading.streams import open_bytes
 from autoalign.reading.syntax import fault
 
@@ -21,17 +21,20 @@ def read_rows(path: Path, is_header: Callable[[list[str]], bool]) -> tuple[list[
     with open_bytes(path) as stream:
         data = stream.read()
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            raise fault(path, "this is a workbook; save it as CSV or tab-separated text")
+            raise fault(path, "this is a workbook; give it the extension .xlsx or .xls")
         lines = io.StringIO(data.decode(json.detect_encoding(data), "replace"), newline="").readlines()
     delimiter = _delimiter([line for line in lines if not line.lstrip('"').startswith("#")][:200], is_header)
     comments, rows, start = [], [], 0
+    header_width = None
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
         for cells in reader:
-            if cells and lines[start].lstrip("\ufeff").startswith(("#", '"# ')):
+            is_row_with_id = len(cells) == header_width and not REMARK.match(cells[0])
+            if cells and lines[start].lstrip("\ufeff").startswith(("#", '"# ')) and not is_row_with_id:
                 comments.append(delimiter.join(cells).rstrip(delimiter))
             elif any(cells := list(map(cell_text, cells))):
                 rows.append((start + 1, cells))
+                header_width = header_width or (len(cells) if is_header(cells) else None)
             start = reader.line_num
     except csv.Error as error:
         raise fault(path, f"a quotation mark is not closed ({error})", start + 1) from error

@@ -34,7 +34,7 @@ from autoalign.reading.owlxml import read_owlxml
 from autoalign.reading.rdfxml import is_owlxml, read_rdfxml
 from autoalign.reading.streams import File
 from autoalign.reading.tables.opening import open_table
-from autoalign.reading.tables.rows import table_graph
+from autoalign.reading.tables.rows import name_rows
 from autoalign.reading.terms import Convert, Item, to_quads, to_statements
 from autoalign.settings import Settings
 
@@ -61,7 +61,7 @@ def read_pair(source: GraphInput, target: GraphInput | None, settings: Settings)
 def read_input(source: GraphInput, settings: Settings, side: int = 1) -> Graph:
     """One table or graph."""
     if table := open_table(source, settings.format):
-        return table_graph(table, settings.id_column, settings.compare_ids)
+        return name_rows(table, settings.id_column).graph(settings.compare_ids)
     return read_graph(source, side, settings.format, settings.skip_bad_lines)
 
 

@@ -1,23 +1,53 @@
-"""Finds the entities that a file of links speaks of."""
+"""Finds the entities that known links speak of."""
 
 import logging
-from collections.abc import Container
+import os
+from collections.abc import Container, Iterable, Mapping, Set
+from numbers import Integral
 from pathlib import Path
+from typing import Any, cast
 
 import numpy as np
 
 from autoalign.core.graph import Graph
+from autoalign.core.link import Link, is_absolute
 from autoalign.core.listing import Listing
 from autoalign.core.pairs import Pairs
 from autoalign.errors import AutoAlignError, some_of
 from autoalign.files import PathLike
+from autoalign.reading.graphs import Frame
+from autoalign.reading.link_tables import listing_in
+from autoalign.reading.links import read_decisions, without_candidates
+from autoalign.reading.tables.opening import open_table
+
+Known = PathLike | Frame | Iterable[Link | tuple[str | int, str | int]]
 
 _log = logging.getLogger("autoalign")
 
 
-def known_pairs(listing: Listing | None, source: Graph, target: Graph, path: PathLike | None) -> tuple[Pairs, Pairs]:
+def read_known(known: Known | None) -> Listing | None:
+    if known is None:
+        return None
+    if isinstance(known, str | os.PathLike):
+        return read_decisions(known)
+    if table := open_table(known):
+        return without_candidates(listing_in(table), "known")
+    return Listing([_ends(pair) for pair in (known.items() if isinstance(known, Mapping) else cast(Any, known))])
+
+
+def _ends(pair: object) -> tuple[str, str]:
+    if isinstance(pair, Link):
+        return pair.source, pair.target
+    ends = list(pair) if isinstance(pair, Iterable) and not isinstance(pair, str | bytes | Mapping | Set) else []
+    if len(ends) != 2 or not all(isinstance(end, str | Integral) for end in ends):
+        raise AutoAlignError(f"known must be pairs of a source's id and a target's, not {pair!r}")
+    return str(ends[0]), str(ends[1])
+
+
+def known_pairs(listing: Listing | None, source: Graph, target: Graph, known: Known | None) -> tuple[Pairs, Pairs]:
     """The accepted and the rejected links, as pairs of nodes."""
-    located = locate(listing, source, target, Path(path)) if listing and path else Listing()
+    name = Path(known) if isinstance(known, str | os.PathLike) else "known"
+    located = locate(listing, source, target, name) if listing else Listing()
 
     def nodes(links: list[tuple[str, str]]) -> Pairs:
         sources = np.array([source.node(start) for start, _ in links], np.int64)
@@ -26,16 +56,19 @@ def known_pairs(listing: Listing | None, source: Graph, target: Graph, path: Pat
     return nodes(located.links), nodes(located.rejected)
 
 
-def locate(listing: Listing, source: Container[str], target: Container[str], path: Path) -> Listing:
+def locate(listing: Listing, source: Container[str], target: Container[str], path: Path | str) -> Listing:
     """The links whose ends are in the graphs, each turned to run from source to target. The others are reported."""
     unknown: dict[str, None] = {}
+    # Where two tables use the same ids, a link that only fits the other way round is a mistake.
+    ids = (end for pair in (*listing.links, *listing.rejected) for end in pair)
+    may_turn = not any(not is_absolute(end) and end in source and end in target for end in ids)
 
     def placed(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
         found = []
         for start, end in pairs:
             if start in source and end in target:
                 found.append((start, end))
-            elif end in source and start in target:
+            elif may_turn and end in source and start in target:
                 found.append((end, start))
             else:
                 unknown.update({iri: None for iri, graph in ((start, source), (end, target)) if iri not in graph})

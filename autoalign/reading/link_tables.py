@@ -4,22 +4,58 @@ import math
 from itertools import zip_longest
 from pathlib import Path
 
+from autoalign.core.cells import cell_text
 from autoalign.core.listing import Listing
 from autoalign.reading.delimited import IRI, Rows, read_rows
+from autoalign.reading.inputs import table_format
 from autoalign.reading.sssom import read_mappings
 from autoalign.reading.syntax import fault
+from autoalign.reading.tables.binary import read_parquet, read_workbook
+from autoalign.reading.tables.table import Table
 from autoalign.reading.verdicts import Records, verdicts
 
-_SOURCES = ("source", "subject id", "subject", "entity1", "entity 1", "left", "source iri", "source id")
-_TARGETS = ("target", "object id", "object", "entity2", "entity 2", "right", "target iri", "target id")
+_SOURCES: tuple[str, ...] = (
+    "source",
+    "subject id",
+    "subject",
+    "entity1",
+    "entity 1",
+    "left",
+    "source iri",
+    "source id",
+)
+_SOURCES += ("left id", "id left", "id l", "id1", "id 1", "id a")
+_TARGETS: tuple[str, ...] = ("target", "object id", "object", "entity2", "entity 2", "right", "target iri", "target id")
+_TARGETS += ("right id", "id right", "id r", "id2", "id 2", "id b")
 _MOST_TITLE_ROWS = 30
 
 
 def read_table(path: Path) -> Listing:
-    comments, rows = read_rows(path, _is_header)
+    match table_format(path):
+        case "parquet":
+            return listing_in(read_parquet(path))
+        case "xlsx":
+            rows = [(number, list(map(cell_text, cells))) for number, cells in read_workbook(path) if any(cells)]
+            return _listing(path, [], rows)
+    return _listing(path, *read_rows(path, _is_header))
+
+
+def listing_in(table: Table) -> Listing:
+    """Of a data frame or a Parquet file. Two columns need no known names."""
+    header = list(table.columns)
+    if not _is_header(header):
+        if len(header) != 2:
+            raise table.fault("expected two columns, or columns called source and target")
+        header = ["source", "target"]
+    rows = zip(*map(table.texts, table.columns), strict=True)
+    return _listing(table.name, [], [(0, header), *enumerate(map(list, rows), 1)])
+
+
+def _listing(path: Path | str, comments: list[str], rows: Rows) -> Listing:
     header, rows = _find_header(rows)
-    records = [(line, dict(zip_longest(header, cells, fillvalue=""))) for line, cells in rows if not _is_header(cells)]
     ends = [next(name for name in header if name in names) for names in (_SOURCES, _TARGETS)]
+    records = [(line, dict(zip_longest(header, cells, fillvalue=""))) for line, cells in rows]
+    records = [(line, record) for line, record in records if not _is_header([record[end] for end in ends])]
     decided = verdicts(path, records, [name for name in header if name not in ends])
     accepts = [True] * len(records) if decided is None else decided
     if "subject id" in header:
@@ -77,11 +113,11 @@ def _column_name(cell: str) -> str:
     return cell.lower().replace("_", " ").replace("-", " ")
 
 
-def _scores(path: Path, records: Records) -> list[float]:
+def _scores(path: Path | str, records: Records) -> list[float]:
     return [_number(path, line, record["score"]) for line, record in records]
 
 
-def _number(path: Path, line: int, cell: str) -> float:
+def _number(path: Path | str, line: int, cell: str) -> float:
     try:
         if not math.isnan(value := float(cell.replace(",", "."))):
             return value

@@ -7,6 +7,7 @@ from autoalign.core.link import BARE_ID_PREFIX
 from autoalign.core.listing import Listing
 from autoalign.errors import AutoAlignError
 from autoalign.files import PathLike
+from autoalign.reading.archives import is_archive
 from autoalign.reading.benchmark_folders import read_ids, rows
 from autoalign.reading.graphs import read_statements
 from autoalign.reading.inputs import syntax_of
@@ -23,15 +24,19 @@ def read_links(file: PathLike) -> Listing:
         return _from_benchmark(path)
     if path.name in _CODED:
         return Listing(_decoded(path))
-    if syntax_of(path) is None:
+    if syntax_of(path) is None and not is_archive(path):
         return read_table(path)
     listing = read_alignment(path) if syntax_of(path) == "rdf" and is_alignment(path) else _from_rdf(path)
     return Listing(_without_prefix(listing.links), _without_prefix(listing.rejected))
 
 
 def read_decisions(file: PathLike) -> Listing:
-    """Links to act on. Ranked candidates, with several targets for a source, are not such links."""
-    listing = read_links(file)
+    """Links to act on."""
+    return without_candidates(read_links(file), file)
+
+
+def without_candidates(listing: Listing, file: PathLike) -> Listing:
+    """Refuses ranked candidates, with several targets for a source."""
     if listing.scores is not None and len({source for source, _ in listing.links}) < len(listing.links):
         raise AutoAlignError(f"{file}: it holds ranked candidates, not links")
     return listing

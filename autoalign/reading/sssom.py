@@ -13,7 +13,7 @@ from autoalign.reading.syntax import fault
 from autoalign.reading.verdicts import Records
 
 
-def read_mappings(path: Path, comments: list[str], mappings: Records, accepts: Sequence[bool | None]) -> Listing:
+def read_mappings(path: Path | str, comments: list[str], mappings: Records, accepts: Sequence[bool | None]) -> Listing:
     try:
         header = yaml.safe_load("\n".join(comment[1:] for comment in comments))
         prefixes = SSSOM_PREFIXES | (header.get("curie_map") or {} if isinstance(header, dict) else {})

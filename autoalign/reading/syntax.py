@@ -78,7 +78,7 @@ def language_tag(written: str) -> str:
     return "-".join(parts if parts and parts[0].isalpha() else ["und", *parts]) + direction
 
 
-def fault(path: File, cause: str | Exception, line: int | None = None) -> AutoAlignError:
+def fault(path: File | str, cause: str | Exception, line: int | None = None) -> AutoAlignError:
     message = str(getattr(cause, "msg", cause))
     if isinstance(cause, MemoryError):
         message = TOO_LONG if "buffer" in message else "out of memory"

@@ -43,7 +43,7 @@ _OF_OTHER_THINGS = re.compile(
 )
 
 
-def verdicts(path: Path, records: Records, others: Sequence[str]) -> list[bool | None] | None:
+def verdicts(path: Path | str, records: Records, others: Sequence[str]) -> list[bool | None] | None:
     """For each row yes, no or undecided; None if no column says. `others` are the columns beside the link's ends."""
     if (column := _verdict_column(path, records, others)) is None:
         _warn_of_stray_rejections(path, records, others)
@@ -54,7 +54,7 @@ def verdicts(path: Path, records: Records, others: Sequence[str]) -> list[bool |
     return [_VERDICTS.get(_word(record[column])) for _, record in records]
 
 
-def _verdict_column(path: Path, records: Records, others: Sequence[str]) -> str | None:
+def _verdict_column(path: Path | str, records: Records, others: Sequence[str]) -> str | None:
     if deciding := [name for name in others if name.partition(" (")[0] == "decision"]:
         others = deciding  # a second column of this name has its number added
     found = []
@@ -95,7 +95,7 @@ def _may_be_verdict(name: str, words: list[str]) -> bool:
     return is_mostly_answers and not all(map(_VERDICTS.get, words))
 
 
-def _warn_of_stray_rejections(path: Path, records: Records, others: Sequence[str]) -> None:
+def _warn_of_stray_rejections(path: Path | str, records: Records, others: Sequence[str]) -> None:
     for name in others:
         if lines := [str(line) for line, record in records if _DECISIONS.get(record[name].lower()) is False]:
             message = "%s, line %s: the column %r rejects no link; if it should, call it 'decision'"

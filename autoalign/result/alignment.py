@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -21,7 +21,10 @@ from autoalign.schema.pairs import TermPair
 from autoalign.scoring.thresholds import own_threshold, threshold_for
 from autoalign.settings import check_cut
 from autoalign.task import Solution, Task
-from autoalign.writing.links import write_links
+from autoalign.writing.links import link_frame, write_links
+
+if TYPE_CHECKING:
+    import polars
 
 _RELATIONS = (vocabulary.EQUIVALENT_PROPERTY, vocabulary.EQUIVALENT_CLASS, vocabulary.EXACT_MATCH, vocabulary.SAME_AS)
 
@@ -109,8 +112,12 @@ class Alignment:
         return self if threshold is None else self.above(threshold)
 
     def write(self, path: PathLike) -> None:
-        """The extension names the format: .nt, .ttl, .tsv, .rdf or .sssom.tsv."""
-        write_links(self.output(path), self.links)
+        """The extension names the format: .nt, .ttl, .tsv, .rdf, .sssom.tsv, .csv or .parquet."""
+        write_links(self.output(path), self.links, labels=(self.source.name_of, self.target.name_of))
+
+    def to_frame(self) -> "polars.DataFrame":
+        """The links, with the columns source, target, confidence, source_label and target_label."""
+        return link_frame(self.links, labels=(self.source.name_of, self.target.name_of))
 
     def write_type_pairs(self, path: PathLike) -> None:
         write_links(self.output(path), term_links(self.type_pairs, vocabulary.EQUIVALENT_CLASS))

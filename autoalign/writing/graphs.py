@@ -15,7 +15,7 @@ _WITH_NAMES, _WITHOUT_NAMES = (".nq", ".trig"), (".ttl", ".nt")
 
 def check_syntax(path: Path) -> None:
     if path.suffix.lower() not in (*_WITH_NAMES, *_WITHOUT_NAMES):
-        raise AutoAlignError(f"{path}: the merged graph is written as .ttl, .nt, .trig or .nq")
+        raise AutoAlignError(f"{path}: a merged graph is .ttl, .nt, .trig or .nq, and a table .csv, .tsv or .parquet")
 
 
 def write_graph(path: Path, quads: Iterable[Quad]) -> None:

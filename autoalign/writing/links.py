@@ -2,16 +2,22 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from autoalign.core.cells import row
 from autoalign.core.link import Link
 from autoalign.errors import AutoAlignError
 from autoalign.files import PathLike, write_text
+from autoalign.writing.frames import text_frame, write_frame
 from autoalign.writing.oaei import alignment_xml
 from autoalign.writing.sssom import sssom_table
 from autoalign.writing.triples import link_triples
 
+if TYPE_CHECKING:
+    import polars
+
 Format = Callable[[Sequence[Link]], Iterable[str]]
+Labels = tuple[Callable[[str], str | None], Callable[[str], str | None]]  # the name of a source, and of a target
 
 
 def _table(links: Sequence[Link]) -> Iterator[str]:
@@ -31,16 +37,39 @@ _FORMATS: dict[str, Format] = {
     ".tsv": _table,
     ".rdf": alignment_xml,
 }
+_FRAMES = (".csv", ".parquet")
 
 
-def format_of(path: Path) -> Format:
-    for extension, format in _FORMATS.items():
+def format_of(path: Path) -> str:
+    for extension in (*_FORMATS, *_FRAMES):
         if path.name.lower().endswith(extension):
-            return format
-    raise AutoAlignError(f"{path}: the extension must name a format: {', '.join(_FORMATS)}")
+            return extension
+    raise AutoAlignError(f"{path}: the extension must name a format: {', '.join((*_FORMATS, *_FRAMES))}")
 
 
-def write_links(file: PathLike, links: Sequence[Link], with_relations: bool = False) -> None:
+def write_links(
+    file: PathLike, links: Sequence[Link], with_relations: bool = False, labels: Labels | None = None
+) -> None:
     """`with_relations` gives a plain table the column that tells an inverse from an equivalent."""
-    format = format_of(Path(file))
-    write_text(Path(file), (_table_with_relations if with_relations and format is _table else format)(links))
+    path = Path(file)
+    if (extension := format_of(path)) in _FRAMES:
+        write_frame(path, link_frame(links, with_relations, labels), ids=("source", "target"))
+    else:
+        format = _table_with_relations if with_relations and extension == ".tsv" else _FORMATS[extension]
+        write_text(path, format(links))
+
+
+def link_frame(links: Sequence[Link], with_relations: bool = False, labels: Labels | None = None) -> "polars.DataFrame":
+    import polars as pl
+
+    columns: dict[str, Sequence[str | None]] = {
+        "source": [link.source for link in links],
+        "target": [link.target for link in links],
+    }
+    if with_relations:
+        columns["relation"] = [link.relation for link in links]
+    if labels:
+        columns["source_label"] = [labels[0](link.source) for link in links]
+        columns["target_label"] = [labels[1](link.target) for link in links]
+    confidences = pl.Series("confidence", [link.confidence for link in links], pl.Float64)
+    return text_frame(columns).insert_column(2, confidences)
