@@ -107,6 +107,9 @@ def test_each_line_of_json_ld_is_a_document(name):
     text = "\n\n".join(map(json.dumps, things))
     expected = of_turtle('a:x s:address [ s:name "x" ] . a:y s:address [ s:name "y" ] .')
     assert statements(write(name, text)) == expected
+    assert statements(write("one.jsonl", json.dumps(things[:1], indent=1))) == statements(
+        write("1.jsonl", text.split("\n")[0])
+    )
     with pytest.raises(AutoAlignError, match="line 4"):
         statements(write(name, text + '\n{"@id": '))
     assert statements(name, skip_bad_lines=True) == expected

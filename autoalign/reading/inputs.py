@@ -111,6 +111,8 @@ def syntax_of(file: File) -> str | None:
         return "ttl"
     if _BY_NAME.get(extension) == "jsonld" and _TWO_OBJECTS.match(_start(file)):
         return "ndjson"
+    if _BY_NAME.get(extension) == "ndjson" and _start(file).lstrip().startswith(b"["):
+        return "jsonld"
     return _BY_NAME[extension] if _BY_NAME.get(extension) in SYNTAXES else None
 
 

@@ -1,5 +1,6 @@
 """Finds the table in the rows of a sheet, below any title."""
 
+import logging
 import re
 from collections import Counter
 
@@ -8,7 +9,10 @@ from autoalign.reading.tables.table import Table, column_names
 
 Grid = list[tuple[int, list[str]]]  # each row with its number
 
-MOST_TITLE_ROWS = 30
+_log = logging.getLogger("autoalign")
+
+_MOST_TITLE_ROWS = 30
+_TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
 _FIGURE = re.compile(r"(?!\d{4}$)[-+]?\d[\d.,:/ -]*")  # a year may well head a column
 
 
@@ -21,6 +25,8 @@ def table_in(grid: Grid, name: str, is_workbook: bool) -> Table:
     if figure := _figure_in(header):
         raise AutoAlignError(f"{name}, {unit} {first}: expected the names of the columns, not {figure!r}; add a header")
     body = [(number, cells) for number, cells in rows[at + 1 :] if cells != header]
+    if body and _is_total(body[-1][1], header):
+        _log.warning("%s, %s %d: left out this row of totals", name, unit, body.pop()[0])
     names = column_names(header)
     table = Table(name, {column: [] for column in names}, [f"{unit} {number}" for number, _ in body], is_workbook)
     for row, (_, cells) in enumerate(body):
@@ -40,7 +46,7 @@ def _header_position(rows: list[list[str]]) -> int:
     filled = [[column for column, cell in enumerate(cells) if cell.strip()] for cells in rows]
     uses = Counter(column for columns in filled for column in columns)
     usual = [column for column, count in uses.items() if count > max(uses.values()) / 2]
-    wide = [at for at, cells in enumerate(rows[:MOST_TITLE_ROWS]) if len(filled[at]) > len(usual) / 2]
+    wide = [at for at, cells in enumerate(rows[:_MOST_TITLE_ROWS]) if len(filled[at]) > len(usual) / 2]
     wide = [at for at in wide if not _is_remark(rows[at])]
     first = next((at for at in wide if filled[at][-1] >= max(usual)), 0)
     # Where that row holds data, the header above it leaves its last column unnamed.
@@ -52,6 +58,13 @@ def _is_remark(cells: list[str]) -> bool:
     return bool(re.match(r"# \w", cells[0]) and not cells[0].startswith("# of ")) or (
         cells[0].endswith(":") and _figure_in(cells) is not None
     )
+
+
+def _is_total(cells: list[str], header: list[str]) -> bool:
+    """The word and some figures. A row that is filled throughout may be a firm of that name."""
+    first, *others = filled = [cell.strip() for cell in cells if cell.strip()]
+    is_sparse = len(filled) < sum(bool(cell.strip()) for cell in header)
+    return bool(_TOTAL.fullmatch(first) and others) and is_sparse and not any(map(str.isalpha, "".join(others)))
 
 
 def _figure_in(cells: list[str]) -> str | None:
