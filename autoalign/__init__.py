@@ -8,8 +8,9 @@ if TYPE_CHECKING:
     from autoalign.core.link import Link
     from autoalign.core.pairs import Pairs
     from autoalign.errors import AutoAlignError
-    from autoalign.pipeline import align, align_types
+    from autoalign.pipeline import align, align_types, cluster
     from autoalign.result.alignment import Alignment
+    from autoalign.result.clustering import Clustering
     from autoalign.result.saving import load, save
     from autoalign.review.explanation import explain
     from autoalign.review.report import write_report
@@ -17,11 +18,13 @@ if TYPE_CHECKING:
 __all__ = [
     "Alignment",
     "AutoAlignError",
+    "Clustering",
     "Evidence",
     "Link",
     "Pairs",
     "align",
     "align_types",
+    "cluster",
     "explain",
     "load",
     "save",
@@ -30,11 +33,12 @@ __all__ = [
 
 _MODULES = {
     "result.alignment": ("Alignment",),
+    "result.clustering": ("Clustering",),
     "errors": ("AutoAlignError",),
     "comparing.protocol": ("Evidence",),
     "core.pairs": ("Pairs",),
     "core.link": ("Link",),
-    "pipeline": ("align", "align_types"),
+    "pipeline": ("align", "align_types", "cluster"),
     "review.explanation": ("explain",),
     "review.report": ("write_report",),
     "result.saving": ("load", "save"),

@@ -25,6 +25,25 @@ def check_arguments(source: object, target: object, known: object = None, eviden
     _check_graph("source", source)
     if target is not None:
         _check_graph("target", target)
+    _check_others(known, evidence)
+
+
+def check_cluster_arguments(inputs: Sequence[object], known: object, evidence: object, settings: Settings) -> None:
+    if not inputs:
+        raise AutoAlignError("give at least one table or graph")
+    for number, given in enumerate(inputs, 1):
+        _check_graph(f"input {number}", given)
+    _check_others(known, evidence)
+    if settings.method != "full":
+        raise AutoAlignError("clusters need the probabilities of --method full")
+    if settings.cardinality in ("many-to-one", "one-to-many"):
+        raise AutoAlignError(f"--cardinality {settings.cardinality} needs a source and a target; clusters have neither")
+    if settings.cardinality == "one-to-one" and len(inputs) == 1:
+        raise AutoAlignError("--cardinality one-to-one says that the only input has no duplicates to find")
+    _refuse(settings.changed(), [(("source_types", "target_types", "top_k"), False, "on clusters")])
+
+
+def _check_others(known: object, evidence: object) -> None:
     if known is not None and not (_is_path(known) or is_frame(known) or _is_collection(known)):
         raise AutoAlignError(
             f"known must be the path of a file of links, a data frame or pairs, not {_described(known)}"

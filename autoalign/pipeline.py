@@ -4,20 +4,32 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from autoalign.arguments import check_arguments, refuse_unused, refuse_unused_by_types
+import numpy as np
+
+from autoalign.arguments import check_arguments, check_cluster_arguments, refuse_unused, refuse_unused_by_types
+from autoalign.clustering.agreements import check_hints
+from autoalign.clustering.barriers import Barriers
+from autoalign.clustering.decisions import known_among
+from autoalign.clustering.encoding import RememberingEncoder
+from autoalign.clustering.joining import join
+from autoalign.clustering.pairings import combine, pairings
+from autoalign.clustering.pool import Pool
+from autoalign.clustering.roster import input_names
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.protocol import Evidence
-from autoalign.describing.entities import Entities, describe_pair
+from autoalign.describing.entities import Entities, describe_all, describe_pair
 from autoalign.describing.pictures import find_pictures
 from autoalign.describing.rules import make_rules
 from autoalign.llm.advisers import ChatModel
 from autoalign.matching.gathering import built_in_evidence
 from autoalign.matching.solving import match
 from autoalign.preparing import Models, open_models
-from autoalign.reading.graphs import GraphInput, read_pair
+from autoalign.progress import stage, track
+from autoalign.reading.graphs import GraphInput, read_all, read_pair
 from autoalign.reading.inputs import all_input_files
 from autoalign.reading.known import Known, known_pairs, read_known
 from autoalign.result.alignment import Alignment
+from autoalign.result.clustering import Clustering
 from autoalign.schema import types
 from autoalign.settings import Settings
 from autoalign.task import Solution, Task
@@ -59,6 +71,47 @@ def align(
     if decisions:
         notes.append(f"Known: {len(accepted):,} links accepted, {len(rejected):,} rejected.")
     return Alignment.of(task, solution, notes, inputs).cut(settings.threshold, settings.min_precision)
+
+
+def cluster(
+    *inputs: GraphInput | Sequence[GraphInput],
+    llm: ChatModel | None = None,
+    known: Known | None = None,
+    evidence: Sequence[EvidenceMaker] = (),
+    **options: Any,
+) -> Clustering:
+    """Find the duplicates in one graph or table, or the same thing across several, given singly or as a list.
+
+    The other arguments are those of `align`.
+    """
+    settings = Settings.of(options)
+    sources: list[Any] = [one for given in inputs for one in (given if isinstance(given, list | tuple) else [given])]
+    check_cluster_arguments(sources, known, evidence, settings)
+    decisions = read_known(known)
+    refuse_unused(settings, llm, has_evidence=bool(evidence), has_known_links=bool(decisions and decisions.links))
+    models = open_models(settings, llm)
+    models = replace(models, encoder=models.encoder and RememberingEncoder(models.encoder))
+
+    files, names = all_input_files([*sources, known, settings.prompt], settings.format), input_names(sources)
+    sides = describe_all(read_all(sources, settings), settings)
+    check_hints(sides, settings.must_agree)
+    pool = Pool(sides, names, settings.type_predicates, settings.name, settings.ignore)
+    accepted, rejected = known_among(decisions, pool, known)
+
+    solutions, eligible = [], np.zeros(pool.size, bool)
+    for pairing in track("Comparing inputs", pairings(pool, with_duplicates=settings.cardinality != "one-to-one")):
+        rules = pairing.rules(settings, accepted, rejected)
+        task = Task(*pairing.sides, rules, _align_types(*pairing.sides, settings, models).pairs, settings)
+        solutions.append(pairing.pooled(_solve(task, models, evidence)))
+        eligible |= pairing.eligible(rules)
+    solution = combine(solutions)
+    with stage("Joining clusters"):
+        barriers = Barriers(pool, settings, rejected)
+        solution = replace(solution, candidates=join(solution.candidates, accepted, barriers.part))
+
+    notes = [f"Known: {len(accepted):,} links accepted, {len(rejected):,} rejected."] if decisions else []
+    result = Clustering.of_pool(pool, eligible, solution, accepted, rejected, settings, notes, files)
+    return result.cut(settings.threshold, settings.min_precision)
 
 
 def align_types(

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from autoalign.cli import aligning, evaluating, inspecting, merging, saved_runs
+from autoalign.cli import aligning, clustering, evaluating, inspecting, merging, saved_runs
 from autoalign.cli.terminal import LogHandler, complain
 from autoalign.errors import AutoAlignError
 
@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 for command in (
     aligning.align,
+    clustering.cluster,
     aligning.types,
     saved_runs.export,
     saved_runs.explain,

@@ -27,17 +27,23 @@ def evaluate(
     errors: Annotated[
         Path | None, Option(help="List the wrong and the missed links, as .csv, .tsv or .parquet.", metavar="FILE")
     ] = None,
+    clusters: Annotated[
+        bool, Option("--clusters", help="Score every pair that the links join, directly or not.")
+    ] = False,
 ) -> None:
     """Score links (precision, recall, F1) or candidates (Hits@1, Hits@10, MR, MRR)."""
     from autoalign.evaluation.files import score_file
 
-    say(score_file(file, gold, scope, exclude, by_degree, errors))
+    say(score_file(file, gold, scope, exclude, by_degree, errors, clusters))
 
 
 def benchmark(
     context: Context,
     folder: Annotated[
-        Path, Argument(metavar="FOLDER", help="Its folders each hold source.*, target.*, gold.* and perhaps scope.txt.")
+        Path,
+        Argument(
+            metavar="FOLDER", help="Its folders each hold gold.*, with source.* and target.* or files to cluster."
+        ),
     ],
     only: Annotated[list[str] | None, Option(help="Run only this pair. May be repeated.", metavar="NAME")] = None,
     hits: Annotated[bool, Option("--hits", help="Also rank candidates, and show Hits@1.")] = False,
@@ -45,7 +51,7 @@ def benchmark(
         str | None, Option(help="Also run this on each pair's folder, put at {} or at the end.", metavar="COMMAND")
     ] = None,
 ) -> int:
-    """Align every pair in a folder; show accuracy, time and peak memory. Other options go to align."""
+    """Align or cluster each data set in a folder; show accuracy, time and peak memory. Other options go to each run."""
     from autoalign.evaluation.benchmark import find_pairs, measure, measure_peer
     from autoalign.evaluation.table import Table
 

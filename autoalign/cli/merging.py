@@ -1,4 +1,4 @@
-"""The command that merges two graphs or joins two tables."""
+"""The command that merges graphs or tables."""
 
 from pathlib import Path
 from typing import Annotated
@@ -11,8 +11,9 @@ from autoalign.settings import Settings
 
 
 def merge(
-    source: o.Source,
-    target: Annotated[Path, Argument(metavar="TARGET", help="The other graph or table.")],
+    files: Annotated[
+        list[Path], Argument(metavar="FILE...", help="The graphs or tables, as align or cluster had them.")
+    ],
     links: Annotated[Path, Argument(metavar="LINKS", help="Any file of links or decisions.")],
     output: Annotated[
         Path,
@@ -20,14 +21,17 @@ def merge(
             "-o", "--output", help="A graph (.ttl, .nt, .trig, .nq) or a table (.csv, .tsv, .parquet).", metavar="FILE"
         ),
     ],
+    clusters: Annotated[
+        bool, Option("--clusters", help="Merge two inputs as clusters, even if every link runs between them.")
+    ] = False,
     format: o.Format = None,
     skip_bad_lines: o.SkipBadLines = False,
     id_column: o.IdColumn = None,
 ) -> None:
-    """Write one graph in which linked entities are one, or one table in which linked rows are side by side."""
+    """Write one graph in which linked entities are one, or one table of linked rows or of clusters."""
     settings = Settings(**o.settings_among(dict(locals())))
     from autoalign.merging import merge_files
 
     with showing_progress():
-        done = merge_files(source, target, links, output, settings)
+        done = merge_files(files, links, output, settings, clusters)
     say([f"Wrote {output}: {done}."])

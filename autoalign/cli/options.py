@@ -41,6 +41,7 @@ Outputs = Annotated[
         metavar="FILE",
     ),
 ]
+Clusters = Annotated[Path | None, _output("Write each entity's cluster, as .csv, .tsv or .parquet.", metavar="TABLE")]
 Report = Annotated[Path | None, _output("Write a page for reviewing the links.", metavar="FILE.html")]
 Save = Annotated[Path | None, _output("Store the run, for export and explain.", metavar="DIR")]
 Candidates = Annotated[

@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from autoalign.errors import AutoAlignError
 from autoalign.files import check_outputs
 from autoalign.result.alignment import Alignment
+from autoalign.result.clustering import Clustering
 from autoalign.result.saving import INDEX, check_destination, save
 from autoalign.review.report import write_report
+from autoalign.writing.frames import check_table
 from autoalign.writing.links import format_of
 
 
@@ -17,10 +19,11 @@ from autoalign.writing.links import format_of
 class Outputs:
     output: Sequence[Path] | None
     report: Path | None
-    candidates: Path | None
-    top_k: int | None
     type_pairs: Path | None
     predicate_pairs: Path | None
+    candidates: Path | None = None
+    top_k: int | None = None
+    clusters: Path | None = None
     save: Path | None = None
 
     @classmethod
@@ -29,13 +32,15 @@ class Outputs:
 
     def check(self, inputs: Iterable[Path]) -> None:
         links = [path for path in (*(self.output or ()), self.type_pairs, self.predicate_pairs) if path]
-        files = links + [path for path in (self.report, self.candidates) if path]
+        files = links + [path for path in (self.report, self.candidates, self.clusters) if path]
         if not files and not self.save:
             raise AutoAlignError("nothing to write: give -o FILE")
         if self.top_k and not (self.candidates or self.save):
             raise AutoAlignError("--top-k has no effect without --candidates")
         for path in links:
             format_of(path)
+        if self.clusters:
+            check_table(self.clusters)
         if self.candidates and self.candidates.suffix.lower() in (".nt", ".ttl", ".rdf", ".csv", ".parquet"):
             raise AutoAlignError(f"{self.candidates}: candidates are written as .tsv")
         if self.save:
@@ -47,9 +52,12 @@ class Outputs:
         check_outputs(files, inputs)
 
     def write(self, result: Alignment) -> list[Path]:
+        if self.clusters and not isinstance(result, Clustering):
+            raise AutoAlignError("--clusters needs a run of `autoalign cluster`")
         writers = [
             (self.save, lambda path: save(result, path)),
             *((path, result.write) for path in self.output or ()),
+            (self.clusters, lambda path: cast(Clustering, result).write_clusters(path)),
             (self.candidates, lambda path: result.write_candidates(path, self.top_k)),
             (self.type_pairs, result.write_type_pairs),
             (self.predicate_pairs, result.write_predicate_pairs),

@@ -1,4 +1,4 @@
-"""Runs the command on every pair in a folder, each in a fresh process."""
+"""Runs the command on every data set in a folder, each in a fresh process."""
 
 import os
 import re
@@ -13,9 +13,11 @@ from pathlib import Path
 from statistics import fmean
 
 from autoalign.errors import AutoAlignError
+from autoalign.evaluation.clusters import all_pairs
 from autoalign.evaluation.metrics import Accuracy, IriPair, accuracy, judged, ranking
 from autoalign.evaluation.reference import read_reference, read_scope
 from autoalign.reading.benchmark_folders import benchmark_side
+from autoalign.reading.inputs import is_rdf, table_format
 from autoalign.reading.links import read_links
 
 
@@ -39,21 +41,21 @@ def find_pairs(folder: Path, only: Sequence[str]) -> list[Path]:
         raise AutoAlignError(f"{folder}: no such folder")
     pairs = [folder] if _files_of(folder) else [path for path in sorted(folder.iterdir()) if _files_of(path)]
     if not pairs:
-        raise AutoAlignError(
-            f"{folder}: found no folder with source.*, target.* and gold.*, or in a benchmark's layout"
-        )
+        raise AutoAlignError(f"{folder}: found no folder with gold.* and its inputs, or in a benchmark's layout")
     if unknown := set(only) - {pair.name for pair in pairs}:
         raise AutoAlignError(f"{folder} has no pair named {min(unknown)}")
     return [pair for pair in pairs if not only or pair.name in only]
 
 
 def measure(pair: Path, options: Sequence[str], with_hits: bool) -> Measurement:
-    source, target, gold = _files_of(pair)
+    *inputs, gold = _files_of(pair)
     reference, scope = read_reference(gold), read_scope(next(pair.glob("scope.txt"), None))
+    if not _is_pair(pair):
+        return _measure_clusters(inputs, options, reference, scope)
     with tempfile.TemporaryDirectory() as folder:
         links, types, candidates = (Path(folder, f"{name}.tsv") for name in ("links", "types", "candidates"))
         outputs = ["-o", links, "--type-pairs", types, *(["--candidates", candidates] if with_hits else [])]
-        process = _run([sys.executable, "-m", "autoalign", "align", *map(str, [source, target, *outputs]), *options])
+        process = _run([sys.executable, "-m", "autoalign", "align", *map(str, [*inputs, *outputs]), *options])
         # A reference may link types instead of entities.
         found = max(map(_confidences, (links, types)), key=lambda pairs: len(reference.intersection(pairs)))
         ranked = read_links(candidates) if with_hits else None
@@ -74,9 +76,32 @@ def measure_peer(pair: Path, command: str) -> tuple[float | None, float]:
     return float(f1[-1]) if f1 else None, float(seconds[-1]) if seconds else process.seconds
 
 
+def _measure_clusters(
+    inputs: Sequence[Path], options: Sequence[str], reference: set[IriPair], scope: set[str] | None
+) -> Measurement:
+    with tempfile.TemporaryDirectory() as folder:
+        links = Path(folder, "links.tsv")
+        process = _run([sys.executable, "-m", "autoalign", "cluster", *map(str, [*inputs, "-o", links]), *options])
+        found = _confidences(links)
+    confidences = [found[link] for link in judged(found, scope)]
+    scores = accuracy(judged(all_pairs(found), scope), all_pairs(reference))
+    return Measurement(scores, None, fmean(confidences) if confidences else None, process)
+
+
+def _is_pair(folder: Path) -> bool:
+    return bool(benchmark_side(folder, 1)) or any(folder.glob("target.*"))
+
+
 def _files_of(folder: Path) -> list[Path]:
+    """The inputs, then the reference. With no target, every other table and graph is an input to cluster."""
     if benchmark_side(folder, 1):
         return [folder] * 3
+    if (gold := min(folder.glob("gold.*"), default=None)) and not _is_pair(folder):
+        others = (
+            path for path in sorted(folder.iterdir()) if path.is_file() and not path.name.startswith(("gold", "."))
+        )
+        inputs = [path for path in others if table_format(path) or is_rdf(path)]
+        return [*inputs, gold] if inputs else []
     found = [min(folder.glob(f"{name}.*"), default=None) for name in ("source", "target", "gold")]
     return [path for path in found if path] if all(found) else []
 

@@ -6,8 +6,9 @@ from pathlib import Path
 from autoalign.describing.degrees import degree_classes
 from autoalign.describing.entities import Entities
 from autoalign.errors import AutoAlignError
+from autoalign.evaluation.clusters import all_pairs, lists_clusters
 from autoalign.evaluation.metrics import IriPair, accuracy, judged, ranking
-from autoalign.evaluation.reference import read_reference, read_scope
+from autoalign.evaluation.reference import read_scope
 from autoalign.files import check_outputs
 from autoalign.reading.graphs import read_input
 from autoalign.reading.inputs import all_input_files
@@ -17,21 +18,36 @@ from autoalign.writing.frames import check_table, text_frame, write_frame
 
 
 def score_file(
-    file: Path, gold: Path, scope: Path | None, exclude: Path | None, source: Path | None, errors: Path | None = None
+    file: Path,
+    gold: Path,
+    scope: Path | None,
+    exclude: Path | None,
+    source: Path | None,
+    errors: Path | None = None,
+    as_clusters: bool = False,
 ) -> Iterator[str]:
     """With a `source` graph, the whole score is followed by one for each range of degrees."""
     if errors:
         check_table(errors)
         check_outputs([errors], all_input_files([file, gold, scope, exclude, source], None))
     found, covered = read_links(file), read_scope(scope)
-    excluded = {start for start, _ in read_links(exclude).links} if exclude else set()
-    whole = read_reference(gold)
-    reference = {link for link in whole if link[0] not in excluded}
+    known = read_links(exclude).links if exclude else []
+    excluded = {start for start, _ in known}
+    listed = read_links(gold)
+    made, whole = set(found.links), set(listed.links)
+    if as_clusters := as_clusters or found.is_of_clusters or listed.is_of_clusters or lists_clusters(whole):
+        if found.scores is not None:
+            raise AutoAlignError(f"{file}: it holds ranked candidates; clusters are scored by their links")
+        if source:
+            raise AutoAlignError("--by-degree needs links from a source to a target, not clusters")
+        made, whole = all_pairs(made), all_pairs(whole)
+    left_out = all_pairs(known) if as_clusters else {link for link in made | whole if link[0] in excluded}
+    reference = whole - left_out
     if whole and not reference:
         raise AutoAlignError(f"{exclude} excludes every reference link")
     if found.scores is not None and (errors or not reference):
         raise AutoAlignError(f"{file}: it holds ranked candidates; --errors and an empty reference need links")
-    links = judged((link for link in found.links if link[0] not in excluded), covered)
+    links = judged(made - left_out, covered)
 
     def score(counts: Callable[[str], bool]) -> str:
         wanted = {link for link in reference if counts(link[0])}
@@ -39,7 +55,9 @@ def score_file(
             return f"{ranking(found.links, found.scores, wanted)}"
         return f"{accuracy({link for link in links if counts(link[0])}, wanted)}"
 
-    yield from score(lambda iri: iri not in excluded).split("\n")
+    yield from score(lambda iri: True).split("\n")
+    if as_clusters:
+        yield f"scored as clusters, by their {len(links):,} pairs"
     if not reference:
         yield f"{gold} holds no links, so all {len(links):,} that were judged are wrong"
     if errors:
@@ -49,7 +67,7 @@ def score_file(
     if source:
         side = Entities(read_input(source, Settings()))
         for label, members in degree_classes(side.degrees).items():
-            iris = {iri for iri, is_member in zip(side.graph.nodes, members, strict=True) if is_member} - excluded
+            iris = {iri for iri, is_member in zip(side.graph.nodes, members, strict=True) if is_member}
             if size := sum(start in iris for start, _ in reference):
                 yield f"degree {label:<7} {size:>7,} links  " + score(iris.__contains__).split("\n")[0]
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, numbering
+from autoalign.core.arrays import Ints, number, numbering
 from autoalign.core.graph import Graph, Statement
 
 _MOST_REFINEMENTS = 16
@@ -35,7 +35,7 @@ def build_graph(statements: Iterable[Statement], row_ids: Iterable[str] = ()) ->
         edges = _renumber(edges, node_at, np.arange(len(predicates)), node_at)
         attributes = _renumber(attributes, node_at, np.arange(len(predicates)), np.arange(len(literals)))
     return Graph(
-        nodes=iris + [f"_:b{number}" for number in range(len(blanks))],
+        nodes=iris + [f"_:b{blank}" for blank in range(len(blanks))],
         iri_count=len(iris),
         predicates=predicate_table,
         values=[value for value, _ in literal_table],
@@ -45,13 +45,49 @@ def build_graph(statements: Iterable[Statement], row_ids: Iterable[str] = ()) ->
     )
 
 
+def unite(graphs: Sequence[Graph], iris: Sequence[list[str]]) -> tuple[Graph, list[Ints]]:
+    """One graph of all, in which each graph's nodes go by its list of `iris`; and where each node is in it."""
+    literals = [list(zip(graph.values, graph.tags, strict=True)) for graph in graphs]
+    named, named_at = _shared_table(iris)
+    predicates, predicate_at = _shared_table([graph.predicates for graph in graphs])
+    literal_table, literal_at = _shared_table(literals)
+    size, places, edges, attributes = len(named), [], [], []
+    for at, graph in enumerate(graphs):
+        blanks = len(graph.nodes) - graph.iri_count
+        node_at = np.append(named_at[at], np.arange(size, size + blanks))
+        size += blanks
+        places.append(node_at)
+        edges.append(_renumber(graph.edges, node_at, predicate_at[at], node_at))
+        attributes.append(_renumber(graph.attributes, node_at, predicate_at[at], literal_at[at]))
+    whole = Graph(
+        nodes=named + [f"_:b{blank}" for blank in range(size - len(named))],
+        iri_count=len(named),
+        predicates=predicates,
+        values=[value for value, _ in literal_table],
+        tags=[tag for _, tag in literal_table],
+        edges=_sorted_rows(*np.concatenate(edges).T),
+        attributes=_sorted_rows(*np.concatenate(attributes).T),
+    )
+    return whole, places
+
+
+def _shared_table(tables: Sequence[Sequence[Any]]) -> tuple[list[Any], list[Ints]]:
+    """The sorted entries of all tables, and where those of each table are among them."""
+    shared = sorted(set().union(*tables))
+    position = {entry: at for at, entry in enumerate(shared)}
+    return shared, [number(table, position) for table in tables]
+
+
 def _positions(table: Sequence[Any], numbers: dict[Any, int]) -> Ints:
     return np.argsort(np.fromiter(map(numbers.__getitem__, table), np.int64))
 
 
 def _renumber(terms: Any, *positions: Ints) -> Ints:
-    """Renumber each column, then sort the rows and drop repeats."""
-    columns = [at[column] for at, column in zip(positions, np.asarray(terms).reshape(-1, 3).T, strict=True)]
+    return _sorted_rows(*(at[column] for at, column in zip(positions, np.asarray(terms).reshape(-1, 3).T, strict=True)))
+
+
+def _sorted_rows(*columns: Ints) -> Ints:
+    """With no repeats."""
     rows = np.column_stack(columns).astype(np.int32)[np.lexsort(columns[::-1])]
     fresh = np.ones(len(rows), bool)
     fresh[1:] = (rows[1:] != rows[:-1]).any(axis=1)

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Union
@@ -58,6 +58,14 @@ def read_pair(source: GraphInput, target: GraphInput | None, settings: Settings)
         return read_input(source, settings, side=1), read_input(target, settings, side=2)
 
 
+def read_all(inputs: Sequence[GraphInput], settings: Settings) -> list[Graph]:
+    for given in inputs:
+        if isinstance(given, str | os.PathLike) and Path(given).is_dir() and benchmark_side(Path(given), 1):
+            raise AutoAlignError(f"{given}: a benchmark folder holds two graphs; name a file of each, or use align")
+    with stage("Reading"):
+        return [read_input(given, settings) for given in inputs]
+
+
 def read_input(source: GraphInput, settings: Settings, side: int = 1) -> Graph:
     """One table or graph."""
     if table := open_table(source, settings.format):
@@ -78,13 +86,13 @@ def read_graph(source: GraphInput, side: int = 1, format: str | None = None, ski
 
 
 def read_dataset(path: Path, side: int, format: str | None, skip_bad_lines: bool) -> Dataset:
-    """As `read_graph`, with nothing left out. The blank nodes of the two sides differ."""
+    """As `read_graph`, with nothing left out. The blank nodes of any two sides differ."""
     skipped: list[str] = []
     to_skip = skipped if skip_bad_lines else None
     if tables := benchmark_side(path, side):
         dataset = Dataset(map(_as_quad, read_tables(*tables, to_skip)))
     else:
-        dataset = Dataset(_read_files(path, format, to_skip, lambda file: to_quads(f"_:{'st'[side - 1]}{file}b")))
+        dataset = Dataset(_read_files(path, format, to_skip, lambda file: to_quads(f"_:i{side}f{file}b")))
     _report(str(path), len(dataset), skipped)
     return dataset
 

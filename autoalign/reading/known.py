@@ -46,9 +46,15 @@ def _ends(pair: object) -> tuple[str, str]:
 
 def known_pairs(listing: Listing | None, source: Graph, target: Graph, known: Known | None) -> tuple[Pairs, Pairs]:
     """The accepted and the rejected links, as pairs of nodes."""
-    name = Path(known) if isinstance(known, str | os.PathLike) else "known"
-    located = locate(listing, source, target, name) if listing else Listing()
+    located = locate(listing, source, target, known_name(known)) if listing else Listing()
+    return as_nodes(located, source, target)
 
+
+def known_name(known: Known | None) -> Path | str:
+    return Path(known) if isinstance(known, str | os.PathLike) else "known"
+
+
+def as_nodes(located: Listing, source: Graph, target: Graph) -> tuple[Pairs, Pairs]:
     def nodes(links: list[tuple[str, str]]) -> Pairs:
         sources = np.array([source.node(start) for start, _ in links], np.int64)
         return Pairs(sources, np.array([target.node(end) for _, end in links], np.int64))
@@ -77,9 +83,13 @@ def locate(listing: Listing, source: Container[str], target: Container[str], pat
     located = Listing(placed(listing.links), placed(listing.rejected))
     if both := sorted(set(located.links) & set(located.rejected)):
         raise AutoAlignError(f"{path}: the link from {both[0][0]} to {both[0][1]} is both accepted and rejected")
+    report_unused(listing, list(unknown), path)
+    return located
+
+
+def report_unused(listing: Listing, unknown: list[str], path: Path | str) -> None:
     if not listing.links and not listing.rejected:
         _log.warning("%s holds no links or decisions", path)
     if unknown:
-        shown = some_of(list(unknown))
+        shown = some_of(unknown)
         _log.warning("%s: left out the rows with %d unknown IRI(s), not in their graph: %s", path, len(unknown), shown)
-    return located

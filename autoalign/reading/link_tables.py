@@ -1,6 +1,7 @@
 """What the columns of a table of links mean."""
 
 import math
+from collections.abc import Collection
 from itertools import zip_longest
 from pathlib import Path
 
@@ -53,6 +54,8 @@ def listing_in(table: Table) -> Listing:
 
 def _listing(path: Path | str, comments: list[str], rows: Rows) -> Listing:
     header, rows = _find_header(rows)
+    if _is_of_clusters(header):
+        return _clusters(path, header, rows)
     ends = [next(name for name in header if name in names) for names in (_SOURCES, _TARGETS)]
     records = [(line, dict(zip_longest(header, cells, fillvalue=""))) for line, cells in rows]
     records = [(line, record) for line, record in records if not _is_header([record[end] for end in ends])]
@@ -71,6 +74,22 @@ def _listing(path: Path | str, comments: list[str], rows: Rows) -> Listing:
         if is_accepted is not None:
             (listing.links if is_accepted else listing.rejected).append((source, target))
     return listing
+
+
+def _clusters(path: Path | str, header: list[str], rows: Rows) -> Listing:
+    """Links each entity to the first of its cluster. One with an empty cluster is alone."""
+    first_of: dict[str, str] = {}
+    links = []
+    for line, cells in rows:
+        record = dict(zip_longest(header, cells, fillvalue=""))
+        cluster, entity = record["cluster"], record["entity"]
+        if not entity:
+            raise fault(path, "expected an entity", line)
+        if "\ufffd" in entity:
+            raise fault(path, "not UTF-8 text; save it as UTF-8", line)
+        if cluster and not _is_header([cluster, entity]) and first_of.setdefault(cluster, entity) != entity:
+            links.append((first_of[cluster], entity))
+    return Listing(links, is_of_clusters=True)
 
 
 def _find_header(rows: Rows) -> tuple[list[str], Rows]:
@@ -98,7 +117,11 @@ def _first_iris(rows: Rows) -> tuple[int, list[int]]:
 
 def _is_header(cells: list[str]) -> bool:
     names = {_column_name(cell) for cell in cells if len(cell) < 20}
-    return not names.isdisjoint(_SOURCES) and not names.isdisjoint(_TARGETS)
+    return _is_of_clusters(names) or (not names.isdisjoint(_SOURCES) and not names.isdisjoint(_TARGETS))
+
+
+def _is_of_clusters(names: Collection[str]) -> bool:
+    return "cluster" in names and "entity" in names
 
 
 def _column_names(cells: list[str], width: int) -> list[str]:

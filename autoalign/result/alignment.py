@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -45,7 +45,7 @@ class Alignment:
     inputs: tuple[Path, ...] = ()  # never written to
 
     @classmethod
-    def of(cls, task: Task, solution: Solution, notes: list[str], inputs: tuple[Path, ...]) -> "Alignment":
+    def of(cls, task: Task, solution: Solution, notes: list[str], inputs: tuple[Path, ...]) -> Self:
         candidates = solution.candidates.finished(task.rules.accepted)
         return cls(
             source=task.source,
@@ -92,12 +92,12 @@ class Alignment:
         confidences = self.candidates.confidence[self.linked_rows]
         return float(confidences.mean()) if self.has_probabilities and len(confidences) else None
 
-    def above(self, threshold: float) -> "Alignment":
+    def above(self, threshold: float) -> Self:
         """The same run, with the links whose confidence is at least `threshold`."""
         check_cut(threshold, None)
         return replace(self, threshold=threshold)
 
-    def with_precision(self, precision: float) -> "Alignment":
+    def with_precision(self, precision: float) -> Self:
         """The same run, cut so that its estimated precision is at least `precision`."""
         check_cut(None, precision)
         if not self.has_probabilities:
@@ -105,7 +105,7 @@ class Alignment:
         confidences = self.candidates.confidence[self.candidates.chosen]
         return self.above(threshold_for(confidences, precision, own_threshold(confidences)))
 
-    def cut(self, threshold: float | None, min_precision: float | None) -> "Alignment":
+    def cut(self, threshold: float | None, min_precision: float | None) -> Self:
         """By whichever of the two is given."""
         if min_precision is not None:
             return self.with_precision(min_precision)

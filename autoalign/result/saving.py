@@ -16,6 +16,7 @@ import numpy as np
 from filelock import FileLock
 from tenacity import retry, retry_if_exception_type, stop_after_attempt
 
+from autoalign.clustering.pool import Pool
 from autoalign.core.candidates import Candidates
 from autoalign.core.graph import Graph
 from autoalign.core.pairs import Pairs
@@ -23,12 +24,12 @@ from autoalign.describing.entities import Entities
 from autoalign.errors import AutoAlignError
 from autoalign.files import PathLike, check_folder, check_outputs, replacing, write_text
 from autoalign.result.alignment import Alignment
+from autoalign.result.clustering import Clustering
 from autoalign.schema.pairs import TermPair
 
-FORMAT, VERSION = "autoalign-run", 1
+FORMAT, VERSION = "autoalign-run", 2
 INDEX = "run.json"
 _DATA = re.compile(r"data-[0-9a-f]{16}\.npz")
-_SIDES = ("source", "target")
 _AS_TEXT = ("iri_count", "nodes", "predicates", "values", "tags", "opaque_ids", "id_column")
 
 
@@ -41,7 +42,7 @@ def save(result: Alignment, folder: PathLike) -> None:
     data = _data_name(packed)
     index = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": VERSION if isinstance(result, Clustering) else 1,  # the oldest that can hold the run
         "data": data,
         "threshold": result.threshold,
         "evidence": list(result.candidates.evidence),
@@ -51,6 +52,8 @@ def save(result: Alignment, folder: PathLike) -> None:
         "type_pairs": list(map(asdict, result.type_pairs)),
         "predicate_pairs": list(map(asdict, result.predicate_pairs)),
     }
+    if isinstance(result, Clustering):
+        index["input_names"] = list(result.source.input_names)
     with _only_writer(path):
         with replacing(path / data) as stream:
             stream.write(packed)
@@ -69,9 +72,9 @@ def load(folder: PathLike) -> Alignment:
         if missing := {"method", "top_k"}.difference(index["settings"]):
             raise KeyError(*missing)
         with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
-            source, target = (_entities(_graph(arrays, side), index["settings"]) for side in _SIDES)
+            source, target = _sides(arrays, index)
             evidence = dict(zip(index["evidence"], arrays["evidence"], strict=True))
-            return Alignment(
+            return (Clustering if source is target else Alignment)(
                 source=source,
                 target=target,
                 eligible=(arrays["source_eligible"], arrays["target_eligible"]),
@@ -146,16 +149,25 @@ def _arrays(result: Alignment) -> dict[str, Any]:
     arrays["evidence"] = np.array(list(found.evidence.values()), np.float16)
     for name, pairs in (("candidates", found.pairs), ("unreported", result.unreported), ("rejected", result.rejected)):
         arrays[name] = np.array([pairs.source, pairs.target], np.int32)
-    for side, entities, eligible in zip(_SIDES, (result.source, result.target), result.eligible, strict=True):
-        graph = entities.stated
+    if isinstance(result, Clustering):
+        graphs = {f"input{number}": part.stated for number, part in enumerate(result.source.parts, 1)}
+    else:
+        graphs = {"source": result.source.stated, "target": result.target.stated}
+    for side, graph in graphs.items():
         text = json.dumps({name: getattr(graph, name) for name in _AS_TEXT})
         arrays[f"{side}_text"] = np.frombuffer(text.encode(), np.uint8)
-        arrays |= {f"{side}_edges": graph.edges, f"{side}_attributes": graph.attributes, f"{side}_eligible": eligible}
-    return arrays
+        arrays |= {f"{side}_edges": graph.edges, f"{side}_attributes": graph.attributes}
+    return arrays | {"source_eligible": result.eligible[0], "target_eligible": result.eligible[1]}
 
 
-def _entities(graph: Graph, settings: dict[str, Any]) -> Entities:
-    return Entities(graph, settings["type_predicates"], settings.get("name", ()), settings.get("ignore", ()))
+def _sides(arrays: Any, index: dict[str, Any]) -> tuple[Any, Any]:
+    settings = index["settings"]
+    hints = settings["type_predicates"], settings.get("name", ()), settings.get("ignore", ())
+    if not (names := index.get("input_names")):
+        return Entities(_graph(arrays, "source"), *hints), Entities(_graph(arrays, "target"), *hints)
+    parts = [Entities(_graph(arrays, f"input{number + 1}"), *hints) for number in range(len(names))]
+    pool = Pool(parts, names, *hints)
+    return pool, pool
 
 
 def _graph(arrays: Any, side: str) -> Graph:

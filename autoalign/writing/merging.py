@@ -13,8 +13,8 @@ from autoalign.core.vocabulary import SAME_AS
 
 @dataclass(frozen=True, eq=False)
 class Merged:
-    graphs: tuple[Dataset, Dataset]
-    renamed: tuple[dict[str, str], ...]  # for each graph, the IRIs that give way and those that take their place
+    graphs: Sequence[Dataset]
+    renamed: Sequence[dict[str, str]]  # for each graph, the IRIs that give way and those that take their place
     aliases: list[tuple[str, str]]  # each IRI that was kept, with one that gave way to it
 
     def quads(self) -> Iterator[Quad]:

@@ -1,0 +1,63 @@
+"""The command that finds duplicates and clusters."""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from autoalign.cli import options as o
+from autoalign.cli.terminal import say, showing_progress
+from autoalign.settings import Cardinality, Settings
+
+
+def cluster(
+    files: Annotated[list[Path], Argument(metavar="FILE...", help="Tables, RDF files, or folders or archives of RDF.")],
+    output: o.Outputs = None,
+    clusters: o.Clusters = None,
+    report: o.Report = None,
+    save: o.Save = None,
+    type_pairs: o.TypePairs = None,
+    predicate_pairs: o.PredicatePairs = None,
+    verbose: o.Verbose = False,
+    threshold: o.Threshold = None,
+    min_precision: o.MinPrecision = None,
+    cardinality: Annotated[
+        Cardinality,
+        Option(help="one-to-one says that no input has duplicates of its own.", rich_help_panel="Which links"),
+    ] = Settings.cardinality,
+    known: o.Known = None,
+    format: o.Format = None,
+    skip_bad_lines: o.SkipBadLines = False,
+    type_predicates: o.TypePredicates = None,
+    id_column: o.IdColumn = None,
+    compare_ids: o.CompareIds = False,
+    name: o.Name = None,
+    ignore: o.Ignore = None,
+    must_agree: o.MustAgree = None,
+    images: o.Images = None,
+    image_predicates: o.ImagePredicates = None,
+    llm: o.Llm = None,
+    base_url: o.BaseUrl = None,
+    prompt: o.Prompt = None,
+    cache_dir: o.CacheDir = None,
+    type_alignment: o.TypeAlignment = Settings.type_alignment,
+    without: o.Without = None,
+    encoder: o.Encoder = Settings.encoder,
+    image_model: o.ImageModel = Settings.image_model,
+    device: o.Device = Settings.device,
+    seed: o.Seed = Settings.seed,
+) -> None:
+    """Find the duplicates in one table or graph, or the same thing across any number of them."""
+    arguments, start = dict(locals()), time.perf_counter()
+    import autoalign
+    from autoalign.cli.cluster_summary import summarise_clusters
+    from autoalign.cli.outputs import Outputs
+    from autoalign.reading.inputs import all_input_files
+
+    settings, outputs = o.settings_among(arguments), Outputs.among(arguments)
+    outputs.check(all_input_files([*files, known, prompt], format))
+    with showing_progress(verbose):
+        result = autoalign.cluster(*files, llm=llm, known=known, **settings)
+        written = outputs.write(result)
+    say([*summarise_clusters(result), f"Wrote {', '.join(map(str, written))} in {time.perf_counter() - start:.1f} s."])

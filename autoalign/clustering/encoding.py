@@ -1,0 +1,19 @@
+"""An input is in many runs, but its names need encoding only once."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from autoalign.core.arrays import Floats
+from autoalign.core.dense import Encoder
+
+
+class RememberingEncoder:
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder = encoder
+        self._vectors: dict[str, Floats] = {}
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        if new := [text for text in dict.fromkeys(texts) if text not in self._vectors]:
+            self._vectors.update(zip(new, self._encoder.encode(new), strict=True))
+        return np.array([self._vectors[text] for text in texts])

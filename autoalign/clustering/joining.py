@@ -1,0 +1,100 @@
+"""Joins scored pairs into clusters: the best supported first, each time judging two clusters as wholes."""
+
+import heapq
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from autoalign.core.arrays import Floats
+from autoalign.core.candidates import Candidates
+from autoalign.core.pairs import Pairs
+
+Barrier = Callable[[Sequence[int], Sequence[int]], bool]  # whether two clusters must stay apart
+
+THRESHOLD = 0.5
+_LEAST_SUPPORT = 0.01
+_LIKELY = 0.5
+_ENOUGH_PARTNERS = 4  # a run scores only each entity's best few, so in a large cluster most pairs have no score
+
+
+def join(found: Candidates, accepted: Pairs, are_parted: Barrier) -> Candidates:
+    """The links are the likely pairs within a cluster.
+
+    None is surer than the join that brought its ends together, so a threshold undoes exactly the joins below it.
+    """
+    support = _Joiner(found, accepted, are_parted).run()
+    chosen = (support > 0) & (found.confidence >= np.minimum(support, _LIKELY))
+    confidence = np.where(chosen, np.minimum(found.confidence, support), found.confidence)
+    return replace(found, confidence=confidence, chosen=chosen)[~found.pairs.among(accepted)]
+
+
+@dataclass(eq=False)
+class _Border:
+    """The scored pairs between two clusters."""
+
+    rows: list[int] = field(default_factory=list)
+    total: float = 0.0  # of their probabilities
+
+
+@dataclass(eq=False)
+class _Cluster:
+    members: list[int]
+    borders: dict["_Cluster", _Border] = field(default_factory=dict)
+
+
+class _Joiner:
+    def __init__(self, found: Candidates, accepted: Pairs, are_parted: Barrier) -> None:
+        self._are_parted = are_parted
+        self._support = np.zeros(len(found.pairs))
+        rows = np.flatnonzero(found.confidence >= _LEAST_SUPPORT)
+        pairs = found.pairs[rows] + accepted
+        self._cluster_of = {node: _Cluster([node]) for node in np.union1d(pairs.source, pairs.target).tolist()}
+        self._queue: list[tuple[float, int, int]] = []  # less the support, and a member of each cluster
+
+        columns = rows, found.pairs.source[rows], found.pairs.target[rows], found.confidence[rows]
+        for row, start, end, probability in zip(*(column.tolist() for column in columns), strict=True):
+            left, right = self._cluster_of[start], self._cluster_of[end]
+            left.borders[right] = right.borders[left] = _Border([row], probability)
+            self._offer(left, right)
+        for start, end in zip(accepted.source.tolist(), accepted.target.tolist(), strict=True):
+            if self._cluster_of[start] is not self._cluster_of[end]:
+                self._merge(self._cluster_of[start], self._cluster_of[end], 1.0)
+
+    def run(self) -> Floats:
+        """For each pair, the support with which its ends came together, or 0."""
+        lowest = 1.0
+        while self._queue:
+            offered, start, end = heapq.heappop(self._queue)
+            left, right = self._cluster_of[start], self._cluster_of[end]
+            if left is right:
+                continue
+            if _support(left, right) < -offered:  # one of them has grown since
+                self._offer(left, right)
+            elif not self._are_parted(left.members, right.members):
+                lowest = min(lowest, -offered)
+                self._merge(left, right, lowest)
+        return self._support
+
+    def _offer(self, left: _Cluster, right: _Cluster) -> None:
+        if (support := _support(left, right)) >= _LEAST_SUPPORT:
+            heapq.heappush(self._queue, (-support, left.members[0], right.members[0]))
+
+    def _merge(self, left: _Cluster, right: _Cluster, support: float) -> None:
+        small, large = sorted((left, right), key=lambda cluster: len(cluster.members))
+        self._support[large.borders.pop(small, _Border()).rows] = support
+        small.borders.pop(large, None)
+        large.members += small.members
+        self._cluster_of.update(dict.fromkeys(small.members, large))
+        for other, border in small.borders.items():
+            del other.borders[small]
+            shared = other.borders[large] = large.borders.setdefault(other, _Border())
+            shared.rows += border.rows
+            shared.total += border.total
+            self._offer(large, other)
+
+
+def _support(left: _Cluster, right: _Cluster) -> float:
+    """The mean probability of the pairs between two clusters. A pair that was not scored counts as 0."""
+    fewer, more = sorted((len(left.members), len(right.members)))
+    return min(left.borders[right].total / (fewer * min(more, _ENOUGH_PARTNERS)), 1.0)

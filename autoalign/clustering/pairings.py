@@ -1,0 +1,96 @@
+"""Turns a run on all inputs into runs on two, and what those find into one solution."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, combinations_with_replacement
+
+import numpy as np
+
+from autoalign.clustering.agreements import hints_between
+from autoalign.clustering.pool import Pool
+from autoalign.core.arrays import Mask, mask_of
+from autoalign.core.candidates import Candidates
+from autoalign.core.pairs import Pairs
+from autoalign.describing.entities import Entities
+from autoalign.describing.rows import firsts
+from autoalign.describing.rules import Rules, make_rules
+from autoalign.schema.pairs import TermPair, best_first
+from autoalign.settings import Settings
+from autoalign.task import Solution
+
+
+@dataclass(frozen=True, eq=False)
+class Pairing:
+    """Two of the pool's inputs, or one against itself."""
+
+    pool: Pool
+    source: int
+    target: int
+
+    @property
+    def sides(self) -> tuple[Entities, Entities]:
+        return self.pool.parts[self.source], self.pool.parts[self.target]
+
+    def rules(self, settings: Settings, accepted: Pairs, rejected: Pairs) -> Rules:
+        settings = replace(settings, must_agree=hints_between(*self.sides, settings.must_agree))
+        return make_rules(*self.sides, settings, self._own(accepted), self._own(rejected))
+
+    def pooled(self, solution: Solution) -> Solution:
+        candidates = replace(solution.candidates, pairs=self._pooled(solution.candidates.pairs))
+        solution = replace(solution, candidates=candidates, unreported=self._pooled(solution.unreported))
+        return replace(solution, type_pairs=[], predicate_pairs=[]) if self.source == self.target else solution
+
+    def eligible(self, rules: Rules) -> Mask:
+        sources, targets = self.pool.places[self.source], self.pool.places[self.target]
+        return mask_of(np.append(sources[rules.linkable[0]], targets[rules.linkable[1]]), self.pool.size)
+
+    def _own(self, pairs: Pairs) -> Pairs:
+        """Those of the pool's pairs that join these inputs, either way round."""
+        starts, ends = np.append(pairs.source, pairs.target), np.append(pairs.target, pairs.source)
+        own = Pairs(self.pool.nodes_in(self.source)[starts], self.pool.nodes_in(self.target)[ends])
+        return own[(own.source >= 0) & (own.target >= 0)]
+
+    def _pooled(self, pairs: Pairs) -> Pairs:
+        sources, targets = self.pool.places[self.source], self.pool.places[self.target]
+        return self.pool.turned(Pairs(sources[pairs.source], targets[pairs.target]))
+
+
+def pairings(pool: Pool, with_duplicates: bool) -> list[Pairing]:
+    choose = combinations_with_replacement if with_duplicates else combinations
+    return [Pairing(pool, source, target) for source, target in choose(range(len(pool.parts)), 2)]
+
+
+def combine(solutions: Sequence[Solution]) -> Solution:
+    return Solution(
+        _each_once(_concatenated([solution.candidates for solution in solutions])),
+        _best_of([pair for solution in solutions for pair in solution.type_pairs]),
+        _best_of([pair for solution in solutions for pair in solution.predicate_pairs]),
+        unreported=Pairs.union(*(solution.unreported for solution in solutions)),
+    )
+
+
+def _concatenated(parts: Sequence[Candidates]) -> Candidates:
+    kinds = dict.fromkeys(kind for part in parts for kind in part.evidence)
+    return Candidates(
+        sum((part.pairs for part in parts), Pairs()),
+        np.concatenate([part.score for part in parts]),
+        np.concatenate([part.confidence for part in parts]),
+        np.concatenate([part.chosen for part in parts]),
+        {
+            kind: np.concatenate([part.evidence.get(kind, np.zeros(len(part.pairs), np.float16)) for part in parts])
+            for kind in kinds
+        },
+    )
+
+
+def _each_once(found: Candidates) -> Candidates:
+    """A pair of one input's entities is scored in both directions. The surer counts."""
+    found = found[np.argsort(-found.confidence, kind="stable")]
+    return found[firsts(found.pairs.keys) & (found.pairs.source != found.pairs.target)]
+
+
+def _best_of(pairs: list[TermPair]) -> list[TermPair]:
+    best: dict[tuple[frozenset[str], bool], TermPair] = {}
+    for pair in best_first(pairs):
+        best.setdefault((frozenset((pair.source, pair.target)), pair.inverse), pair)
+    return list(best.values())

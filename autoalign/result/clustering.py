@@ -1,0 +1,94 @@
+"""The result of a run that finds clusters."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from autoalign.clustering.groups import clusters_of
+from autoalign.clustering.joining import THRESHOLD
+from autoalign.clustering.pool import Pool
+from autoalign.core.arrays import Mask
+from autoalign.core.pairs import Pairs
+from autoalign.files import PathLike
+from autoalign.result.alignment import Alignment
+from autoalign.settings import Settings
+from autoalign.task import Solution
+from autoalign.writing.frames import Texts, text_frame, write_frame
+
+if TYPE_CHECKING:
+    import polars
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Clustering(Alignment):
+    """An alignment of all inputs with themselves, in which each link is listed once."""
+
+    source: Pool
+    target: Pool
+
+    @classmethod
+    def of_pool(
+        cls,
+        pool: Pool,
+        eligible: Mask,
+        solution: Solution,
+        accepted: Pairs,
+        rejected: Pairs,
+        settings: Settings,
+        notes: list[str],
+        inputs: tuple[Path, ...],
+    ) -> Self:
+        candidates = solution.candidates.finished(accepted)
+        return cls(
+            source=pool,
+            target=pool,
+            eligible=(eligible, eligible),
+            candidates=candidates,
+            unreported=solution.unreported,
+            rejected=rejected,
+            threshold=THRESHOLD,
+            type_pairs=solution.type_pairs,
+            predicate_pairs=solution.predicate_pairs,
+            settings=settings.public(),
+            notes=notes,
+            inputs=inputs,
+        )
+
+    def __repr__(self) -> str:
+        return f"<Clustering of {len(self.clusters):,} clusters at threshold {self.threshold:g}>"
+
+    @cached_property
+    def clusters(self) -> list[list[str]]:
+        """The largest first. An entity with no link is a cluster of its own."""
+        pool, is_listed = self.source, self.eligible[0].copy()
+        for member, nodes in zip(pool.roster.members, pool.places, strict=True):
+            is_listed[nodes] |= member.is_table  # even a row with nothing to compare
+        entities = (pool.graph.nodes[node] for node in np.flatnonzero(is_listed))
+        return clusters_of(((link.source, link.target) for link in self.links), entities)
+
+    def cluster_frame(self) -> "polars.DataFrame":
+        """Each entity's cluster, with the columns cluster, entity, input, id and label."""
+        import polars as pl
+
+        pool = self.source
+        number_of = {entity: number for number, cluster in enumerate(self.clusters, 1) for entity in cluster}
+        rows = sorted(
+            (number_of[entity], input, entity, id)
+            for input, member in enumerate(pool.roster.members)
+            for id in member.ids
+            if (entity := pool.roster.entity(input, id)) in number_of
+        )
+        columns: Texts = {
+            "entity": [entity for _, _, entity, _ in rows],
+            "input": [pool.input_names[input] for _, input, _, _ in rows],
+            "id": [id for *_, id in rows],
+            "label": [pool.parts[input].name_of(id) for _, input, _, id in rows],
+        }
+        return text_frame(columns).insert_column(0, pl.Series("cluster", [number for number, *_ in rows], pl.Int64))
+
+    def write_clusters(self, path: PathLike) -> None:
+        """The extension names the format: .csv, .tsv or .parquet."""
+        write_frame(self.output(path), self.cluster_frame(), ids=("entity", "id"))
