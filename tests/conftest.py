@@ -55,16 +55,17 @@ def example():
 
 @pytest.fixture
 def server():
-    """A server on loopback. It answers with its `replies` of (status, body) in turn, and repeats the last."""
+    """A server on loopback. It answers with its `replies` of (status, body, *headers), and repeats the last."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             httpd.requests.append((self.path, self.rfile.read(int(self.headers.get("content-length", 0))).decode()))
             httpd.headers.append(self.headers)
-            status, body = httpd.replies.pop(0) if len(httpd.replies) > 1 else httpd.replies[0]
+            status, body, *headers = httpd.replies.pop(0) if len(httpd.replies) > 1 else httpd.replies[0]
             self.send_response(status)
             self.send_header("content-type", "application/json")
-            self.send_header("retry-after", "0")
+            for header in [("retry-after", "0"), *headers]:
+                self.send_header(*header)
             self.end_headers()
             self.wfile.write(body.encode())
 

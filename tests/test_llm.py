@@ -26,8 +26,9 @@ def openai_reply(text, ending="done"):
     return 200, json.dumps({"id": "1", "object": "chat.completion", "model": "m", "choices": [choice]})
 
 
-def failure(status):
-    return status, json.dumps({"type": "error", "error": {"type": "error", "message": f"failed for {KEY}"}})
+def failure(status, *headers, **error):
+    error = {"type": "error", "message": f"failed for {KEY}"} | error
+    return status, json.dumps({"type": "error", "error": error}), *headers
 
 
 def entries():
@@ -77,10 +78,44 @@ def test_retries_end_with_an_error_that_hides_the_key(hosted):
     assert len(hosted.requests) == 6
 
 
-def test_a_bad_key_fails_at_once(hosted):
-    hosted.replies = [failure(401)]
-    assert hosted.ask().refused("_API_KEY")
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (failure(401), "_API_KEY"),
+        (failure(403, message="no access to m"), "denies access to this model"),
+        (failure(429, code="insufficient_quota"), "quota is spent"),
+        (failure(429, type="insufficient_quota"), "quota is spent"),
+        (failure(429, message="This request would exceed your account's monthly spend limit."), "quota is spent"),
+        (failure(500, ("x-should-retry", "false")), "failed for ***"),
+    ],
+)
+def test_a_lasting_fault_fails_at_once_and_is_named(hosted, reply, cause):
+    hosted.replies = [reply]
+    assert hosted.ask().refused(cause)
     assert len(hosted.requests) == 1
+
+
+def test_another_server_is_told_not_to_sample_unless_it_refuses_that(hosted):
+    hosted.replies[:0] = [failure(400, message="Unsupported value: 'temperature'")]
+    assert hosted.ask().status == 0
+    assert [json.loads(body).get("temperature") for _, body in hosted.requests] == [0, None]
+
+
+def test_the_providers_own_server_gets_no_temperature():
+    from autoalign.llm.hosted import AnthropicChat, OpenAIChat
+
+    assert not any(chat.at(chat.official_url, "m").sampling() for chat in (AnthropicChat, OpenAIChat))
+
+
+def test_a_model_with_retries_is_retried_and_cached():
+    class Flaky(FakeListChatModel):
+        def _call(self, *arguments, **options):
+            if (reply := super()._call(*arguments, **options)) == "down":
+                raise ConnectionError
+            return reply
+
+    chat = Flaky(responses=["down", ANSWER, "unreadable"]).with_retry(wait_exponential_jitter=False)
+    assert [len(autoalign.align_types(FILMS, MOVIES, llm=chat).pairs) for _ in range(2)] == [2, 2]
 
 
 @pytest.mark.parametrize(
@@ -197,6 +232,17 @@ def test_a_local_model_runs_in_process():
     reply = LocalChat(model="HuggingFaceTB/SmolLM2-135M-Instruct", max_tokens=3).invoke("List ten rivers in JSON.")
     assert reply.text.startswith("[")
     assert reply.response_metadata["finish_reason"] == "length"
+
+
+def test_a_local_models_odds_do_not_depend_on_the_other_prompts():
+    from autoalign.neural.language_model import LanguageModel
+
+    model = LanguageModel("HuggingFaceTB/SmolLM2-135M-Instruct", "cpu")
+    prompts = [f"Repeat this word: {text}" for text in ("cat cat cat cat", "dog", "cat")]
+    together = dict(model.log_odds(prompts, "The word is", "cat", "dog"))
+    alone = [odds for prompt in prompts for _, odds in model.log_odds([prompt], "The word is", "cat", "dog")]
+    assert [together[number] for number in range(3)] == pytest.approx(alone, abs=0.01)
+    assert alone[2] > 0 > alone[1]
 
 
 @pytest.mark.parametrize(

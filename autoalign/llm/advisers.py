@@ -1,15 +1,15 @@
 """Whoever answers questions about types: a model behind the cache, the cache alone, or the stub."""
 
 import logging
-from typing import TYPE_CHECKING, Protocol, Union
+from typing import TYPE_CHECKING, Any, Protocol, Union
 
 from autoalign.core.text import fold
-from autoalign.errors import AutoAlignError, some_of
+from autoalign.errors import AutoAlignError
 from autoalign.files import check_folder
-from autoalign.llm.cache import DamagedEntry, ReplyCache, Request
+from autoalign.llm.cache import DamagedEntry, Replayer, ReplyCache, Request
 from autoalign.llm.identity import identify
 from autoalign.llm.prompt import Question
-from autoalign.llm.replies import UnusableReply, parse_pairs
+from autoalign.llm.replies import UnusableReply, finished_text, parse_pairs
 from autoalign.settings import Settings
 
 if TYPE_CHECKING:
@@ -18,10 +18,6 @@ if TYPE_CHECKING:
 ChatModel = Union[str, "BaseChatModel"]
 
 _log = logging.getLogger("autoalign")
-_FAILED_ENDINGS = {
-    **dict.fromkeys(("length", "max_tokens", "model_context_window_exceeded", "pause_turn"), "the reply was cut off"),
-    **dict.fromkeys(("refusal", "content_filter", "safety"), "the model refused"),
-}
 
 
 class Adviser(Protocol):
@@ -33,23 +29,29 @@ class Adviser(Protocol):
 def choose_adviser(llm: ChatModel | None, settings: Settings) -> Adviser | None:
     if llm is None:
         return None
-    cache = ReplyCache(settings.cache_dir)
+    cache, model = ReplyCache(settings.cache_dir), open_chat(llm, settings)
+    if not isinstance(model, str):
+        return CachedModel(model, cache)
+    return Stub() if model == "stub" else Replay(Replayer(cache, model.partition(":")[2]))
+
+
+def open_chat(llm: ChatModel, settings: Settings) -> ChatModel:
+    """The model that a name stands for. The stub and a replay have none, and stay names."""
     if not isinstance(llm, str):
-        return CachedModel(llm, cache)
+        return llm
     provider, _, model = llm.partition(":")
-    if llm == "stub":
-        return Stub()
-    if provider == "replay":
-        return Replay(cache, model)
+    if llm == "stub" or provider == "replay":
+        return llm
+    limit: dict[str, Any] = {}
     if model and provider == "local":
         from autoalign.llm.local import LocalChat
 
-        return CachedModel(LocalChat(model=model, device=settings.device), cache)
+        return LocalChat(model=model, device=settings.device, **limit)
     if model and provider in ("anthropic", "openai"):
         from autoalign.llm.hosted import AnthropicChat, OpenAIChat
 
         hosted = AnthropicChat if provider == "anthropic" else OpenAIChat
-        return CachedModel(hosted.at(settings.base_url, model), cache)
+        return hosted.at(settings.base_url, model, **limit)
     raise AutoAlignError(f"unknown --llm {llm}: use anthropic:MODEL, openai:MODEL, local:HF_MODEL, stub or replay")
 
 
@@ -66,39 +68,21 @@ class CachedModel:
         except (DamagedEntry, UnusableReply):
             _log.warning("the cache entry %s is damaged; asking the model again", self._cache.path(request))
         check_folder(self._cache.folder)
-        reply = self._chat.invoke(question.prompt)
-        for key in ("finish_reason", "stop_reason", "done_reason"):
-            if failure := _FAILED_ENDINGS.get(str(reply.response_metadata.get(key)).lower()):
-                raise UnusableReply(failure)
-        pairs = parse_pairs(reply.text, question)
-        self._cache.folder.mkdir(parents=True, exist_ok=True)
-        self._cache.put(request, reply.text)
+        reply = finished_text(self._chat.invoke(question.prompt))
+        pairs = parse_pairs(reply, question)
+        self._cache.put(request, reply)
         return pairs
 
 
 class Replay:
-    def __init__(self, cache: ReplyCache, model: str) -> None:
-        self._cache, self._model = cache, model
-        self.name = "replay"
+    def __init__(self, replayer: Replayer) -> None:
+        self._replayer = replayer
+        self.name = replayer.name
 
     def answer(self, question: Question) -> list[tuple[str, str]]:
-        entries = self._cache.all_for(question.prompt)
-        of_origin = [entry for entry in entries if self._model in ("", entry[0].origin)]
-        entries = of_origin or [entry for entry in entries if self._model == entry[0].model]
-        origins = sorted({request.origin for request, _ in entries})
-        if not entries:
-            raise AutoAlignError(
-                f"replay: {self._cache.folder} holds no reply to this prompt; run once with a model to record it"
-            )
-        if len(origins) > 1:
-            choices = some_of([f"replay:{origin}" for origin in origins])
-            raise AutoAlignError(f"replay: several models answered this prompt; choose one of {choices}")
-        (request, reply), self._model = entries[0], origins[0]
-        self.name = f"replay of {request.model}"
-        try:
-            return parse_pairs(reply, question)
-        except UnusableReply as error:
-            raise DamagedEntry(f"the cache entry {self._cache.path(request)} is damaged") from error
+        pairs = self._replayer.read(question.prompt, lambda reply: parse_pairs(reply, question))
+        self.name = self._replayer.name
+        return pairs
 
 
 class Stub:

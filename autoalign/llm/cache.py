@@ -2,16 +2,19 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from platformdirs import user_cache_path
 
-from autoalign.errors import AutoAlignError
+from autoalign.errors import AutoAlignError, some_of
 from autoalign.files import write_text
 
 VERSION = 1
+
+Answer = TypeVar("Answer")
 
 
 class DamagedEntry(AutoAlignError):
@@ -47,6 +50,7 @@ class ReplyCache:
 
     def put(self, request: Request, reply: str) -> None:
         entry = {"version": VERSION, **asdict(request), "reply": reply}
+        self.folder.mkdir(parents=True, exist_ok=True)
         write_text(self.path(request), [json.dumps(entry, ensure_ascii=False, indent=2), "\n"])
 
     def _read(self, path: Path) -> tuple[Request, str]:
@@ -60,6 +64,33 @@ class ReplyCache:
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise DamagedEntry(f"the cache entry {path} is damaged") from error
         raise DamagedEntry(f"the cache entry {path} is damaged")
+
+
+class Replayer:
+    """Answers from the cache alone, and keeps to the first model that it finds there."""
+
+    def __init__(self, cache: ReplyCache, model: str) -> None:
+        self._cache, self._model = cache, model
+        self.name = "replay"
+
+    def read(self, prompt: str, parse: Callable[[str], Answer]) -> Answer:
+        entries = self._cache.all_for(prompt)
+        of_origin = [entry for entry in entries if self._model in ("", entry[0].origin)]
+        entries = of_origin or [entry for entry in entries if self._model == entry[0].model]
+        origins = sorted({request.origin for request, _ in entries})
+        if not entries:
+            raise AutoAlignError(
+                f"replay: {self._cache.folder} holds no reply to this prompt; run once with a model to record it"
+            )
+        if len(origins) > 1:
+            choices = some_of([f"replay:{origin}" for origin in origins])
+            raise AutoAlignError(f"replay: several models answered this prompt; choose one of {choices}")
+        (request, reply), self._model = entries[0], origins[0]
+        self.name = f"replay of {request.model}"
+        try:
+            return parse(reply)
+        except AutoAlignError as error:
+            raise DamagedEntry(f"the cache entry {self._cache.path(request)} is damaged") from error
 
 
 def digest(value: Any) -> str:

@@ -31,6 +31,14 @@ def identify(chat: object) -> tuple[str, dict[str, Any]]:
     return f"{model._llm_type}:{name if isinstance(name, str) else type(model).__name__}", parameters
 
 
+def destination(chat: object) -> str:
+    """Where a model's requests go, for the user's eyes."""
+    name, parameters = identify(chat)
+    host = parameters.get("server", "").partition("/")[0]
+    official = urlsplit(getattr(chat, "official_url", "")).netloc
+    return str(host or official or f"the provider of {name}")
+
+
 def _unwrapped(chat: Any) -> tuple[Any, dict[str, Any]]:
     """The model inside `bind`, `with_config` and `with_retry`, and the arguments that they bind."""
     from langchain_core.language_models import BaseChatModel

@@ -1,14 +1,12 @@
-"""A Hugging Face chat model, run in this process."""
+"""A chat model that runs in this process."""
 
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING
 
 from autoalign.llm.chat import SingleTurnChat
-from autoalign.neural.device import pick_device
-from autoalign.neural.hub import loading, quiet_transformers
 
-# Small models keep to the format when the reply is begun for them.
-_OPENING = "["
+if TYPE_CHECKING:
+    from autoalign.neural.language_model import LanguageModel
 
 
 class LocalChat(SingleTurnChat):
@@ -20,23 +18,11 @@ class LocalChat(SingleTurnChat):
         return "local"
 
     @cached_property
-    def loaded(self) -> tuple[Any, Any]:
-        from transformers import AutoModelForCausalLM, AutoTokenizer
+    def loaded(self) -> "LanguageModel":
+        from autoalign.neural.language_model import LanguageModel
 
-        quiet_transformers()
-        device = pick_device(self.device)
-        with loading(self.model):
-            precision = "float32" if device.type == "cpu" else "auto"
-            network: Any = AutoModelForCausalLM.from_pretrained(self.model, dtype=precision, use_safetensors=True)
-            return AutoTokenizer.from_pretrained(self.model), network.to(device)
+        return LanguageModel(self.model, self.device)
 
     def complete(self, prompt: str) -> tuple[str, str | None]:
-        tokenizer, network = self.loaded
-        turn = [{"role": "user", "content": prompt}]
-        text = tokenizer.apply_chat_template(turn, tokenize=False, add_generation_prompt=True) + _OPENING
-        inputs = tokenizer(text, return_tensors="pt", add_special_tokens=False).to(network.device)
-        tokens = network.generate(**inputs, max_new_tokens=self.max_tokens, do_sample=False)[
-            0, inputs.input_ids.shape[1] :
-        ]
-        reason = "length" if len(tokens) >= self.max_tokens else "stop"
-        return _OPENING + tokenizer.decode(tokens, skip_special_tokens=True), reason
+        reply, is_cut_off = self.loaded.complete(prompt, "[", self.max_tokens)
+        return reply, "length" if is_cut_off else "stop"

@@ -1,13 +1,22 @@
-"""Reads type pairs out of a model's reply."""
+"""Reads a model's reply."""
 
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from autoalign.errors import AutoAlignError
 from autoalign.llm.prompt import Question
 
+if TYPE_CHECKING:
+    from langchain_core.messages import BaseMessage
+
+_CUT_OFF = "the reply was cut off; --max-tokens raises the limit, which thinking counts against"
+_FAILED_ENDINGS = {
+    **dict.fromkeys(("length", "max_tokens"), _CUT_OFF),
+    **dict.fromkeys(("model_context_window_exceeded", "pause_turn"), "the reply was cut off"),
+    **dict.fromkeys(("refusal", "content_filter", "safety"), "the model refused"),
+}
 _TAG = r"(?:\w+:)?(?:think|thinking|thought|reasoning)"
 _REASONING_ENDS = re.compile(rf"</{_TAG}>|\[/THINK\]|<\|channel\|>final<\|message\|>", re.IGNORECASE)
 _REASONING_BEGINS = re.compile(rf"<{_TAG}>|\[THINK\]|<\|channel\|>analysis", re.IGNORECASE)
@@ -20,9 +29,16 @@ class UnusableReply(AutoAlignError):
     """The reply is no answer. It is never cached, and never taken to mean "no pairs"."""
 
 
+def finished_text(reply: "BaseMessage") -> str:
+    for key in ("finish_reason", "stop_reason", "done_reason"):
+        if failure := _FAILED_ENDINGS.get(str(reply.response_metadata.get(key)).lower()):
+            raise UnusableReply(failure)
+    return reply.text
+
+
 def parse_pairs(reply: str, question: Question) -> list[tuple[str, str]]:
     """The pairs in the reply, less those with a type that was never offered."""
-    answer = _without_reasoning(reply)
+    answer = without_reasoning(reply)
     if not answer:
         raise UnusableReply("the reply is empty")
     arrays = [_offered(array, question) for array in _arrays_of_pairs(answer)]
@@ -35,7 +51,7 @@ def parse_pairs(reply: str, question: Question) -> list[tuple[str, str]]:
     return max(arrays, key=len, default=[])
 
 
-def _without_reasoning(reply: str) -> str:
+def without_reasoning(reply: str) -> str:
     """Some chat templates open the reasoning in the prompt, so that the reply holds only its end."""
     after_the_last = _REASONING_ENDS.split(reply)[-1]
     return _REASONING_BEGINS.split(after_the_last)[0].strip()
