@@ -1,20 +1,21 @@
-"""The report, in a real browser."""
+"""The review page, in Chromium."""
 
+import re
 import shutil
-from dataclasses import replace
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from scipy.stats import binomtest
 
 import autoalign
-from autoalign.core.candidates import Candidates
-from autoalign.core.vocabulary import RDFS, STRING
-from autoalign.describing.entities import Entities
-from autoalign.reading.builder import build_graph
+from autoalign.core.vocabulary import RDFS
+from autoalign.evidence import names
 from autoalign.reading.links import read_links
-from graphs import FILMS, MOVIES, A, B, align, pairs_in, write
+from graphs import FILM, FILMS, MOVIES, A, align, pairs_in, pairs_of, write
+from reviewing import invented, serving, table, towns
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium; .ci/run installs it")
@@ -27,62 +28,197 @@ def browser():
 
 
 @pytest.fixture
-def show(browser):
-    """Opens report.html, and afterwards checks that it had no error and asked for nothing."""
-    context, faults = browser.new_context(offline=True), []
+def context(browser):
+    context, errors = browser.new_context(), []
+    context.on("weberror", lambda error: errors.append(error.error))
+    yield context
+    context.close()
+    assert not errors
 
-    def open_page():
-        page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("request", lambda request: request.url.endswith("/report.html") or faults.append(request.url))
-        page.goto(Path("report.html").absolute().as_uri())
-        return page
+
+@pytest.fixture
+def show(context):
+    """Opens the report of a run in a new tab, and afterwards checks that it logged and asked for nothing."""
+    faults = []
+    context.set_offline(True)
+    context.on("console", lambda message: faults.append(message.text))
+    context.on("request", lambda request: re.match("data:|file:.*/report.html", request.url) or faults.append(request))
+
+    def open_page(result=None):
+        if result:
+            autoalign.write_report(result, "report.html")
+        return visit(context.new_page(), Path("report.html").absolute().as_uri())
 
     yield open_page
-    context.close()
     assert not faults
 
 
-def download(page):
-    with page.expect_download() as pending:
-        page.keyboard.press("d")
-    assert pending.value.suggested_filename == "decisions.tsv"
-    pending.value.save_as("decisions.tsv")
-    return read_links("decisions.tsv")
+def visit(page, url):
+    page.goto(url)
+    expect(page.locator("#total")).not_to_be_empty()
+    return page
 
 
-def test_review_download_and_rerun(cli, show, example):
-    cli("align", FILMS, MOVIES, "--report", "report.html")
-    page = show()
-    for key in "ararkju":
+def press(page, keys):
+    for key in keys:
+        expect(page.locator("#facts .id")).to_have_count(2)
+        expect(page.locator("#facts h3")).to_have_text(page.locator("[aria-selected=true] bdi").all_inner_texts())
         page.keyboard.press(key)
+
+
+def download(page, name="decisions"):
+    with page.expect_download() as pending:
+        page.get_by_role("button", name=f"Download {name}").click()
+    assert pending.value.suggested_filename == f"{name}.tsv"
+    pending.value.save_as(f"{name}.tsv")
+    return read_links(f"{name}.tsv")
+
+
+def view(page, name):
+    return page.locator(f"#views [name={name}]")
+
+
+def test_decisions_and_place_outlast_the_page_and_two_tabs_add_up(show, example):
+    first = show(towns(example))
+    press(first, "ra")
+    download(first)
+    second = show()
+    expect(second.locator("#position")).to_have_value("3")
+    press(second, "a")
+    press(first, "jr")
+    expect(view(second, "undecided")).to_have_text("Undecided 0")
+    first.close()
+    second.close()
+    page = show()
+    decided = download(page)
+    assert sorted(decided.links) == [("001", "001"), ("004", "004")]
+    assert sorted(decided.rejected) == [("000", "000"), ("002", "002")]
+
+    # Other tables with the same ids have their own decisions, and are offered the one that was never downloaded.
+    press(page, "a")
+    other = show(invented(example, table("Ash"), table("Elm"), [(0, 0, 0.9, True)]))
+    expect(view(other, "rejected")).to_have_text("Rejected 0")
+    other.get_by_role("button", name="Add them to this review").click()
+    assert download(other).links == [("002", "002")]
+
+
+def test_a_rerun_shows_its_decisions_and_they_can_be_taken_back(cli, show, example):
+    page = show(example)
+    press(page, "ar")
     first = download(page)
-    by_doubt = sorted(example.links, key=lambda link: link.confidence)
-    assert (len(first.links), first.rejected) == (2, [(by_doubt[1].source, by_doubt[1].target)])
-    assert first.links[0] == (by_doubt[0].source, by_doubt[0].target)
-
     cli("align", FILMS, MOVIES, "--known", "decisions.tsv", "-o", "links.tsv", "--report", "report.html")
-    assert set(first.links) <= pairs_in("links.tsv")
+    assert set(first.links) < pairs_in("links.tsv")
     assert first.rejected[0] not in pairs_in("links.tsv")
+
+    page.evaluate("localStorage.clear()")
     page = show()
+    assert download(page) == first
+    view(page, "rejected").click()
+    press(page, "x")
+    second = download(show())
+    assert (second.links, second.rejected) == (first.links, [])
+
+
+@pytest.mark.parametrize("cardinality", ["one-to-one", "many-to-one", "many-to-many"])
+def test_another_partner_can_be_chosen_and_the_links_follow(cli, show, example, cardinality):
+    autoalign.save(towns(example, cardinality), "run")
+    page = show(autoalign.load("run"))
+    page.locator(".partner", has_text="Linked to Berne").click()
+    expect(page.locator("#facts td.agrees", has_text="Bern")).to_have_count(2)
     page.keyboard.press("a")
-    second = download(page)
-    assert set(first.links) < set(second.links)
-    assert second.rejected == first.rejected
+
+    page.locator("#search").fill("oslo")
+    expect(page.locator("#facts")).to_contain_text("It has no link: no candidate")
+    page.get_by_label("Search for a partner").fill("christ")
+    page.locator(".partner").click()
+    page.locator("#accept").click()
+
+    wanted = {("000", "001"), ("003", "003"), ("002", "002"), ("004", "004")}
+    wanted |= {"many-to-one": {("001", "001")}, "many-to-many": {("001", "001"), ("000", "000")}}.get(
+        cardinality, set()
+    )
+    assert set(download(page, "links").links) == wanted
+    page.locator("#threshold").fill("0.95")
+    expect(page.locator("#link-count")).to_have_text("3")
+    download(page, "links")
+    download(page)
+    shutil.copy("decisions.tsv", "run")
+    cli("export", "run", "-o", "all.tsv")
+    cli("export", "run", "-o", "sure.tsv", "--threshold", "0.95")
+    assert pairs_in("all.tsv") == wanted
+    assert Path("sure.tsv").read_text() == Path("links.tsv").read_text()
 
 
-def test_the_page_shows_counts_facts_and_pairs(show, example):
-    autoalign.write_report(example, "report.html")
-    page = show()
-    expect(page.locator("#link-count")).to_have_text("32")
-    expect(page.locator("#coverage")).to_contain_text("17 of 19")
+def test_one_gesture_is_one_decision_and_undo_acts_in_sight(show, example):
+    page = show(towns(example))
+    page.locator("#accept").dblclick()
+    expect(view(page, "accepted")).to_have_text("Accepted 1")
+    for _ in range(3):
+        page.keyboard.down("r")
+    page.keyboard.up("r")
+    expect(view(page, "rejected")).to_have_text("Rejected 1")
+
+    page.locator("#search").fill("rome")
+    expect(page.get_by_role("option", selected=True)).to_have_text("0.990RomeRome")
+    page.locator("#search").fill("")
+    expect(page.locator("#position")).to_have_value("3")
+    page.locator("#threshold").fill("0.9")
+    view(page, "unlinked").click()
+    page.keyboard.press("u")
+    expect(page.get_by_role("option", selected=True)).to_have_text("0.700BerneBern")
+    expect(view(page, "rejected")).to_have_text("Rejected 0")
+
+
+def test_the_page_shows_the_run_and_marks_facts_as_explain_does(show, example):
+    page = show(example)
+    expect(page.locator("#inputs")).to_have_text("examples/films.ttl, examples/movies.ttl")
+    expect(page.locator("#link-count")).to_have_text(str(len(example.links)))
     expect(page.locator("#types")).to_contain_text("filmmaker")
     expect(page.locator("#predicates")).to_contain_text("directorinverse ofdirected")
-    page.keyboard.type("/SOLARIS")
-    expect(page.get_by_role("option")).to_have_count(1)
-    expect(page.locator("#detail td.agrees", has_text="1972")).to_have_count(2)
-    expect(page.locator("#tally")).to_have_text("0 accepted, 0 rejected")
+    page.keyboard.type("/" + f"{FILM}Solaris".upper())
+    for told in autoalign.explain(example, f"{FILM}Solaris").split("\n\n")[1:3]:
+        if told.startswith("Runner-up"):
+            page.locator(".partner").first.click()
+        expect(page.locator("#facts .id").last).to_have_text(re.search("<(.*)>", told)[1])
+        for verdict, lines in zip(("agrees", "differs"), told.split("  against:"), strict=True):
+            shown = page.locator(f"#facts td.{verdict} > div").all_text_contents()
+            assert Counter(shown) == Counter(re.findall(r"^    \w+  .*?: (.*)", lines, re.MULTILINE))
+    assert "2002" in shown
+
+
+def test_the_spot_check_counts_only_its_own_draw(show, example, monkeypatch):
+    monkeypatch.setattr("autoalign.review.report.MOST_DETAILED", 100)
+    side, sure = [f"Name {row}" for row in range(300)], np.linspace(0.5, 0.99, 300).round(4)
+    page = show(
+        invented(example, table(*side, "Last"), table(*side), [(row, row, sure[row], True) for row in range(300)])
+    )
+    press(page, "r" * 20)
+    page.locator("#search").fill("last")
+    expect(page.locator("#facts")).to_contain_text("autoalign review DIR")
+
+    view(page, "sample").click()
+    page.locator("#sample-size").select_option("20")
+    drawn = [float(text[:5]) for text in page.locator("#list [role=option]").all_text_contents()]
+    doubtful = sum(confidence < sure[19] for confidence in drawn)
+    assert 0 < doubtful < 6
+    assert max(drawn) > 0.9
+    expect(page.locator("#measured")).not_to_contain_text("Measured")
+    expect(page.locator("#facts details")).to_contain_text(names.__doc__.splitlines()[0])
+    press(page, "a" * (20 - doubtful))
+    low, high = binomtest(20 - doubtful, 20).proportion_ci()
+    expect(page.locator("#measured")).to_have_text(
+        f"Measured precision {100 - 5 * doubtful}.0% (95% interval {np.floor(1000 * low) / 10}% to "
+        f"{np.ceil(1000 * high) / 10}%): {20 - doubtful} of 20 right. Our estimate: 74.5%."
+    )
+
+
+def test_within_one_graph_a_pair_is_the_same_either_way(show, example):
+    people = table("Ann", "Anne", "Anna")
+    page = show(invented(example, people, people, [(1, 0, 0.6, True), (1, 2, 0.9, True), (2, 0, 0.4, False)]))
+    page.locator(".partner", has_text="0.400").click()
+    page.keyboard.press("a")
+    assert sorted(download(page, "links").links) == [("000", "001"), ("000", "002"), ("001", "002")]
+    expect(view(page, "unlinked")).to_have_text("Unlinked 0")
 
 
 def test_markup_stays_text(show):
@@ -92,37 +228,34 @@ def test_markup_stays_text(show):
         rows = (f'<{iri}> <{RDFS}label> "{label}" .\n' for iri, label in zip(iris, labels, strict=True))
         write(f"{side}.nt", "".join(rows))
     result = autoalign.align("a.nt", "b.nt", encoder="none")
-    autoalign.write_report(result, "report.html")
-    page = show()
+    page = show(result)
     for label in labels:
         expect(page.locator("#list")).to_contain_text(label.replace("1B", "1b"))
-        page.keyboard.press("a")
+        press(page, "a")
     assert page.locator("a, img, b").count() == 0
-    assert set(download(page).links) == {(link.source, link.target) for link in result.links}
+    assert set(download(page).links) == pairs_of(result)
     assert "\n'=cmd|a\t'=cmd|b\t" in Path("decisions.tsv").read_text()
 
 
 def test_a_run_with_no_links_says_why(show):
-    autoalign.write_report(align('a:x rdfs:label "Oslo" .', 'b:x rdfs:label "Quinine" .'), "report.html")
-    expect(show().locator("#notes")).to_contain_text("nothing in common")
+    page = show(align('a:x rdfs:label "Oslo" .', 'b:x rdfs:label "Quinine" .'))
+    expect(page.locator("#alerts")).to_contain_text("nothing in common")
+    view(page, "unlinked").click()
+    expect(page.locator("#facts .id")).to_have_text(f"{A}x")
 
 
-def test_a_large_run_shows_a_page_at_a_time_and_follows_the_slider(show, example):
-    nodes, sure = np.arange(100_000), np.linspace(0.5, 0.9999, 100_000).round(4)
-    source, target = (
-        Entities(build_graph((f"{base}{n}", f"{RDFS}label", f"Name {n}", STRING) for n in nodes)) for base in (A, B)
-    )
-    candidates = Candidates(autoalign.Pairs(nodes, nodes), sure, sure, nodes >= 0)
-    result = replace(
-        example, source=source, target=target, eligible=(nodes >= 0,) * 2, candidates=candidates, threshold=0.5
-    )
-    autoalign.write_report(replace(result, unreported=autoalign.Pairs()), "report.html")
-    page = show()
-    expect(page.get_by_role("option")).to_have_count(100)
-    expect(page.locator("#selection")).to_contain_text("selection")
-    expect(page.locator("#link-count")).to_have_text("100,000")
-    page.locator("#threshold").fill("0.9")
-    expect(page.locator("#link-count")).to_have_text(f"{np.sum(sure >= 0.9):,}")
-    expect(page.locator("#precision")).to_have_text(f"{int(1000 * sure[sure >= 0.9].mean()) / 10}%")
-    page.locator("#search").fill("name 99998")
-    expect(page.get_by_role("option")).to_have_count(1)
+def test_the_server_writes_each_decision_even_after_a_stop(context, example):
+    autoalign.save(towns(example), "run")
+    write("run/decisions.tsv", "source\ttarget\tdecision\ngone\t000\taccept\n")
+    with serving() as server:
+        page = visit(context.new_page(), server.url)
+        expect(page.locator("#alerts")).to_contain_text("1 decision about entities that have left")
+        press(page, "r")
+        expect(page.locator("#saved")).to_have_text("All decisions are on disk")
+        assert read_links("run/decisions.tsv").rejected == [("000", "000")]
+    press(page, "a")
+    expect(page.locator("#alerts")).to_contain_text("Not on disk: 1 decision")
+    with serving(port=server.server_port) as server:
+        page = visit(context.new_page(), server.url)
+        expect(page.locator("#saved")).to_have_text("All decisions are on disk")
+    assert read_links("run/decisions.tsv").links == [("gone", "000"), ("001", "001")]

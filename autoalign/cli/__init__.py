@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from autoalign.cli import aligning, clustering, evaluating, inspecting, merging, saved_runs
+from autoalign.cli import aligning, clustering, evaluating, inspecting, merging, reviewing, saved_runs
 from autoalign.cli.terminal import LogHandler, complain
 from autoalign.errors import AutoAlignError
 
@@ -22,6 +22,7 @@ for command in (
     aligning.align,
     clustering.cluster,
     aligning.types,
+    reviewing.review,
     saved_runs.export,
     saved_runs.explain,
     merging.merge,

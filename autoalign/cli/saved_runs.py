@@ -1,5 +1,7 @@
 """The commands that work on a saved run."""
 
+from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
@@ -27,7 +29,7 @@ def export(
     from autoalign.review.summary import summarise
 
     check_cut(threshold, min_precision)
-    result, outputs = autoalign.load(run).cut(threshold, min_precision), Outputs.among(arguments)
+    result, outputs = _reviewed(run).cut(threshold, min_precision), Outputs.among(arguments)
     outputs.check(result.inputs)
     with showing_progress():
         written = outputs.write(result)
@@ -36,4 +38,17 @@ def export(
 
 def explain(run: o.Run, iri: Annotated[str, Argument(metavar="IRI", help="An entity of either graph.")]) -> None:
     """Show an entity's partner and runners-up, with the facts for and against each."""
-    say(autoalign.explain(autoalign.load(run), iri).split("\n"))
+    say(autoalign.explain(_reviewed(run), iri).split("\n"))
+
+
+def _reviewed(run: Path) -> "autoalign.Alignment":
+    """The run, with what was decided in `autoalign review`."""
+    from autoalign.review.decision_file import DecisionFile
+    from autoalign.review.decisions import with_decisions
+
+    result = autoalign.load(run)
+    file = DecisionFile(result, run)
+    if not file.path.exists():
+        return result
+    say([f"With the decisions in {file.path}."])
+    return replace(with_decisions(result, file.read()), inputs=tuple(dict.fromkeys([*result.inputs, file.path])))

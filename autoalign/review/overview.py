@@ -1,4 +1,4 @@
-"""The report's counts at each step of its slider, and the aligned schema."""
+"""The run as a whole: its inputs, its coverage at each step of the page's slider, and the aligned schema."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -7,10 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, Mask, group_max
+from autoalign.core.arrays import Floats, Mask, group_max
+from autoalign.core.pairs import Pairs
 from autoalign.describing.entities import Entities
 from autoalign.describing.predicates import predicate_name
+from autoalign.errors import some_of
 from autoalign.result.alignment import Alignment
+from autoalign.result.saving import INDEX
 from autoalign.review.summary import why_no_links
 from autoalign.schema.pairs import TermPair
 
@@ -18,20 +21,20 @@ _STEPS, _MOST_TYPES = 100, 12
 Namer = Callable[[str], str]
 
 
-def overview(result: Alignment, rows: Ints) -> dict[str, Any]:
-    """`rows` are the candidates that could be links, the least confident first."""
-    source, target = result.source, result.target
-    confidence, pairs = result.candidates.confidence[rows], result.candidates.pairs[rows]
+def overview(result: Alignment) -> dict[str, Any]:
+    source, target, chosen = result.source, result.target, result.candidates.chosen
+    confidence, pairs = result.candidates.confidence[chosen], result.candidates.pairs[chosen]
+    if source is target:
+        confidence, pairs = np.tile(confidence, 2), pairs + Pairs(pairs.target, pairs.source)
     cuts = np.union1d(np.arange(_STEPS + 1) / _STEPS, [result.threshold])
-    starts = np.searchsorted(confidence, cuts)
     sides = zip((source, target), result.eligible, (pairs.source, pairs.target), strict=True)
     return {
+        "inputs": _input_names(result),
         "threshold": result.threshold,
         "probabilities": result.has_probabilities,
-        "notes": result.notes + ([] if len(result.linked_rows) else [f"No links: {why_no_links(result)}."]),
+        "notes": result.notes,
+        "noLinks": "" if len(result.linked_rows) else why_no_links(result),
         "cuts": cuts.tolist(),
-        "above": (len(rows) - starts).tolist(),
-        "expectedRight": np.append(np.cumsum(confidence[::-1])[::-1], 0)[starts].round(3).tolist(),
         "sides": [
             _side(side, eligible, group_max(end, confidence, side.size, -np.inf), cuts) for side, eligible, end in sides
         ],
@@ -40,6 +43,13 @@ def overview(result: Alignment, rows: Ints) -> dict[str, Any]:
             result.predicate_pairs, partial(predicate_name, source.graph), partial(predicate_name, target.graph)
         ),
     }
+
+
+def _input_names(result: Alignment) -> str:
+    """With their folder, but not their whole path, since a report is passed on."""
+    saved_runs = {path.parent for path in result.inputs if path.name == INDEX}
+    own_files = {path for folder in saved_runs for path in (folder / INDEX, *folder.glob("data-*.npz"))}
+    return some_of([f"{path.parent.name}/{path.name}" for path in result.inputs if path not in own_files])
 
 
 def _side(side: Entities, eligible: Mask, confidence: Floats, cuts: Floats) -> dict[str, Any]:

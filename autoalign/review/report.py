@@ -1,32 +1,47 @@
-"""The report: one page that needs nothing but a browser."""
+"""The page, and the report: that page as one file that needs nothing but a browser."""
 
 import base64
+import gzip
 import hashlib
 import json
 from importlib.resources import files
 from string import Template
-
-import numpy as np
+from typing import Any
 
 from autoalign.files import PathLike, write_text
+from autoalign.progress import track
 from autoalign.result.alignment import Alignment
-from autoalign.review.link_list import link_list
-from autoalign.review.overview import overview
+from autoalign.review.contents import BLOCK, Contents
+
+MOST_DETAILED = 100_000  # entities whose facts a file holds
 
 
 def write_report(result: Alignment, path: PathLike) -> None:
-    output, found = result.output(path), result.candidates
-    # The slider can go below the threshold, so the page gets all pairs that could be links.
-    rows = np.flatnonzero(found.chosen & (found.confidence >= min(result.threshold, 0)))
-    rows = rows[np.argsort(found.confidence[rows], kind="stable")]
-    data = json.dumps(overview(result, rows) | link_list(result, rows), ensure_ascii=False, separators=(",", ":"))
-
-    page, style, script = map(_part, ("html", "css", "js"))
-    # With no "<" in it, the data cannot end its element; and the page's policy lets only this one script run.
-    data = data.replace("<", "\\u003c")
-    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    write_text(output, [Template(page).substitute(style=style, script=script, digest=digest, data=data)])
+    output, contents = result.output(path), Contents(result)
+    numbers = range(min(contents.block_count, MOST_DETAILED // BLOCK))
+    blocks = [packed(contents.block(number)) for number in track("Writing the report", numbers)]
+    write_text(output, [page(contents.index(), blocks)])
 
 
-def _part(extension: str) -> str:
-    return files("autoalign.review").joinpath(f"report.{extension}").read_text("utf-8")
+def page(index: dict[str, Any], blocks: list[bytes]) -> str:
+    """The graphs' text goes in packed, so none of it can be taken for markup."""
+    folder = files("autoalign.review")
+    scripts = sorted((file.name, file.read_bytes()) for file in folder.joinpath("scripts").iterdir())
+    imports = {name: f"data:text/javascript;base64,{_base64(code)}" for name, code in scripts}
+    data = _base64(packed(index))
+    return Template(folder.joinpath("report.html").read_text("utf-8")).substitute(
+        style=folder.joinpath("report.css").read_text("utf-8"),
+        script=folder.joinpath("report.js").read_text("utf-8"),
+        imports=json.dumps({"imports": imports}),
+        nonce=hashlib.sha256(data.encode()).hexdigest(),
+        index=data,
+        blocks="\n".join(f'<script class="block" type="text/plain">{_base64(block)}</script>' for block in blocks),
+    )
+
+
+def packed(data: Any) -> bytes:
+    return gzip.compress(json.dumps(data, separators=(",", ":")).encode(), compresslevel=6, mtime=0)
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()

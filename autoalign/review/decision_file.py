@@ -1,0 +1,70 @@
+"""The decisions that are kept beside a saved run."""
+
+from itertools import zip_longest
+from pathlib import Path
+
+from filelock import FileLock
+
+from autoalign.core.cells import row
+from autoalign.errors import AutoAlignError
+from autoalign.files import check_outputs, write_text
+from autoalign.reading.delimited import read_rows
+from autoalign.reading.links import read_decisions
+from autoalign.result.alignment import Alignment
+from autoalign.review.decisions import Decisions, Ids, given_decisions, oriented
+
+_HEADER = ["source", "target", "decision"]
+
+
+class DecisionFile:
+    """It is read again for each change, so that other tabs, other servers and edits by hand lose nothing."""
+
+    def __init__(self, result: Alignment, folder: Path) -> None:
+        self.path = folder / "decisions.tsv"
+        self._result, self._given = result, given_decisions(result)
+
+    def read(self) -> Decisions:
+        """The file's decisions, over those that the run was given."""
+        return self._given | (self._listed() if self.path.exists() else {})
+
+    def record(self, changes: Decisions) -> None:
+        with FileLock(self.path.with_name(".decisions.lock")):
+            self.check()
+            decisions = self.read() | {oriented(self._result, ids): decision for ids, decision in changes.items()}
+            # An empty cell takes back what the run was given.
+            rows = [row(*ids, decision) for ids, decision in decisions.items() if decision or ids in self._given]
+            write_text(self.path, [row(*_HEADER), *rows])
+
+    def check(self) -> None:
+        """Refuse a file that cannot be written, or that would lose something by it."""
+        check_outputs([self.path], [])
+        if self.path.exists() and self._mentioned() is None:
+            raise AutoAlignError(
+                f"{self.path}: a review rewrites this file, so it must hold the columns {', '.join(_HEADER)} "
+                "and nothing else; keep notes and titles in a copy"
+            )
+
+    def _listed(self) -> Decisions:
+        listing = read_decisions(self.path)
+        accepted, rejected, mentioned = (
+            [oriented(self._result, ids) for ids in pairs]
+            for pairs in (listing.links, listing.rejected, self._mentioned() or [])
+        )
+        if both := sorted(set(accepted) & set(rejected)):
+            raise AutoAlignError(f"{self.path}: the link from {' to '.join(both[0])} is both accepted and rejected")
+        return dict.fromkeys(mentioned, "") | dict.fromkeys(accepted, "accept") | dict.fromkeys(rejected, "reject")
+
+    def _mentioned(self) -> list[Ids] | None:
+        """The pairs of all rows, decided or not; None if the file holds more than our three columns."""
+        comments, rows = read_rows(self.path, _is_header)
+        if comments or not rows or not _is_header(rows[0][1]):
+            return None
+        header = [name.lower() for name in rows[0][1]]
+        records = [list(zip_longest(header, cells, fillvalue="")) for _, cells in rows[1:]]
+        if any(cell and not name for record in records for name, cell in record):
+            return None
+        return [(record["source"], record["target"]) for record in map(dict, records)]
+
+
+def _is_header(cells: list[str]) -> bool:
+    return sorted(cell.lower() for cell in cells if cell) == sorted(_HEADER)

@@ -1,0 +1,129 @@
+"""`autoalign review`, its file of decisions, and the facts that it marks."""
+
+import json
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from http.client import HTTPConnection
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import numpy as np
+import pytest
+
+import autoalign
+from autoalign.reading.links import read_links
+from graphs import ROOT, A, B, align, pairs_in, write
+from reviewing import invented, serving, table, towns
+
+HEADER = "source\ttarget\tdecision\n"
+
+
+@pytest.fixture
+def run(example):
+    autoalign.save(towns(example), "run")
+
+
+def ask(url, changes=None, **headers):
+    address = urlsplit(url)
+    connection = HTTPConnection(address.netloc)
+    connection.request("POST" if changes else "GET", address.path, changes and json.dumps(changes), headers)
+    with connection.getresponse() as response:
+        return response.status, response.read()
+
+
+def test_the_command_serves_a_run_of_format_1_until_it_is_interrupted(tmp_path):
+    Path("run").mkdir()
+    for file in (ROOT / "tests" / "stored" / "run-1").iterdir():
+        Path("run", file.name).write_bytes(file.read_bytes())
+    script = (
+        "import signal, autoalign.cli; signal.signal(signal.SIGINT, signal.default_int_handler); autoalign.cli.main()"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", script, "review", "run", "--port", "0"], stdout=subprocess.PIPE
+    ) as server:
+        try:
+            url = server.stdout.readline().decode().split()[1]
+            assert url.startswith("http://127.0.0.1:")
+            assert b"AutoAlign review" in ask(url)[1]
+            assert ask(url + "blocks/0")[0] == 200
+        finally:
+            server.send_signal(signal.SIGINT)
+    assert server.returncode == 0
+
+
+def test_only_the_page_is_answered(cli, run):
+    change = [["000", "000", "reject"]]
+    with serving() as server:
+        assert server.server_address[0] == "127.0.0.1"
+        for changes in (None, change):
+            assert ask(server.url + "decisions", changes, Origin="http://other.example")[0] == 403
+            assert ask(server.url + "decisions", changes, Host="localhost.other.example")[0] == 403
+            assert ask(server.url.replace(server.root, "/decisions"), changes)[0] == 403
+        assert ask(server.url + "decisions", [["000", "000", "perhaps"]])[0] == 400
+        assert ask(server.url + "run.json")[0] == 404
+        assert cli("review", "run", "--port", server.server_port).refused("another --port")
+    assert not Path("run/decisions.tsv").exists()
+
+
+def test_two_servers_and_an_edit_by_hand_lose_nothing(run):
+    with serving() as one, serving() as other, ThreadPoolExecutor(4) as pool:
+        write("run/decisions.tsv", '\ufeffTarget;Source;Decision;\r\n002;"=a;b";no;\r\n')
+        rows = [[f"{row:03}", "000", "reject"] for row in range(12)]
+        list(pool.map(lambda server, row: ask(server.url + "decisions", [row]), [one, other] * 6, rows))
+    assert set(read_links("run/decisions.tsv").rejected) == {("=a;b", "002"), *((row[0], "000") for row in rows)}
+
+
+def test_a_decision_that_the_run_was_given_stays_taken_back(cli, example):
+    autoalign.save(replace(towns(example), rejected=autoalign.Pairs(np.array([3, 3]), np.array([2, 3]))), "run")
+    for change in (["003", "003", ""], ["000", "000", "reject"]):
+        with serving() as server:
+            ask(server.url + "decisions", [change])
+    assert read_links("run/decisions.tsv").rejected == [("003", "002"), ("000", "000")]
+    assert cli("explain", "run", "003").out.count("You rejected") == 1
+    assert cli("export", "run", "-o", "run/decisions.tsv").refused("never overwritten")
+    cli("export", "run", "-o", "links.tsv")
+    assert pairs_in("links.tsv") == {("001", "001"), ("002", "002"), ("004", "004")}
+
+
+def test_a_decision_on_a_row_that_has_left_is_not_turned_into_another_link(cli, example):
+    autoalign.save(invented(example, table("Ash", "Elm"), table("Ash"), [(0, 0, 0.9, True)]), "run")
+    write("run/decisions.tsv", "source,target,decision,note\n000,001,accept,mine\n")
+    cli("export", "run", "-o", "links.tsv")
+    assert pairs_in("links.tsv") == {("000", "000")}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("source\ttarget\tdecision\tnote\n000\t000\taccept\tmine\n", "keep notes"),
+        (HEADER + "000\t000\taccept\n000\t000\treject\n", "both accepted and rejected"),
+        (HEADER + "000\t000\tperhaps\n", "neither yes nor no"),
+    ],
+)
+def test_a_file_that_a_review_would_damage_is_refused(cli, run, text, cause):
+    write("run/decisions.tsv", text)
+    assert cli("review", "run", "--port", "0").refused(cause)
+
+
+def facts_for_and_against(source, target, *others):
+    known = write("known.tsv", "".join(f"{A}{name}\t{B}{name}\n" for name in ("x", *others)))
+    return autoalign.explain(align(source, target, known=known), f"{A}x").split("\n\n")[1].split("  against:")
+
+
+def test_what_both_entities_have_is_never_against_them():
+    source = 'a:x rdfs:label "X" ; a:in a:p ; a:by a:q ; a:size 1 . a:p rdfs:label "Paris" . a:q rdfs:label "Ann" .'
+    target = (
+        'b:x rdfs:label "X" ; a:in b:r ; a:by "ANN" ; a:size 2 . b:p b:is "P" . b:q b:is "Q" . b:r rdfs:label "Paris" .'
+    )
+    agreeing, differing = facts_for_and_against(source + 'a:r rdfs:label "R" .', target, "p", "q", "r")
+    assert "by: ANN" in agreeing
+    assert "Paris" not in agreeing + differing  # namesakes that are linked elsewhere
+    assert "size: 2" in differing
+
+
+def test_a_value_may_be_among_those_of_a_hub_that_are_left_out():
+    many = ", ".join(f'"tag {number:03}"' for number in range(120))
+    assert "tag" not in facts_for_and_against(f"a:x a:tag {many} .", 'b:x a:tag "tag 119" .')[1]
