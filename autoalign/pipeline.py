@@ -27,7 +27,7 @@ from autoalign.preparing import Models, open_models
 from autoalign.progress import stage, track
 from autoalign.reading.graphs import GraphInput, read_all, read_pair
 from autoalign.reading.inputs import all_input_files
-from autoalign.reading.known import Known, known_pairs, read_known
+from autoalign.reading.known import Known, is_among, known_pairs, read_known, unplaced_decisions
 from autoalign.result.alignment import Alignment
 from autoalign.result.clustering import Clustering
 from autoalign.schema import types
@@ -70,7 +70,9 @@ def align(
     notes = [f"Types: {aligned_types.how}."]
     if decisions:
         notes.append(f"Known: {len(accepted):,} links accepted, {len(rejected):,} rejected.")
-    return Alignment.of(task, solution, notes, inputs).cut(settings.threshold, settings.min_precision)
+    unplaced = unplaced_decisions(decisions, is_among(accepted + rejected, *graphs))
+    result = Alignment.of(task, solution, notes, inputs)
+    return replace(result, unplaced=unplaced).cut(settings.threshold, settings.min_precision)
 
 
 def cluster(
@@ -111,7 +113,8 @@ def cluster(
 
     notes = [f"Known: {len(accepted):,} links accepted, {len(rejected):,} rejected."] if decisions else []
     result = Clustering.of_pool(pool, eligible, solution, accepted, rejected, settings, notes, files)
-    return result.cut(settings.threshold, settings.min_precision)
+    unplaced = unplaced_decisions(decisions, lambda *ids: all(map(pool.roster.meant_by, ids)))
+    return replace(result, unplaced=unplaced).cut(settings.threshold, settings.min_precision)
 
 
 def align_types(

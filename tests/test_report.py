@@ -14,7 +14,7 @@ import autoalign
 from autoalign.core.vocabulary import RDFS
 from autoalign.evidence import names
 from autoalign.reading.links import read_links
-from graphs import FILM, FILMS, MOVIES, A, align, pairs_in, pairs_of, write
+from graphs import FILM, FILMS, MOVIE, MOVIES, A, align, pairs_in, pairs_of, write
 from reviewing import invented, serving, table, towns
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
@@ -105,18 +105,22 @@ def test_decisions_and_place_outlast_the_page_and_two_tabs_add_up(show, example)
 def test_a_rerun_shows_its_decisions_and_they_can_be_taken_back(cli, show, example):
     page = show(example)
     press(page, "ar")
-    first = download(page)
-    cli("align", FILMS, MOVIES, "--known", "decisions.tsv", "-o", "links.tsv", "--report", "report.html")
-    assert set(first.links) < pairs_in("links.tsv")
+    download(page)
+    write("decisions.tsv", Path("decisions.tsv").read_text() + f"{FILM}Gone\t{MOVIE}m05\taccept\n")
+    first = read_links("decisions.tsv")
+    cli("align", FILMS, MOVIES, "--known", "decisions.tsv", "--save", "run", "--encoder", "none")
+    cli("export", "run", "-o", "links.tsv", "--report", "report.html")
+    assert first.links[0] in pairs_in("links.tsv")
     assert first.rejected[0] not in pairs_in("links.tsv")
 
     page.evaluate("localStorage.clear()")
     page = show()
-    assert download(page) == first
+    expect(page.locator("#alerts")).to_contain_text("1 decision about entities that have left")
+    assert sorted(download(page).links) == sorted(first.links)
     view(page, "rejected").click()
     press(page, "x")
     second = download(show())
-    assert (second.links, second.rejected) == (first.links, [])
+    assert (sorted(second.links), second.rejected) == (sorted(first.links), [])
 
 
 @pytest.mark.parametrize("cardinality", ["one-to-one", "many-to-one", "many-to-many"])

@@ -108,6 +108,18 @@ def test_a_file_that_a_review_would_damage_is_refused(cli, run, text, cause):
     assert cli("review", "run", "--port", "0").refused(cause)
 
 
+def test_the_decisions_on_clusters_are_kept_in_either_spelling(cli):
+    write("people.csv", "id,name\n1,Ann Lee\n2,Bo Chan\n3,Cy Dunn\n")
+    write("known.tsv", HEADER + "people.csv#2\t1\taccept\n3\t9\treject\n")
+    cli("cluster", "people.csv", "--known", "known.tsv", "--save", "run", "--encoder", "none")
+    with serving() as server:
+        ask(server.url + "decisions", [["people.csv#1", "2", "reject"], ["3", "2", "accept"]])
+    decided = read_links("run/decisions.tsv")
+    assert (decided.links, sorted(decided.rejected)) == ([("2", "3")], [("1", "2"), ("3", "9")])
+    cli("export", "run", "-o", "links.tsv")
+    assert pairs_in("links.tsv") == {("2", "3")}
+
+
 def facts_for_and_against(source, target, *others):
     known = write("known.tsv", "".join(f"{A}{name}\t{B}{name}\n" for name in ("x", *others)))
     return autoalign.explain(align(source, target, known=known), f"{A}x").split("\n\n")[1].split("  against:")

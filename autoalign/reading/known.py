@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Container, Iterable, Mapping, Set
+from collections.abc import Callable, Container, Iterable, Mapping, Set
 from numbers import Integral
 from pathlib import Path
 from typing import Any, cast
@@ -48,6 +48,19 @@ def known_pairs(listing: Listing | None, source: Graph, target: Graph, known: Kn
     """The accepted and the rejected links, as pairs of nodes."""
     located = locate(listing, source, target, known_name(known)) if listing else Listing()
     return as_nodes(located, source, target)
+
+
+def unplaced_decisions(listing: Listing | None, is_placed: Callable[[str, str], bool]) -> dict[tuple[str, str], str]:
+    """The rows about entities that the inputs lack. They have no effect, but a review must not lose them."""
+    listing = listing or Listing()
+    decisions = dict.fromkeys(listing.links, "accept") | dict.fromkeys(listing.rejected, "reject")
+    return {ids: decision for ids, decision in decisions.items() if not is_placed(*ids)}
+
+
+def is_among(pairs: Pairs, source: Graph, target: Graph) -> Callable[[str, str], bool]:
+    """Tells whether two ids, in either order, are those of one of the pairs."""
+    ids = {(source.nodes[start], target.nodes[end]) for start, end in zip(pairs.source, pairs.target, strict=True)}
+    return lambda start, end: (start, end) in ids or (end, start) in ids
 
 
 def known_name(known: Known | None) -> Path | str:

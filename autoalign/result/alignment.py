@@ -1,7 +1,7 @@
 """The result of a run."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -43,6 +43,7 @@ class Alignment:
     settings: dict[str, Any]
     notes: list[str]
     inputs: tuple[Path, ...] = ()  # never written to
+    unplaced: dict[tuple[str, str], str] = field(default_factory=dict)  # known decisions on ids that the graphs lack
 
     @classmethod
     def of(cls, task: Task, solution: Solution, notes: list[str], inputs: tuple[Path, ...]) -> Self:

@@ -49,6 +49,7 @@ def save(result: Alignment, folder: PathLike) -> None:
         "settings": result.settings,
         "notes": result.notes,
         "inputs": list(map(str, result.inputs)),
+        "unplaced": [[*ids, decision] for ids, decision in result.unplaced.items()],
         "type_pairs": list(map(asdict, result.type_pairs)),
         "predicate_pairs": list(map(asdict, result.predicate_pairs)),
     }
@@ -89,6 +90,7 @@ def load(folder: PathLike) -> Alignment:
                 settings=index["settings"],
                 notes=index["notes"],
                 inputs=(*map(Path, index["inputs"]), path / INDEX, path / index["data"]),
+                unplaced={(start, end): decision for start, end, decision in index.get("unplaced", [])},
             )
     except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile, zlib.error) as error:
         raise AutoAlignError(f"{path}: the saved run is damaged ({error})") from error

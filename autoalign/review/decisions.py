@@ -6,6 +6,7 @@ import numpy as np
 
 from autoalign.core.pairs import Pairs
 from autoalign.result.alignment import Alignment
+from autoalign.result.clustering import Clustering
 
 Ids = tuple[str, str]
 Decisions = dict[Ids, str]  # "accept", "reject", or "" for a decision that was taken back
@@ -15,7 +16,7 @@ def given_decisions(result: Alignment) -> Decisions:
     """Those that the run was given with --known."""
     sources, targets = result.source.graph.nodes, result.target.graph.nodes
     accepted = result.candidates.pairs[result.candidates.confidence == 1]
-    return {
+    return {oriented(result, ids): decision for ids, decision in result.unplaced.items()} | {
         oriented(result, (sources[source], targets[target])): decision
         for decision, pairs in (("accept", accepted), ("reject", result.rejected))
         for source, target in zip(pairs.source.tolist(), pairs.target.tolist(), strict=True)
@@ -24,6 +25,8 @@ def given_decisions(result: Alignment) -> Decisions:
 
 def oriented(result: Alignment, ids: Ids) -> Ids:
     """One way to write each pair: from source to target, and within one graph in the order of the ids."""
+    if isinstance(result, Clustering):
+        ids = _as_listed(result, ids[0]), _as_listed(result, ids[1])
     if result.source is result.target:
         return min(ids), max(ids)
     # Two tables may use the same ids, so a pair is turned only if neither end fits as it stands.
@@ -50,7 +53,14 @@ def with_decisions(result: Alignment, decisions: Decisions) -> Alignment:
     is_replaced = np.isin(found.pairs.source, accepted.source) & one_target
     is_replaced |= np.isin(found.pairs.target, accepted.target) & one_source
     candidates = replace(found, chosen=found.chosen & ~is_replaced).finished(accepted)
-    return replace(result, candidates=candidates, rejected=rejected)
+    unplaced = {ids: decision for ids, decision in decisions.items() if decision and not _is_placed(result, ids)}
+    return replace(result, candidates=candidates, rejected=rejected, unplaced=unplaced)
+
+
+def _as_listed(result: Clustering, spelling: str) -> str:
+    """An id may be written with its input's name, or without."""
+    meanings = result.source.roster.meant_by(spelling)
+    return meanings[0] if len(meanings) == 1 else spelling
 
 
 def _is_placed(result: Alignment, ids: Ids) -> bool:
