@@ -1,5 +1,8 @@
 """What the tests of the review page share."""
 
+import base64
+import gzip
+import re
 import threading
 from contextlib import contextmanager
 from dataclasses import replace
@@ -23,6 +26,12 @@ def serving(folder="run", port=0):
             yield server
         finally:
             server.shutdown()
+
+
+def index_of(report):
+    """The names and links of a report, as JSON."""
+    packed = re.search(r'id="index"[^>]*>([^<]*)', Path(report).read_text("utf-8"))[1]
+    return gzip.decompress(base64.b64decode(packed)).decode()
 
 
 def table(*names):

@@ -16,7 +16,7 @@ import pytest
 import autoalign
 from autoalign.reading.links import read_links
 from graphs import ROOT, A, B, align, pairs_in, write
-from reviewing import invented, serving, table, towns
+from reviewing import index_of, invented, serving, table, towns
 
 HEADER = "source\ttarget\tdecision\n"
 
@@ -109,15 +109,17 @@ def test_a_file_that_a_review_would_damage_is_refused(cli, run, text, cause):
 
 
 def test_the_decisions_on_clusters_are_kept_in_either_spelling(cli):
-    write("people.csv", "id,name\n1,Ann Lee\n2,Bo Chan\n3,Cy Dunn\n")
+    write("others.csv", "id,name\n1,Ann Lee\n3,Cy Dunn\n")
+    write("people.csv", "id,name\n2,Bo Chan\n4,Di Eng\n")
     write("known.tsv", HEADER + "people.csv#2\t1\taccept\n3\t9\treject\n")
-    cli("cluster", "people.csv", "--known", "known.tsv", "--save", "run", "--encoder", "none")
+    cli("cluster", "people.csv", "others.csv", "--known", "known.tsv", "--save", "run", "--encoder", "none")
     with serving() as server:
-        ask(server.url + "decisions", [["people.csv#1", "2", "reject"], ["3", "2", "accept"]])
+        ask(server.url + "decisions", [["others.csv#1", "2", "reject"], ["3", "2", "accept"]])
     decided = read_links("run/decisions.tsv")
     assert (decided.links, sorted(decided.rejected)) == ([("2", "3")], [("1", "2"), ("3", "9")])
-    cli("export", "run", "-o", "links.tsv")
+    cli("export", "run", "-o", "links.tsv", "--report", "report.html")
     assert pairs_in("links.tsv") == {("2", "3")}
+    assert ["3", "9", "reject"] in json.loads(index_of("report.html"))["decisions"]
 
 
 def facts_for_and_against(source, target, *others):
