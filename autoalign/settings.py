@@ -14,7 +14,7 @@ from autoalign.evidence import KINDS
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 Method = Literal["full", "autoalign", "nmn"]
-Cardinality = Literal["one-to-one", "many-to-one"]
+Cardinality = Literal["auto", "one-to-one", "many-to-one", "one-to-many", "many-to-many"]
 ValueEncoder = Literal["ngram", "sum", "lstm"]
 Aggregation = Literal["attention", "weighted"]
 Similarity = Literal["cosine", "euclidean", "manhattan", "csls"]
@@ -45,7 +45,7 @@ class Settings:
 
     threshold: float | None = None
     min_precision: float | None = None
-    cardinality: Cardinality = "one-to-one"
+    cardinality: Cardinality = "auto"
     source_types: tuple[str, ...] = ()
     target_types: tuple[str, ...] = ()
     top_k: int | None = None

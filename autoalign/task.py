@@ -24,6 +24,6 @@ class Solution:
     candidates: Candidates
     type_pairs: list[TermPair]
     predicate_pairs: list[TermPair]
-    threshold: float | None = None  # none where the confidences are probabilities, which suggest their own
+    threshold: float | None = None  # none where the confidences are probabilities, cut at one half
     unreported: Pairs = field(default_factory=Pairs)  # matches that only served as evidence
     notes: list[str] = field(default_factory=list)

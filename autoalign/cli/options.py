@@ -60,7 +60,9 @@ Threshold = Annotated[
 MinPrecision = Annotated[
     float | None, _links("Cut the links so that their estimated precision is at least this.", metavar="X")
 ]
-Cardinality = Annotated[settings.Cardinality, _links("many-to-one serves a source that has duplicates.")]
+Cardinality = Annotated[
+    settings.Cardinality, _links("How many partners an entity may have. auto looks for duplicates.")
+]
 SourceTypes = Annotated[
     list[str] | None,
     _links("Link only source entities of this type, by IRI or name. May be repeated.", "--source-type", metavar="TYPE"),

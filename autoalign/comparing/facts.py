@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, Mask, mask_of, number, numbering, spans, sums
+from autoalign.core.arrays import Floats, Ints, Mask, mask_of, number, numbering, spans
+from autoalign.core.pairs import Pairs
 from autoalign.describing.entities import Entities
 from autoalign.describing.shared_iris import mentioned_iris
-from autoalign.describing.values import is_date_or_number
 
 # A role is predicate * FORMS + form. A date or a number also gives rougher values, each in a form of its own.
 FORWARD, BACKWARD, VALUE, FORMS = 0, 1, 2, 5
@@ -22,13 +22,14 @@ class Facts:
     other_end: Ints  # a node, or `nodes` plus the number of a value; both graphs number values alike
     sharers: Floats  # how many nodes have this very fact
     states_type: Mask  # for each role
-    holds_figures: Mask  # for each role, whether nine in ten of its values are dates or numbers
 
 
 def gather_facts(source: Entities, target: Entities) -> tuple[Facts, Facts, int]:
     """Both graphs' facts, and the number of values."""
     values = numbering()
-    mentioned = mentioned_iris(source, target)
+    # Within one graph, a neighbour is known to be itself before anything is matched.
+    everyone = np.flatnonzero(source.degrees)
+    mentioned = Pairs(everyone, everyone) if source is target else mentioned_iris(source, target)
     as_values = number((f"<{target.graph.nodes[node]}>" for node in mentioned.target.tolist()), values)
     left, right = (
         _facts(source, values, mentioned.source, as_values),
@@ -45,7 +46,8 @@ def _facts(side: Entities, values: dict[str, int], mentioned: Ints, as_values: I
     from_mention = mask_of(mentioned, side.size)[head]
     to_node = ~to_mention | side.described[tail]
 
-    holder, attribute, literal = side.graph.attributes.T.astype(np.int64)
+    is_name = side.graph.using(side.graph.attributes, side.names.origins)  # names have evidence of their own
+    holder, attribute, literal = side.graph.attributes[~is_name].T.astype(np.int64)
     keys = number((key for spellings in side.value_keys for key in spellings), values)
     counts = np.array([len(spellings) for spellings in side.value_keys], np.int64)
     starts = np.cumsum(counts) - counts
@@ -63,10 +65,5 @@ def _facts(side: Entities, values: dict[str, int], mentioned: Ints, as_values: I
     _, same, sharers = np.unique(role << 32 | other_end, return_inverse=True, return_counts=True)
     node, role, other_end = (column[order].astype(np.int32) for column in (node, role, other_end))
     roles = len(side.graph.predicates) * FORMS
-    is_figure = np.array([bool(spellings) and is_date_or_number(spellings[0]) for spellings in side.value_keys], bool)
-    balance = sums(attribute, np.where(is_figure[literal], 1.0, -9.0), len(side.graph.predicates))
-    holds_figures = np.repeat(balance > 0, FORMS) & (np.arange(roles) % FORMS >= VALUE)
     states_type = mask_of(predicate[side.typing] * FORMS + FORWARD, roles)
-    return Facts(
-        side.size, roles, node, role, other_end, sharers[same[order]].astype(np.float32), states_type, holds_figures
-    )
+    return Facts(side.size, roles, node, role, other_end, sharers[same[order]].astype(np.float32), states_type)

@@ -2,7 +2,7 @@
 
 from scipy.sparse import csr_array
 
-from autoalign.comparing.protocol import Evidence
+from autoalign.comparing.protocol import FittedEvidence
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import cosines, most_alike, tfidf
@@ -17,7 +17,7 @@ def alike_both_ways(source: csr_array, target: csr_array, sources: Ints, targets
     return Pairs.union(Pairs(sources[rows], targets[columns]), Pairs(sources[back_rows], targets[back_columns]))
 
 
-class FeatureEvidence(Evidence):
+class FeatureEvidence(FittedEvidence):
     """The cosine of TF-IDF vectors, given one row of features for each node."""
 
     def __init__(self, source: csr_array, target: csr_array) -> None:

@@ -7,20 +7,18 @@ from scipy.sparse import csr_array
 
 from autoalign.comparing.features import alike_both_ways
 from autoalign.comparing.items import best_pair, items_of
-from autoalign.comparing.protocol import Evidence
+from autoalign.comparing.protocol import FittedEvidence
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import cosines, ngrams, tfidf
-from autoalign.core.text import fold
 from autoalign.describing.entities import Entities
 from autoalign.describing.names import Names
 
-_QUALIFIER = re.compile(r"(?<=\S)(?:\s*[(（]|, ).*")
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 _STEM = 5
 
 
-class BestNameEvidence(Evidence):
+class BestNameEvidence(FittedEvidence):
     """The common shape of evidence that compares names: a pair of entities scores as its best pair of names."""
 
     spelled = True
@@ -40,11 +38,6 @@ class BestNameEvidence(Evidence):
 
     def _compare(self, left: Ints, right: Ints) -> Floats:
         return cosines(*self._vectors, left, right)
-
-
-def short_names(names: Names) -> list[str]:
-    both = zip(names.text, names.folded, strict=True)
-    return [fold(text[: cut.start()]) if (cut := _QUALIFIER.search(text)) else whole for text, whole in both]
 
 
 def often_unlike(source: Names, target: Names, links: Pairs) -> bool:

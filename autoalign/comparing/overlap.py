@@ -6,9 +6,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy.sparse import csr_array
 
-from autoalign.comparing.facts import Facts, gather_facts
+from autoalign.comparing.facts import FORMS, VALUE, Facts, gather_facts
 from autoalign.comparing.index import Index
-from autoalign.comparing.protocol import Evidence
+from autoalign.comparing.protocol import FittedEvidence
 from autoalign.core.arrays import Floats, Ints, Mask, group_max, spans, sums
 from autoalign.core.pairs import Beliefs, Pairs
 from autoalign.describing.entities import Entities
@@ -58,7 +58,14 @@ class Overlap:
         left, right, self.values = gather_facts(source, target)
         self.facts = left, right
         self.population = (source.size + target.size) / 2
+        self.in_fields = np.zeros(left.roles, bool), np.zeros(right.roles, bool)
         self._compare(Beliefs())
+
+    def leave_to_fields(self, source_predicates: list[int], target_predicates: list[int]) -> None:
+        """The values of paired fields are weighed there, and must not count twice."""
+        for in_field, predicates in zip(self.in_fields, (source_predicates, target_predicates), strict=True):
+            role = np.arange(len(in_field))
+            in_field[:] = np.isin(role // FORMS, predicates) & (role % FORMS >= VALUE)
 
     def update(self, beliefs: Beliefs) -> None:
         if beliefs is not self._beliefs:
@@ -100,17 +107,18 @@ class Overlap:
         connection, left = spans(source.connections.starts[here], source.connections.sizes[here])
         again, right = spans(target.connections.starts[there[connection]], target.connections.sizes[there[connection]])
         left, right = source.connections.order[left[again]], target.connections.order[right]
+        in_fields = self.in_fields[0][source.role[left]] & self.in_fields[1][target.role[right]]
         return Shared(
             *(len(pairs), pair, here, there, connection[again], source.role[left], target.role[right]),
             is_value=source.is_value[left],
-            identifies=source.identifies[left] & target.identifies[right],
+            identifies=source.identifies[left] & target.identifies[right] & ~in_fields,
             certainty=source.certainty[left],
             sharers=np.sqrt(source.sharers[left] * target.sharers[right]),
             agreement=np.zeros(0),
         )
 
 
-class FactEvidence(Evidence):
+class FactEvidence(FittedEvidence):
     """The common shape of evidence that compares facts."""
 
     def __init__(self, overlap: Overlap) -> None:

@@ -1,5 +1,6 @@
 """What every kind of evidence provides."""
 
+from abc import ABC, abstractmethod
 from typing import Protocol
 
 from autoalign.core.arrays import Floats, Ints
@@ -14,6 +15,8 @@ class Evidence(Protocol):
     neutral: float = 0.0  # the score that counts neither for nor against a link
     structural: bool = False  # whether it rests on edges, and so says little about an entity with few
     spelled: bool = False  # whether it rests on spelling, and so cannot count against names in different scripts
+    # Whether a run refits the weight of what counts for a link, and of what counts against
+    refitted: tuple[bool, bool] = (False, False)
 
     def score(self, pairs: Pairs) -> Floats:
         """How alike each pair is, from 0 to 1; NaN where there is nothing to compare. Threads call it at once."""
@@ -25,3 +28,17 @@ class Evidence(Protocol):
     def update(self, beliefs: Beliefs) -> bool:
         """Learn from a round of matching, and say whether any score may have changed."""
         return False
+
+
+class FittedEvidence(Evidence):
+    """A kind whose weight is only a default."""
+
+    refitted = (True, True)
+
+
+class Family(ABC):
+    """Kinds of evidence that are found as the run goes on, such as one for each pair of fields."""
+
+    @abstractmethod
+    def members(self, beliefs: Beliefs) -> list[Evidence]:
+        """All that there are now. A member that stays is the same object as before."""

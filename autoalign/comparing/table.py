@@ -16,12 +16,23 @@ _BLOCK = 1 << 15
 class Table:
     """Rows stay in order of source, then target. Half precision is ample for a score, and halves the memory."""
 
-    def __init__(self, evidence: Sequence[Evidence]) -> None:
+    def __init__(self, evidence: Sequence[Evidence] = ()) -> None:
+        self.pairs = Pairs()
+        self.scores: dict[str, Floats] = {}
+        self.use(evidence)
+
+    def use(self, evidence: Sequence[Evidence]) -> None:
+        """A kind that is new here has no scores until it is rescored."""
         if len({kind.name for kind in evidence} - {"prior"}) < len(evidence):
             raise AutoAlignError("each kind of evidence needs a name of its own")
         self.evidence = evidence
-        self.pairs = Pairs()
-        self.scores: dict[str, Floats] = {kind.name: np.zeros(0, np.float16) for kind in evidence}
+        unscored = np.full(len(self.pairs), np.nan, np.float16)
+        self.scores = {kind.name: self.scores.get(kind.name, unscored.copy()) for kind in evidence}
+
+    @property
+    def refitted(self) -> Mask:
+        """A row for each kind."""
+        return np.array([kind.refitted for kind in self.evidence], bool).reshape(-1, 2)
 
     def add(self, proposed: Pairs) -> None:
         before = len(self.pairs)

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from autoalign.comparing.features import CANDIDATES
 from autoalign.comparing.items import best_pair
-from autoalign.comparing.protocol import Evidence
+from autoalign.comparing.protocol import FittedEvidence
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.dense import nearest, paired
 from autoalign.core.pairs import Pairs
@@ -15,7 +15,7 @@ from autoalign.core.sparse import cosines
 from autoalign.describing.entities import Entities
 
 
-class VectorEvidence(Evidence):
+class VectorEvidence(FittedEvidence):
     """The cosine of unit vectors, one for each node. A node that has none has a row of zeros."""
 
     _vectors: tuple[Floats, ...] = ()  # the source's and the target's, once there are any

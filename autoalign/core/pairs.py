@@ -25,6 +25,10 @@ class Pairs:
         return Pairs(np.append(self.source, other.source), np.append(self.target, other.target))
 
     @property
+    def ends(self) -> tuple[Ints, Ints]:
+        return self.source, self.target
+
+    @property
     def keys(self) -> Ints:
         """One number for each pair, in order of source, then target."""
         return self.source.astype(np.int64) << 32 | self.target

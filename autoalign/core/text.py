@@ -15,13 +15,25 @@ _NOT_LATIN = re.compile(r"[^\W\d\x00-\u036f\u1d00-\u1eff\u2000-\u2dff\ufb00-\ufb
 _SCRIPT_STARTS = (0x370, 0x400, 0x530, 0x590, 0x600, 0x900, 0xE00, 0x10A0, 0x2E80, 0xAC00)
 _CODE = re.compile(r"(?=.*\d)(?:[A-Za-z]{0,5}[-_.:]?){1,2}[A-Z]?\d[a-z\d_.:-]*|(?=.*\d)[\dA-Fa-f-]{8,}")
 _WORDS_WITH_NUMBER = re.compile(r"\d*[_-]?[A-Z][a-z]{2,}|\d+[_-][a-z]{3,}")
+_QUALIFIER = re.compile(r"(?<=\S)(?:\s*[(（]|, ).*")
+_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_NUMERALS = {"x" * (number // 10) + _UNITS[number % 10]: str(number) for number in range(1, 40)}
+# Not as the first word, nor as an initial
+_ROMAN = re.compile(r"(?<=[ _])[IVXivx]+(?![^\W_]|['’]|\.[ _]?\w)")
 
 
 def fold(text: str) -> str:
-    """Lower-case ASCII words, with other scripts transliterated."""
+    """Lower-case ASCII words, with other scripts transliterated and Roman numerals as digits."""
+    text = _ROMAN.sub(lambda found: _NUMERALS.get(found[0].casefold(), found[0]), unicodedata.normalize("NFKC", text))
     if not text.isascii():
-        text = anyascii(_IDEOGRAPH.sub(r" \g<0> ", unicodedata.normalize("NFKC", text).casefold()))
+        text = anyascii(_IDEOGRAPH.sub(r" \g<0> ", text.casefold()))
     return " ".join(_WORD.findall(text.lower()))
+
+
+def qualifier(name: str) -> str:
+    """What follows a name in brackets or after a comma, with the mark."""
+    found = _QUALIFIER.search(name)
+    return found[0] if found else ""
 
 
 def script(text: str) -> int:
@@ -48,8 +60,9 @@ def term_name(iri: str) -> str:
 
 
 def spaced(name: str, split_humps: bool) -> str:
-    """ "New_York" gives "New York", and with `split_humps` so does "NewYork"."""
-    return _CAMEL_HUMP.sub(" ", name) if split_humps and "_" not in name else name.replace("_", " ").strip()
+    """ "New_York" gives "New York", and with `split_humps` so does "NewYork". "hasName" is always two words."""
+    is_humped = "_" not in name and (split_humps or name[:2].islower())
+    return _CAMEL_HUMP.sub(" ", name) if is_humped else name.replace("_", " ").strip()
 
 
 def is_code(name: str) -> bool:

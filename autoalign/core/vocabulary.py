@@ -100,5 +100,18 @@ PROPERTY_TYPES = (
 PROPERTY_AXIOMS = (RDFS + "domain", RDFS + "range", RDFS + "subPropertyOf", INVERSE_OF)
 TO_PROPERTIES = (RDFS + "subPropertyOf", INVERSE_OF, EQUIVALENT_PROPERTY, OWL + "onProperty")
 UNLINKED_TYPES = (OWL + "Ontology", OWL + "AnnotationProperty")
+TO_BROADER = (SUBCLASS_OF, RDFS + "subPropertyOf", SKOS + "broader", SKOS + "broaderTransitive")
+TO_NARROWER = (SKOS + "narrower", SKOS + "narrowerTransitive")
+DOMAIN, RANGE, DISJOINT_WITH = RDFS + "domain", RDFS + "range", OWL + "disjointWith"
 CONCEPT = SKOS + "Concept"
 CONCEPT_RELATIONS = tuple(SKOS + name for name in ("broader", "narrower", "related"))
+
+_WGS84 = "http://www.w3.org/2003/01/geo/wgs84_pos#"
+LATITUDES = (_WGS84 + "lat", *(base + "latitude" for base in SCHEMA))
+LONGITUDES = (_WGS84 + "long", *(base + "longitude" for base in SCHEMA))
+GEOMETRY_PREDICATES = (
+    *(f"http://www.opengis.net/ont/geosparql#{name}" for name in ("hasGeometry", "hasDefaultGeometry", "hasCentroid")),
+    *(base + "geo" for base in SCHEMA),
+    _WGS84 + "location",
+)
+LATITUDE_FIRST = ("http://www.opengis.net/def/crs/EPSG/0/4326",)  # in other WKT, the longitude comes first

@@ -4,13 +4,14 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from autoalign.core.arrays import Ints, Mask, mask_of, number, numbering
 from autoalign.core.graph import Graph
-from autoalign.core.text import fold, script
+from autoalign.core.text import fold, qualifier, script
 from autoalign.core.vocabulary import LABELS, SYNONYMS
 from autoalign.describing.iri_names import iri_names
 from autoalign.describing.name_parts import part_kinds, whole_names
@@ -37,6 +38,21 @@ class Names:
         return [fold(name) for name in self.text]
 
     @cached_property
+    def short(self) -> list[str]:
+        """Folded, and without what only tells namesakes apart: "Paris (Texas)" and "Paris, Texas" are "paris"."""
+        both = zip(self.text, self.folded, strict=True)
+        return [fold(text[: -len(cut)]) if (cut := qualifier(text)) else whole for text, whole in both]
+
+    @cached_property
+    def languages(self) -> Ints:
+        """For each node, a bit for each language that it has a name in. A name with no tag may be in any."""
+        tags, tag_of_name = np.unique(self.language, return_inverse=True)
+        bit_of_tag = np.array([1 << crc32(tag.encode()) % 63 if tag else -1 for tag in tags], np.int64)
+        bits = np.zeros(len(self.starts) - 1, np.int64)
+        np.bitwise_or.at(bits, self.owner, bit_of_tag[tag_of_name])
+        return bits
+
+    @cached_property
     def scripts(self) -> Ints:
         """For each node, a bit for each script that it has a name in."""
         bits = np.zeros(len(self.starts) - 1, np.uint16)
@@ -59,6 +75,12 @@ def across_scripts(source: Names, target: Names, sources: Ints, targets: Ints) -
     """Which pairs of nodes have names, but none in the same script."""
     left, right = source.scripts[sources], target.scripts[targets]
     return (left & right == 0) & (left > 0) & (right > 0)
+
+
+def in_other_tongues(source: Names, target: Names, sources: Ints, targets: Ints) -> Mask:
+    """Which pairs of nodes have names, but none in the same script or none in the same language."""
+    left, right = source.languages[sources], target.languages[targets]
+    return across_scripts(source, target, sources, targets) | ((left & right == 0) & (left != 0) & (right != 0))
 
 
 def find_names(graph: Graph, is_present: Mask) -> Names:

@@ -13,6 +13,13 @@ from autoalign.settings import Settings
 
 Masks = tuple[Mask, Mask]  # one for the source's nodes, one for the target's
 
+MANY_PARTNERS = {
+    "one-to-one": (False, False),
+    "one-to-many": (True, False),
+    "many-to-one": (False, True),
+    "many-to-many": (True, True),
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Rules:
@@ -20,7 +27,9 @@ class Rules:
     linkable: Masks  # these may be in a link
     reserved: Masks  # these are matched only with each other
     properties: Masks  # and so are these
-    one_to_one: bool
+    # Whether a source node may have several partners, and whether a target node may; None where that is to be found.
+    many_partners: tuple[bool, bool] | None
+    within_one_graph: bool
     accepted: Pairs
     rejected: Pairs
     agreements: tuple[Agreement, ...] = ()
@@ -30,9 +39,11 @@ class Rules:
         source, target = self._free(self.matchable, self.accepted)
         alike = self.reserved[0][pairs.source] == self.reserved[1][pairs.target]
         alike &= self.properties[0][pairs.source] == self.properties[1][pairs.target]
+        if self.within_one_graph:
+            alike &= pairs.source != pairs.target
         for agreement in self.agreements:
             alike &= agreement.holds(pairs)
-        return source[pairs.source] & target[pairs.target] & alike & ~pairs.among(self.rejected)
+        return source[pairs.source] & target[pairs.target] & alike & ~pairs.among(self.accepted + self.rejected)
 
     def can_link(self, pairs: Pairs) -> Mask:
         return self.linkable[0][pairs.source] & self.linkable[1][pairs.target]
@@ -43,11 +54,17 @@ class Rules:
         return np.flatnonzero(source), np.flatnonzero(target)
 
     def _free(self, among: Masks, links: Pairs) -> Masks:
-        taken = mask_of(links.target, len(among[1])) & self.one_to_one
-        return among[0] & ~mask_of(links.source, len(among[0])), among[1] & ~taken
+        source, target = (
+            nodes if may_have_many else nodes & ~mask_of(linked, len(nodes))
+            for nodes, linked, may_have_many in zip(
+                among, links.ends, self.many_partners or (False, False), strict=True
+            )
+        )
+        return source, target
 
 
 def make_rules(source: Entities, target: Entities, settings: Settings, accepted: Pairs, rejected: Pairs) -> Rules:
+    """The same `Entities` as source and target asks for its duplicates."""
     mentions = mere_mentions(source, target)
     limited_both = bool(settings.source_types and settings.target_types)
     sides = []
@@ -59,6 +76,9 @@ def make_rules(source: Entities, target: Entities, settings: Settings, accepted:
         wanted = side.of_types(types) if types else np.ones(side.size, bool)
         sides.append((matchable, matchable & side.linkable & wanted, wanted & limited_both))
     matchable_nodes, linkable, reserved = zip(*sides, strict=True)
-    properties, one_to_one = (source.is_property, target.is_property), settings.cardinality == "one-to-one"
+    properties = source.is_property, target.is_property
+    many = (True, True) if source is target else MANY_PARTNERS.get(settings.cardinality)
     agreements = tuple(Agreement(hint, source, target) for hint in settings.must_agree)
-    return Rules(matchable_nodes, linkable, reserved, properties, one_to_one, accepted, rejected, agreements)
+    return Rules(
+        matchable_nodes, linkable, reserved, properties, many, source is target, accepted, rejected, agreements
+    )

@@ -6,39 +6,44 @@ from decimal import Context, Decimal
 
 from autoalign.core.text import fold
 from autoalign.core.vocabulary import STRING, XSD
+from autoalign.describing.figures import read_date, read_number
+from autoalign.describing.placeholders import is_placeholder
 
-_NUMBER = re.compile(r"[+-]?(?:\d{1,40}(?:\.\d{0,40})?|\.\d{1,40})(?:[eE][+-]?\d{1,3})?", re.ASCII)
-_DATE = re.compile(r"\+?(-?\d{4,6})-(\d\d?)(?:-(\d\d?)(?:[T ](\d\d:\d\d[\d:.]*))?)?(?:Z|[+-]\d\d:?\d\d)?", re.ASCII)
+_TIME_OF_DAY = re.compile(r"[T ](\d\d:\d\d[\d:.]*)")
 _EXACT, _ROUGH = Context(prec=80), Context(prec=3)
 
 
 def value_keys(value: str, tag: str) -> list[str]:
-    """The value's canonical spelling, then ever rougher ones: a date also gives its year."""
+    """The value's canonical spelling, then ever rougher ones: a date also gives its year. A placeholder has none."""
     value = value.strip()
-    if _NUMBER.fullmatch(value):
+    if is_placeholder(value):
+        return []
+    if date := read_date(value):
+        keys = [f"{date.year}-{date.month:02}-{date.day:02}", str(date.year)] if date.month else [str(date.year)]
+        time = _TIME_OF_DAY.search(value)
+        return [_instant(value), *keys] if time and time[1].strip("0:.") else keys
+    if (number := read_number(value)) is not None:
         if tag == XSD + "boolean":
-            return ["false" if value == "0" else "true"]
-        exact, rough = (f"{context.normalize(context.plus(Decimal(value))):f}" for context in (_EXACT, _ROUGH))
+            return ["true" if number else "false"]
+        exact, rough = _rounded(number, _EXACT), _rounded(number, _ROUGH)
         is_quantity = "." in exact or len(exact) > 4
         return [exact, "~" + rough] if is_quantity else [exact]
-    if date := _DATE.fullmatch(value):
-        year, month, day = (int(part or 0) for part in date.groups()[:3])
-        keys = [f"{year}-{month:02}-{day:02}", str(year)] if month else [str(year)]
-        return [_instant(value), *keys] if (date[4] or "").strip("0:.") else keys
     return [words] if (words := fold(value)) else []
-
-
-def is_date_or_number(key: str) -> bool:
-    return bool(_NUMBER.fullmatch(key) or _DATE.fullmatch(key))
 
 
 def literal_type(value: str, tag: str) -> str:
     """The datatype, or the one that an untyped literal's form suggests."""
     if tag != STRING and not tag.startswith("@"):
         return tag
-    if _NUMBER.fullmatch(value):
+    if read_date(value):
+        return XSD + "date"
+    if read_number(value) is not None:
         return XSD + ("integer" if value.lstrip("+-").isdigit() else "decimal")
-    return XSD + "date" if _DATE.fullmatch(value) else STRING
+    return STRING
+
+
+def _rounded(number: Decimal, context: Context) -> str:
+    return f"{context.normalize(context.plus(number)):f}"
 
 
 def _instant(value: str) -> str:

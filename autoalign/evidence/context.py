@@ -5,6 +5,8 @@ from scipy.sparse import csr_array, diags_array
 
 from autoalign.comparing.features import FeatureEvidence
 from autoalign.comparing.materials import Materials
+from autoalign.core.arrays import Floats
+from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import tfidf, unit_rows
 from autoalign.describing.entities import Entities
 
@@ -16,11 +18,16 @@ def make(materials: Materials) -> "ContextEvidence":
 
 
 class ContextEvidence(FeatureEvidence):
-    name, weight, neutral = "context", 4.0, 0.05
+    name, weight, neutral = "context", 1.8, 0.05
     structural = spelled = True
 
     def __init__(self, source: Entities, target: Entities, words: list[csr_array]) -> None:
         self._vectors = tuple(map(_around, (source, target), tfidf(*words)))
+        self._is_alone = source.degrees == 0, target.degrees == 0
+
+    def score(self, pairs: Pairs) -> Floats:
+        """A node's own words are in its vector only to meet the other's neighbours."""
+        return np.where(self._is_alone[0][pairs.source] & self._is_alone[1][pairs.target], np.nan, super().score(pairs))
 
 
 def _around(side: Entities, words: csr_array) -> csr_array:

@@ -13,7 +13,7 @@ def make(materials: Materials) -> "EmbeddingEvidence | None":
 
 
 class EmbeddingEvidence(VectorEvidence):
-    name, weight, neutral = "embedding", 2.5, 0.3
+    name, weight, neutral = "embedding", 1.2, 0.3
     spelled = True
 
     def __init__(self, source: Floats, target: Floats) -> None:

@@ -2,7 +2,7 @@
 
 from autoalign.comparing.items import best_pair, items_of
 from autoalign.comparing.materials import Materials
-from autoalign.comparing.protocol import Evidence
+from autoalign.comparing.protocol import FittedEvidence
 from autoalign.comparing.vectors import nearest_both_ways
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.dense import paired
@@ -14,10 +14,10 @@ def make(materials: Materials) -> "ImageEvidence | None":
     return ImageEvidence(*materials.pictures) if materials.pictures else None
 
 
-class ImageEvidence(Evidence):
+class ImageEvidence(FittedEvidence):
     """A pair of entities scores as its best pair of pictures."""
 
-    name, weight, neutral = "images", 16.0, 0.2
+    name, weight, neutral = "images", 12.0, 0.2
 
     def __init__(self, source: Pictures, target: Pictures) -> None:
         self._source, self._target = source, target

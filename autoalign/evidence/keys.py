@@ -13,7 +13,7 @@ def make(materials: Materials) -> "KeyEvidence":
 
 
 class KeyEvidence(FactEvidence):
-    name, weight = "keys", 5.0
+    name, weight = "keys", 3.5
 
     def score(self, pairs: Pairs) -> Floats:
         shared = self._overlap.shared(pairs)

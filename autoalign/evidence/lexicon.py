@@ -20,7 +20,7 @@ def make(materials: Materials) -> "LexiconEvidence":
 class LexiconEvidence(BestNameEvidence):
     """The score is how much of each name the other one covers."""
 
-    name, weight, neutral = "lexicon", 5.0, 0.15
+    name, weight, neutral = "lexicon", 2.5, 0.15
 
     def __init__(self, source: Entities, target: Entities) -> None:
         self._names = source.names, target.names

@@ -9,9 +9,11 @@ from autoalign.comparing.vectors import NameVectorEvidence
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.dense import Encoder, unit_vectors
 from autoalign.core.pairs import Beliefs, Pairs
+from autoalign.core.sparse import bags, frequencies
 from autoalign.describing.entities import Entities
+from autoalign.describing.names import Names
 
-_SMALL_JOB, _LARGEST_JOB = 300, 200_000
+_SMALL_JOB, _SMALL_VOCABULARY, _LARGEST_JOB = 300, 3000, 200_000
 _STALLED = 1.1
 
 
@@ -24,7 +26,7 @@ def make(materials: Materials) -> "MeaningEvidence | None":
 
 
 class MeaningEvidence(NameVectorEvidence):
-    name, weight, neutral = "meaning", 11.0, 0.07
+    name, weight, neutral = "meaning", 8.0, 0.07
 
     def __init__(
         self, source: Entities, target: Entities, trigrams: tuple[csr_array, csr_array], encoder: Encoder
@@ -32,6 +34,7 @@ class MeaningEvidence(NameVectorEvidence):
         super().__init__(source, target, trigrams)
         self._encoder = encoder
         self._waiting = [names.counts > 0 for names in self._names]
+        self._is_term = [side.is_class | side.is_concept | side.is_property for side in (source, target)]
         self._centres: list[Floats] = []
         self._links: Pairs | None = None
         self._is_due = False
@@ -48,21 +51,21 @@ class MeaningEvidence(NameVectorEvidence):
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
         fresh = [nodes[waiting[nodes]] for nodes, waiting in zip((sources, targets), self._waiting, strict=True)]
-        if self._vectors or (self._is_due and self._is_worthwhile(*map(len, fresh))):
+        if self._vectors or (self._is_due and self._is_worthwhile(*fresh)):
             for side, nodes in enumerate(fresh):
                 if len(nodes):
                     self._encode(side, nodes)
         return super().propose(sources, targets)
 
-    def _is_worthwhile(self, sources: int, targets: int) -> bool:
-        links = self._links or Pairs()
-        if not sources or not targets or sources + targets > _LARGEST_JOB:
+    def _is_worthwhile(self, sources: Ints, targets: Ints) -> bool:
+        """Meaning helps where names are translated, and among terms, which have synonyms as proper names do not."""
+        size, links = len(sources) + len(targets), self._links or Pairs()
+        if not len(sources) or not len(targets) or size > _LARGEST_JOB:
             return False
-        return (
-            sources + targets <= _SMALL_JOB
-            or len(links) < min(sources, targets) / 10
-            or often_unlike(*self._names, links)
-        )
+        terms = self._is_term[0][sources].sum() + self._is_term[1][targets].sum()
+        if size <= (_SMALL_VOCABULARY if terms > size / 2 else _SMALL_JOB):
+            return True
+        return often_unlike(*self._names, links) or _share_few_words(*self._names)
 
     def _encode(self, side: int, nodes: Ints) -> None:
         names = self._names[side]
@@ -75,3 +78,12 @@ class MeaningEvidence(NameVectorEvidence):
             self._centres.append(vectors.sum(0) / (len(vectors) + 10))
         self._vectors[side][nodes] = unit_vectors(vectors - self._centres[side])
         self._waiting[side][nodes] = False
+
+
+def _share_few_words(source: Names, target: Names) -> bool:
+    """Whether a word is far less often in the other graph than again in its own, as between two languages."""
+    words = bags(*([name.split() for name in names.best_of(names.folded)] for names in (source, target)))
+    left, right = sorted(map(frequencies, words), key=np.sum)
+    in_the_larger = left[right > 0].sum() / max(left.sum(), 1)
+    again_in_the_larger = right[right > 1].sum() / max(right.sum(), 1)
+    return bool(in_the_larger < again_in_the_larger / 2)

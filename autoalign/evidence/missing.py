@@ -4,7 +4,7 @@ import numpy as np
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.overlap import FactEvidence, MatchedFacts
-from autoalign.core.arrays import Floats, Ints, group_max
+from autoalign.core.arrays import Floats, Ints, Mask, group_max
 from autoalign.core.pairs import Pairs
 
 
@@ -13,7 +13,7 @@ def make(materials: Materials) -> "MissingEvidence":
 
 
 class MissingEvidence(FactEvidence):
-    name, weight = "missing", -5.0
+    name, weight = "missing", -4.0
 
     def score(self, pairs: Pairs) -> Floats:
         shared, (left, right) = self._overlap.shared(pairs), self._costs
@@ -25,19 +25,25 @@ class MissingEvidence(FactEvidence):
         overlap = self._overlap
         sides = overlap.source, overlap.target
         self._costs = list(
-            map(_costs, sides, (overlap.linked.source_connection, overlap.linked.target_connection), overlap.chances)
+            map(
+                _costs,
+                sides,
+                (overlap.linked.source_connection, overlap.linked.target_connection),
+                overlap.chances,
+                overlap.in_fields,
+            )
         )
         self._totals = [
             np.bincount(s.connections.node, cost, s.nodes) for s, cost in zip(sides, self._costs, strict=True)
         ]
 
 
-def _costs(side: MatchedFacts, kept_connections: Ints, chances: Floats) -> Floats:
+def _costs(side: MatchedFacts, kept_connections: Ints, chances: Floats, in_fields: Mask) -> Floats:
     """For each connection, the surprise if a partner lacked it, going by how often links keep those of its role."""
     connections = len(side.connections.starts)
     connection = np.repeat(np.arange(connections), side.connections.sizes)
     role, certainty = side.role[side.connections.order], side.certainty[side.connections.order]
     times_kept = np.bincount(kept_connections, minlength=connections)
     kept = np.bincount(role, certainty * times_kept[connection], side.roles)
-    rate = (kept / (chances + 3)).clip(max=0.99)
+    rate = (kept / (chances + 3)).clip(max=0.99) * ~in_fields
     return group_max(connection, -np.log1p(-rate[role] * certainty), connections)

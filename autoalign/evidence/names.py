@@ -9,4 +9,4 @@ def make(materials: Materials) -> "NameEvidence":
 
 
 class NameEvidence(BestNameEvidence):
-    name, weight, neutral = "names", 4.0, 0.3
+    name, weight, neutral = "names", 2.0, 0.3

@@ -16,7 +16,7 @@ def make(materials: Materials) -> "NeighbourEvidence":
 
 
 class NeighbourEvidence(FactEvidence):
-    name, weight, neutral = "neighbours", 3.0, 0.1
+    name, weight, neutral = "neighbours", 2.5, 0.1
     structural = True
 
     def score(self, pairs: Pairs) -> Floats:

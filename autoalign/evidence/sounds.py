@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from autoalign.comparing.materials import Materials
-from autoalign.comparing.names import BestNameEvidence, short_names
+from autoalign.comparing.names import BestNameEvidence
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import ngrams, tfidf
@@ -28,12 +28,10 @@ def make(materials: Materials) -> "SoundEvidence | None":
 
 
 class SoundEvidence(BestNameEvidence):
-    name, weight, neutral = "sounds", 8.0, 0.1
+    name, weight, neutral = "sounds", 6.0, 0.1
 
     def __init__(self, source: Entities, target: Entities) -> None:
-        super().__init__(
-            source, target, tfidf(*(_sound_features(short_names(side.names)) for side in (source, target)))
-        )
+        super().__init__(source, target, tfidf(*(_sound_features(side.names.short) for side in (source, target))))
 
     def score(self, pairs: Pairs) -> Floats:
         return np.where(across_scripts(*self._names, pairs.source, pairs.target), super().score(pairs), np.nan)

@@ -24,7 +24,7 @@ def make(materials: Materials) -> "TranslationEvidence":
 class TranslationEvidence(NameVectorEvidence):
     """It has no vectors unless linked names are often spelled quite differently."""
 
-    name, weight, neutral = "translation", 8.0, 0.1
+    name, weight, neutral = "translation", 6.0, 0.1
 
     def __init__(self, source: Entities, target: Entities, trigrams: tuple[csr_array, csr_array]) -> None:
         super().__init__(source, target, trigrams)

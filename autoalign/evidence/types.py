@@ -3,59 +3,67 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array, hstack
+from scipy.sparse import csr_array, hstack
+from scipy.sparse.linalg import svds
 
+from autoalign.comparing.facts import Facts
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.overlap import Overlap
-from autoalign.comparing.protocol import Evidence
+from autoalign.comparing.protocol import FittedEvidence
 from autoalign.core.arrays import Floats, blocks, incidence, number
+from autoalign.core.dense import unit_vectors
 from autoalign.core.pairs import Beliefs, Pairs
-from autoalign.core.sparse import cosines, rarity, unit_rows, weigh
+from autoalign.core.sparse import bags, cosines, rarity, unit_rows, weigh
+from autoalign.core.text import fold, qualifier
 from autoalign.describing.entities import Entities
 from autoalign.schema.pairs import TermPair
 
-_DIMENSIONS = 32
-_ENOUGH_LINKS = 10
+_DIMENSIONS = 48
+_ENOUGH_LINKS = 10  # also how many links it takes to believe that two traits go together
+_FOLDS = 3
 
 
 def make(materials: Materials) -> "TypeEvidence":
     return TypeEvidence(materials.source, materials.target, materials.overlap, materials.type_pairs)
 
 
-class TypeEvidence(Evidence):
+class TypeEvidence(FittedEvidence):
     """It goes by the aligned types until there are enough links to show which traits go together."""
 
-    name, weight, neutral = "types", 4.0, 0.6
+    name, weight, neutral = "types", 5.0, 0.8
 
     def __init__(self, source: Entities, target: Entities, overlap: Overlap, aligned: Sequence[TermPair]) -> None:
-        self._stated = [
+        self._stated = (
             _aligned_types(source, [pair.source for pair in aligned]),
             _aligned_types(target, [pair.target for pair in aligned]),
-        ]
-        self._traits = []
-        for side, facts in zip((source, target), overlap.facts, strict=True):
-            traits = csr_array(hstack([side.types, incidence(facts.node, facts.role, (side.size, facts.roles))]))
-            self._traits.append(unit_rows(weigh(traits, rarity(traits) + 0.5)))
-        self._vectors: list[Floats] = []
+        )
+        self._profiles = _profiles(source, overlap.facts[0]), _profiles(target, overlap.facts[1])
+        self._axes: list[tuple[Floats, Floats]] = []
         self._learned_from = 0
 
     def score(self, pairs: Pairs) -> Floats:
-        scores = cosines(self._stated[0], self._stated[1], pairs.source, pairs.target)
-        for block in blocks(len(pairs) if self._vectors else 0, 1 << 13):
-            left, right = self._vectors[0][pairs.source[block]], self._vectors[1][pairs.target[block]]
-            scores[block] = np.fmax(np.einsum("ij,ij->i", left, right), (scores[block] > 0) * self.neutral)
+        scores = cosines(*self._stated, pairs.source, pairs.target)
+        for part, axes in enumerate(self._axes):
+            rows = np.flatnonzero(pairs.source % _FOLDS == part)
+            for block in (rows[block] for block in blocks(len(rows), 1 << 13)):
+                left, right = (
+                    unit_vectors(profiles[nodes] @ axis)
+                    for profiles, nodes, axis in zip(self._profiles, pairs[block].ends, axes, strict=True)
+                )
+                learned = np.vecdot(left, right)
+                # An aligned type in common is never held against a pair.
+                least = np.where(scores[block] > 0, self.neutral, scores[block])
+                scores[block] = np.fmax(np.where(learned == 0, np.nan, learned), least)
         return scores.clip(0, 1)
 
     def update(self, beliefs: Beliefs) -> bool:
-        links = beliefs.confident
+        """No pair is scored by axes that have seen its own link, or every link would confirm itself."""
+        links = beliefs.pairs[beliefs.probability > 0.5]
         if len(links) < max(_ENOUGH_LINKS, 1.1 * self._learned_from):
             return False
         self._learned_from = len(links)
-        left, right = self._traits[0][links.source], self._traits[1][links.target]
-        scales = [diags_array((1 / np.sqrt(side.sum(axis=0) + 1)).astype(np.float32)) for side in (left, right)]
-        axes = _main_axes(scales[0] @ (left.T @ right) @ scales[1])
-        placed = (traits @ (scale @ axis) for traits, scale, axis in zip(self._traits, scales, axes, strict=True))
-        self._vectors = [rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-9) for rows in placed]
+        others = (links[links.source % _FOLDS != part] for part in range(_FOLDS))
+        self._axes = [_common_axes(self._profiles[0][some.source], self._profiles[1][some.target]) for some in others]
         return True
 
 
@@ -64,10 +72,26 @@ def _aligned_types(side: Entities, types: list[str]) -> csr_array:
     return side.types[:, number(types, {iri: column for column, iri in enumerate(side.type_ids)})]
 
 
-def _main_axes(together: csr_array) -> tuple[Floats, Floats]:
-    """A randomised singular value decomposition, with each axis scaled by its strength."""
-    basis = np.random.default_rng(0).standard_normal((together.shape[1], _DIMENSIONS)).astype(np.float32)
-    for _ in range(3):
-        basis = np.linalg.qr(together.T @ (together @ basis))[0]
-    left, strengths, right = np.linalg.svd(together @ basis, full_matrices=False)
-    return left * strengths, basis @ right.T * strengths
+def _profiles(side: Entities, facts: Facts) -> Floats:
+    """A short vector for each node, in which traits that often come together in its graph are merged."""
+    # The last word of a qualifier often says what a thing is: "(1972 film)".
+    (sorts,) = bags([fold(qualifier(name)).split()[-1:] for name in side.names.best_of(side.names.text)])
+    traits = csr_array(hstack([side.types, incidence(facts.node, facts.role, (side.size, facts.roles)), sorts]))
+    traits = unit_rows(weigh(traits, rarity(traits) + 0.5))
+    traits = traits[:, np.unique(traits.indices)]
+    if min(traits.shape) <= 2 * _DIMENSIONS:
+        return traits.toarray()
+    _, _, main_axes = svds(traits, _DIMENSIONS, v0=np.ones(min(traits.shape)))
+    return unit_vectors(traits @ main_axes.T)
+
+
+def _common_axes(left: Floats, right: Floats) -> tuple[Floats, Floats]:
+    """Canonical correlation: the directions in which linked profiles go together, each scaled by its strength."""
+    whiten_left, whiten_right = (
+        np.linalg.inv(np.linalg.cholesky(side.T @ side + _ENOUGH_LINKS * np.eye(side.shape[1]))).T
+        for side in (left, right)
+    )
+    of_left, strengths, of_right = np.linalg.svd(whiten_left.T @ (left.T @ right) @ whiten_right, full_matrices=False)
+    return (whiten_left @ of_left * strengths).astype(np.float32), (whiten_right @ of_right.T * strengths).astype(
+        np.float32
+    )

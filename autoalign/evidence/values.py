@@ -9,5 +9,5 @@ def make(materials: Materials) -> "ValueEvidence":
 
 
 class ValueEvidence(RelationEvidence):
-    name, weight = "values", 6.0
+    name, weight = "values", 4.5
     structural = False

@@ -16,7 +16,7 @@ def make(materials: Materials) -> "WordEvidence":
 
 
 class WordEvidence(FeatureEvidence):
-    name, weight, neutral = "words", 2.5, 0.0
+    name, weight, neutral = "words", 1.5, 0.0
     spelled = True
 
     def __init__(self, source: Entities, target: Entities, words: list[csr_array]) -> None:

@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 
 from autoalign.comparing.materials import Materials
-from autoalign.comparing.protocol import Evidence
+from autoalign.comparing.protocol import Evidence, Family
+from autoalign.core.candidates import Candidates
 from autoalign.core.dense import nearest
 from autoalign.core.pairs import Pairs
+from autoalign.describing.rules import MANY_PARTNERS, Rules
 from autoalign.matching import schema_pairs
+from autoalign.matching.choosing import count_ties
 from autoalign.matching.collective import Matcher
-from autoalign.scoring.fusion import Fusion
 from autoalign.task import Solution, Task
 
 
-def match(task: Task, materials: Materials, evidence: Sequence[Evidence]) -> Solution:
-    source, target, settings, rules = task.source, task.target, task.settings, task.rules
-    matcher = Matcher(evidence, Fusion(source, target, settings.adaptive_weights), rules, settings.seed)
+def match(task: Task, materials: Materials, evidence: Sequence[Evidence | Family]) -> Solution:
+    source, target, rules = task.source, task.target, task.rules
+    matcher = Matcher(task, evidence)
     beliefs = matcher.run()
     candidates = matcher.candidates(_further_candidates(task, materials))
 
@@ -22,7 +24,22 @@ def match(task: Task, materials: Materials, evidence: Sequence[Evidence]) -> Sol
     materials.overlap.update(beliefs)
     types = schema_pairs.strongest([*task.type_pairs, *schema_pairs.type_pairs(source, target, links)])
     predicates = schema_pairs.predicate_pairs(source.graph, target.graph, materials.overlap)
-    return Solution(candidates, types, predicates, unreported=links[~rules.can_link(links)])
+    return Solution(
+        candidates,
+        types,
+        predicates,
+        unreported=links[~rules.can_link(links)],
+        notes=_notes(task, matcher.rules, candidates),
+    )
+
+
+def _notes(task: Task, rules: Rules, candidates: Candidates) -> list[str]:
+    (cardinality,) = (name for name, many in MANY_PARTNERS.items() if many == rules.many_partners)
+    origin = "as found in the data" if task.rules.many_partners is None else "as asked"
+    note = f"Cardinality: {cardinality}, {origin}."
+    if ties := count_ties(candidates.pairs, candidates.confidence, candidates.chosen):
+        note += f" Entities left out for a tie between candidates: {ties:,}."
+    return [note]
 
 
 def _further_candidates(task: Task, materials: Materials) -> Pairs:

@@ -18,7 +18,7 @@ from autoalign.describing.entities import Entities
 from autoalign.errors import AutoAlignError
 from autoalign.files import PathLike, check_outputs, write_text
 from autoalign.schema.pairs import TermPair
-from autoalign.scoring.thresholds import own_threshold, threshold_for
+from autoalign.scoring.confidence import MORE_LIKELY_THAN_NOT, threshold_for
 from autoalign.settings import check_cut
 from autoalign.task import Solution, Task
 from autoalign.writing.links import link_frame, write_links
@@ -55,7 +55,7 @@ class Alignment:
             candidates=candidates,
             unreported=solution.unreported,
             rejected=task.rules.rejected,
-            threshold=solution.threshold or own_threshold(candidates.confidence[candidates.chosen]),
+            threshold=solution.threshold or MORE_LIKELY_THAN_NOT,
             type_pairs=solution.type_pairs,
             predicate_pairs=solution.predicate_pairs,
             settings=task.settings.public(),
@@ -104,7 +104,7 @@ class Alignment:
         if not self.has_probabilities:
             raise AutoAlignError("--min-precision needs the probabilities of --method full")
         confidences = self.candidates.confidence[self.candidates.chosen]
-        return self.above(threshold_for(confidences, precision, own_threshold(confidences)))
+        return self.above(threshold_for(confidences, precision))
 
     def cut(self, threshold: float | None, min_precision: float | None) -> Self:
         """By whichever of the two is given."""

@@ -1,60 +1,106 @@
 """What a false link looks like in this data, found without labels.
 
-A decoy is a confidently linked entity whose partner is hidden. Whatever it would then be linked to is false.
+A decoy is a linked entity that goes on looking for a partner. Whatever else it is offered is false, and is what an
+entity with no partner is offered.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
-from autoalign.core.arrays import Floats, Ints, group_max
+from autoalign.core.arrays import Floats, Ints, Mask, group_max, mask_of, sums
 from autoalign.core.pairs import Pairs
-from autoalign.describing.rules import Rules
+from autoalign.scoring.constants import FEWEST_ALONE, INERTIA_OF_THE_CUT, LEAST_SHARE_ALONE
 from autoalign.scoring.propagation import Odds
 
-_NOTHING = -40.0
-_CUTS = np.arange(-10, 10.1, 0.25)
-_INERTIA = 0.3
+_NO_OFFER = -40.0
+_BANDS = np.array([(0.3, 0.7), (0.5, 0.85), (0.7, 0.95), (0.85, 1.0)])  # of the decoys' offers, as quantiles
+_CLEAR_LEAD = 0.6  # of all an entity's offers; with less, it is left unlinked for a tie
+_CUTS = np.arange(-6, 6.01, 0.25)
 
 
 @dataclass(frozen=True, eq=False)
 class Offers:
-    """The log-odds of the best offer that each entity of one graph has."""
+    """What the entities of one graph are offered, as log-odds."""
 
-    real: Floats
-    to_decoys: Floats
-
-
-def offers(pairs: Pairs, odds: Odds, decoys: Pairs, rules: Rules) -> list[Offers]:
-    """The offers to the source's entities and, if a target can have only one partner, those to the target's."""
-    found = []
-    counted, hidden = rules.can_link(pairs), pairs.among(decoys)
-    for end, log_odds, orphans, size in (
-        (pairs.source, odds.for_source, decoys.source, len(rules.linkable[0])),
-        (pairs.target, odds.for_target, decoys.target, len(rules.linkable[1])),
-    )[: 1 + rules.one_to_one]:
-        real = group_max(end[counted], log_odds[counted], size, _NOTHING)
-        false = group_max(end[counted & ~hidden], log_odds[counted & ~hidden], size, _NOTHING)
-        found.append(Offers(real[real > _NOTHING], false[orphans]))
-    return found
+    winning: Floats  # each entity's best offer, if that has a clear lead
+    to_decoys: Floats  # the same for each decoy, leaving out its partner
+    false: Floats  # for each pair, how far it is a decoy's best offer
+    alone: float  # how many entities have no partner
 
 
-def best_cut(sides: list[Offers]) -> float:
-    """The log-odds at which a link is as likely false as true. With little to go on, it stays near zero."""
-    gain = -_INERTIA * _CUTS**2
-    for side in sides:
-        if len(side.to_decoys):
-            gain = gain + _above(side.real, _CUTS) - 2 * _false_above(side, _CUTS)
-    return float(_CUTS[gain.argmax()])
+@dataclass(frozen=True, eq=False)
+class Decoys:
+    sides: list[Offers]
+
+    @property
+    def false(self) -> Floats:
+        return self.sides[0].false + self.sides[1].false
+
+    @property
+    def scale(self) -> float:
+        """How many false offers to entities with no partner each offer to a decoy stands for."""
+        return 1 / sum((len(side.to_decoys) + 1) / side.alone for side in self.sides)
+
+    def best_cut(self) -> float:
+        """The log-odds at which a link is as likely false as true. With little to go on, it stays near zero."""
+        gains = []
+        for side in self.sides:
+            if len(side.to_decoys):
+                false = side.alone * _count_above(side.to_decoys) / len(side.to_decoys)
+                true = _count_above(side.winning) - false
+                gains.append(true - false)
+        return float(_CUTS[np.argmax(sum(gains) / 2 - INERTIA_OF_THE_CUT * _CUTS**2)])
 
 
-def _false_above(side: Offers, cuts: Floats) -> Floats:
+def watch_decoys(pairs: Pairs, log_odds: Floats, odds: Odds, searched: tuple[Mask, Mask], counted: Mask) -> Decoys:
+    """`searched` are the nodes that looked for candidates last. Only the `counted` pairs are offers."""
+    offered = counted & searched[0][pairs.source] & searched[1][pairs.target]
+    sides = zip(pairs.ends, (odds.for_source, odds.for_target), searched, strict=True)
+    return Decoys([_offers(end, offer, log_odds, odds.probability, among, offered) for end, offer, among in sides])
+
+
+def _offers(end: Ints, offer: Floats, log_odds: Floats, probability: Floats, searched: Mask, offered: Mask) -> Offers:
+    size, is_link = len(searched), probability > 0.5
+    is_decoy = searched & mask_of(end[is_link], size)
+    is_unlinked = searched & mask_of(end, size) & ~is_decoy
+    is_other = offered & ~is_link
+    is_own = offered & (is_link | ~is_decoy[end])
+    best, total = _best_and_total(end[is_own], offer[is_own], size)
+    best_other, total_other = _best_and_total(end[is_other], offer[is_other], size)
+
+    alone = min(is_unlinked.sum(), _most_alone(best, best_other[is_decoy]))
+    other_end_is_free = np.exp(np.minimum(offer - log_odds, 0))
+    # Of several offers to one entity, only one could have become a link.
+    share = (1 + np.exp(offer)) / (1 + total_other[end])
+    return Offers(
+        winning=_winning(best, total)[searched],
+        to_decoys=_winning(best_other, total_other)[is_decoy],
+        false=np.where(is_other & is_decoy[end], (1 - probability) * other_end_is_free * share, 0),
+        alone=alone + FEWEST_ALONE + LEAST_SHARE_ALONE * is_link.sum(),
+    )
+
+
+def _best_and_total(end: Ints, offer: Floats, size: int) -> tuple[Floats, Floats]:
+    return group_max(end, offer, size, _NO_OFFER), sums(end, np.exp(offer), size)
+
+
+def _winning(best: Floats, total: Floats) -> Floats:
+    return np.where(np.exp(best) > _CLEAR_LEAD * total, best, _NO_OFFER)
+
+
+def _most_alone(real: Floats, to_decoys: Floats) -> float:
     """No range of log-odds holds more false offers than offers, which bounds the number of entities with no partner."""
-    edges = np.quantile(side.to_decoys, [0.3, 0.5, 0.7, 0.85, 0.95, 1]).clip(min=_NOTHING + 1)
-    real, decoys = (_above(values, edges[:-2]) - _above(values, edges[2:]) for values in (side.real, side.to_decoys))
-    offers_a_decoy = ((real + np.sqrt(real) + 1) / np.maximum(decoys, 1e-9)).min()
-    return min(offers_a_decoy, len(side.real) / len(side.to_decoys)) * _above(side.to_decoys, cuts)
+    if not len(to_decoys):
+        return np.inf
+    bands = np.quantile(to_decoys, _BANDS).clip(min=_NO_OFFER)
+    of_all, of_decoys = (np.diff(np.searchsorted(np.sort(offers), bands, "right")) for offers in (real, to_decoys))
+    # Each count errs by its square root, and a bound must hold all the same.
+    return float(((of_all + np.sqrt(of_all) + 1) / (of_decoys - np.sqrt(of_decoys)).clip(1e-9)).min() * len(to_decoys))
 
 
-def _above(values: Floats, cuts: Floats) -> Ints:
-    return len(values) - np.searchsorted(np.sort(values), cuts, "right")
+def _count_above(offers: Floats) -> Floats:
+    """For each cut. An offer near it counts in part, so that no single one decides."""
+    values, counts = np.unique(offers.round(1), return_counts=True)
+    return expit(2 * (values - _CUTS[:, None])) @ counts

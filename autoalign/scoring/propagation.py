@@ -1,4 +1,4 @@
-"""The odds of each candidate pair, given that an entity has one partner at most."""
+"""The odds of each candidate pair, given how many partners an entity may have."""
 
 from dataclasses import dataclass
 
@@ -10,6 +10,10 @@ from autoalign.core.pairs import Pairs
 _PASSES, _SWEEPS_A_PASS = 2, 10
 _NEGLIGIBLE, _EXTREME = 1e-4, 80.0
 
+# For a source node and for a target node: the odds of a further partner, as a share of those of a first one
+Further = tuple[float, float]
+ONE_TO_ONE: Further = (0.0, 0.0)
+
 
 @dataclass(frozen=True, eq=False)
 class Odds:
@@ -19,53 +23,55 @@ class Odds:
     for_target: Floats
 
 
-def propagate(pairs: Pairs, log_odds: Floats, one_to_one: bool, start: Odds | None = None) -> Odds:
+def propagate(pairs: Pairs, log_odds: Floats, further: Further = ONE_TO_ONE, start: Odds | None = None) -> Odds:
     """Belief propagation. `log_odds` weighs each link against leaving both its ends without a partner.
 
     `start` is an earlier result for the same pairs, from which this one is reached sooner.
     """
     odds = np.exp(log_odds.astype(np.float64).clip(-_EXTREME, _EXTREME))
-    claims = odds
-    if one_to_one:
-        claims = np.exp(start.for_source) if start else _sweep(pairs, odds, odds)
-        for _ in range(1 if start else _PASSES):
-            claims = _sweep(pairs, odds, _settle_contests(pairs, odds, claims))
-    bids = _against_rivals(odds, pairs.source, claims)
-    probability = _shares(pairs.source, claims)
-    if one_to_one:
-        probability = np.minimum(probability, _shares(pairs.target, bids))
-    return Odds(probability, np.log(claims), np.log(bids))
+    claims = np.exp(start.for_source) if start else _sweep(pairs, odds, odds, further)
+    for _ in range(1 if start else _PASSES):
+        claims = _sweep(pairs, odds, _settle_contests(pairs, odds, claims, further), further)
+    source_is_free = _freedom(pairs.source, claims, further[0])
+    bids = odds * source_is_free
+    # The two ends see the same odds once all has settled. Until then, the lower is the safer.
+    final = np.minimum(claims * source_is_free, bids * _freedom(pairs.target, bids, further[1]))
+    return Odds(final / (1 + final), np.log(claims), np.log(bids))
 
 
-def _settle_contests(pairs: Pairs, odds: Floats, claims: Floats) -> Floats:
+def _settle_contests(pairs: Pairs, odds: Floats, claims: Floats, further: Further) -> Floats:
     """Most pairs are hopeless or unopposed after a sweep or two. Only the others need many more."""
-    live = np.flatnonzero(_shares(pairs.source, claims) > _NEGLIGIBLE)
+    live = np.flatnonzero(claims * _freedom(pairs.source, claims, further[0]) > _NEGLIGIBLE)
     source, target = pairs.source[live], pairs.target[live]
     contested = live[(np.bincount(source)[source] > 1) | (np.bincount(target)[target] > 1)]
-    rivals = Pairs(*(np.unique(end[contested], return_inverse=True)[1] for end in (pairs.source, pairs.target)))
+    rivals = Pairs(*(np.unique(end[contested], return_inverse=True)[1] for end in pairs.ends))
     strengths, settled = odds[contested], claims[contested]
     for _ in range(_SWEEPS_A_PASS):
-        settled = _sweep(rivals, strengths, settled)
+        settled = _sweep(rivals, strengths, settled, further)
     claims[contested] = settled
     return claims
 
 
-def _sweep(pairs: Pairs, odds: Floats, claims: Floats) -> Floats:
-    return _against_rivals(odds, pairs.target, _against_rivals(odds, pairs.source, claims))
+def _sweep(pairs: Pairs, odds: Floats, claims: Floats, further: Further) -> Floats:
+    bids = odds * _freedom(pairs.source, claims, further[0])
+    return odds * _freedom(pairs.target, bids, further[1])
 
 
-def _against_rivals(odds: Floats, end: Ints, offers: Floats) -> Floats:
-    """Each pair's odds, less the other offers that one of its ends has."""
-    totals = np.bincount(end, offers)
-    others = totals[end] - offers
+def _freedom(end: Ints, offers: Floats, further: float) -> Floats:
+    """For each pair, the share of its odds that is left once one of its ends has weighed its other offers."""
+    if not further:
+        return 1 / (1 + _sum_of_others(end, offers))
+    # The odds of taking any of the others, each one after the first at a discount
+    taken = np.expm1(_sum_of_others(end, np.log1p(further * offers)).clip(max=_EXTREME)) / further
+    return (1 + further * taken) / (1 + taken)
+
+
+def _sum_of_others(end: Ints, offers: Floats) -> Floats:
+    others = np.bincount(end, offers)[end] - offers
     # Taking a huge offer from its own total rounds the rest away, so there the rest is added up anew.
     huge = np.flatnonzero(offers > 1e9 * (others + 1))
     if len(huge):
         offers = offers.copy()
         offers[huge] = 0
         others[huge] = np.bincount(end, offers)[end[huge]]
-    return odds / (others + 1)
-
-
-def _shares(end: Ints, offers: Floats) -> Floats:
-    return offers / (np.bincount(end, offers) + 1)[end]
+    return others

@@ -1,0 +1,112 @@
+"""In what way two names differ."""
+
+import re
+import unicodedata
+from enum import IntEnum
+
+import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cpdist
+from scipy.sparse import csr_array
+
+from autoalign.core.arrays import Ints, Mask, number, numbering
+from autoalign.core.sparse import bags, cosines
+from autoalign.describing.names import Names
+
+SMALL_WORDS = {"the", "of", "a", "an", "and", "has", "is"}
+
+_SIGN = re.compile(
+    r"""[+#*°%′″]+                          # C++, C#, 5′
+      | (?<=\w)-(?![\w-]|[ ](?:and|or)\b)  # A-, but not a hyphen between words
+      | (?<![\w)])-(?=[\d)])               # -5, (-)
+      | (?<=\d)'+(?!\w) | (?<=\b\w)'+(?!\w)  # a prime, but not an apostrophe""",
+    re.VERBOSE,
+)
+_SAME_SIGNS = str.maketrans({"−": "-", "′": "'", "♯": "#"})
+_IDEOGRAPH = re.compile("[\u3400-\u9fff]")
+_AFTER_THE_HEAD = re.compile(r" (?:of|for|in|on|to|at|by|with|from|de) .*")
+_SHARE_OF_TYPOS = 1 / 6
+
+
+class Difference(IntEnum):
+    """From the slightest to the gravest."""
+
+    NONE = 0
+    FORM = 1  # punctuation, accents, small words, the order of the words, or plurals
+    QUALIFIER = 2  # one adds something in brackets or after a comma
+    TYPO = 3
+    MODIFIER = 4  # one has more words, but the same head word: "paper" and "rejected paper"
+    HEAD = 5  # one has more words, and another head word: "paper" and "paper review"
+    WORDS = 6  # each has words that the other lacks
+    NUMBERS = 7  # each has a number that the other lacks
+    SIGNS = 8  # the same but for signs, or for characters that sound alike
+
+
+class NameDifferences:
+    def __init__(self, source: Names, target: Names) -> None:
+        table = numbering()
+        self._empty = table[""]
+        self._source, self._target = _Spellings(source, table), _Spellings(target, table)
+        self._words = bags(*(list(map(_words, side.folded)) for side in (source, target)))
+        self._numbers = bags(*(list(map(_numbers, side.folded)) for side in (source, target)))
+
+    def between(self, left: Ints, right: Ints) -> Ints:
+        """The `Difference` of each pair of names."""
+        one, other = self._source, self._target
+        more_words, fewer_words = _unshared(self._words, left, right)
+        more_numbers, fewer_numbers = _unshared(self._numbers, left, right)
+        same_words = (one.squeezed[left] == other.squeezed[right]) | ~(more_words | fewer_words)
+        ideographs = one.ideographs[left], other.ideographs[right]
+        only_sound_alike = (ideographs[0] != ideographs[1]) & (np.minimum(*ideographs) != self._empty)
+        edits = cpdist(
+            one.letters[left], other.letters[right], scorer=OSA.normalized_distance, score_cutoff=_SHARE_OF_TYPOS
+        )
+        first_that_holds = {
+            Difference.NONE: one.exact[left] == other.exact[right],
+            Difference.SIGNS: same_words & ((one.signs[left] != other.signs[right]) | only_sound_alike),
+            Difference.FORM: same_words,
+            Difference.QUALIFIER: (one.short[left] == other.squeezed[right])
+            | (one.squeezed[left] == other.short[right]),
+            Difference.NUMBERS: more_numbers & fewer_numbers,
+            Difference.TYPO: more_words & fewer_words & (edits <= _SHARE_OF_TYPOS),
+            Difference.WORDS: more_words & fewer_words,
+            Difference.MODIFIER: one.head[left] == other.head[right],
+        }
+        return np.select(list(first_that_holds.values()), list(first_that_holds), Difference.HEAD)
+
+
+class _Spellings:
+    """Forms of each name, as numbers that are equal where the texts are."""
+
+    def __init__(self, names: Names, table: dict[str, int]) -> None:
+        exact = [unicodedata.normalize("NFKC", text).casefold() for text in names.text]
+        self.letters = np.array([text.replace(" ", "") for text in names.folded], object)
+        self.exact = number(exact, table)
+        self.squeezed = number(self.letters, table)
+        self.short = number((text.replace(" ", "") for text in names.short), table)
+        self.signs = number(("".join(_SIGN.findall(text.translate(_SAME_SIGNS))) for text in exact), table)
+        self.ideographs = number(("".join(_IDEOGRAPH.findall(text)) for text in exact), table)
+        self.head = number(
+            (_singular(_AFTER_THE_HEAD.sub("", text).rpartition(" ")[2]) for text in names.folded), table
+        )
+
+
+def _unshared(tokens: list[csr_array], left: Ints, right: Ints) -> tuple[Mask, Mask]:
+    """Whether the source's name has a token that the target's lacks, and the reverse."""
+    shared = np.nan_to_num(cosines(tokens[0], tokens[1], left, right))
+    return np.diff(tokens[0].indptr)[left] > shared, np.diff(tokens[1].indptr)[right] > shared
+
+
+def _singular(word: str) -> str:
+    """Enough to make the two forms of most English and Romance nouns equal."""
+    return word.removesuffix("s").removesuffix("e").removesuffix("y").removesuffix("i") if len(word) > 3 else word
+
+
+def _words(folded: str) -> list[str]:
+    """A small word at the end is no small word: "vitamin A", "is part of"."""
+    *first, last = folded.split() or [""]
+    return [_singular(word) for word in (*(word for word in first if word not in SMALL_WORDS), last)]
+
+
+def _numbers(folded: str) -> list[str]:
+    return [word.lstrip("0") for word in folded.split() if word.isdigit()]

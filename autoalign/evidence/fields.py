@@ -1,0 +1,134 @@
+"""How close the values of two paired fields are, and how often those of links are as close."""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from autoalign.comparing.closeness import Closeness
+from autoalign.comparing.features import CANDIDATES
+from autoalign.comparing.field_pairs import one_to_one, pair_by_links, pair_by_name
+from autoalign.comparing.items import best_pair, items_of
+from autoalign.comparing.materials import Materials
+from autoalign.comparing.overlap import Overlap
+from autoalign.comparing.protocol import Evidence, Family
+from autoalign.comparing.rates import credible_counts, shares
+from autoalign.core.arrays import Floats, Ints
+from autoalign.core.pairs import Beliefs, Pairs
+from autoalign.describing.fields import Field, find_fields
+
+_RANDOM_PAIRS = 20_000
+# Values that differ fall into levels by their surprise. Those that agree have the last level.
+_LEVEL_STARTS = np.array([0.0, 1.0, 2.5, 4.0, 6.0, 8.0, 10.5, 13.0])
+_AGREEING = len(_LEVEL_STARTS)
+# How many links at each level are assumed before any is seen: paired fields agree.
+_BELIEF = np.array([0.02, 0.02, 0.05, 0.1, 0.3, 0.5, 0.5, 0.5, 3.0])
+_MOST_LOG_ODDS = 16.0
+
+
+def make(materials: Materials) -> "Fields":
+    return Fields(find_fields(materials.source), find_fields(materials.target), materials.overlap)
+
+
+class Fields(Family):
+    """Pairs the fields by name at first, and by their values whenever the links have doubled."""
+
+    def __init__(self, source: list[Field], target: list[Field], overlap: Overlap) -> None:
+        self._source, self._target, self._overlap = source, target, overlap
+        self._by_name = pair_by_name(source, target)
+        self._members: dict[tuple[Field, Field], FieldEvidence] = {}
+        self._paired_on = 0
+        self._use(self._by_name)
+
+    def members(self, beliefs: Beliefs) -> list[Evidence]:
+        if len(links := beliefs.confident) > 2 * self._paired_on:
+            self._paired_on = len(links)
+            self._use(one_to_one(pair_by_links(self._source, self._target, links) + self._by_name))
+        return list(self._members.values())
+
+    def _use(self, pairs: list[tuple[Field, Field]]) -> None:
+        once_each = {_name(*pair): pair for pair in reversed(pairs)}  # two predicates may be called alike
+        self._members = {pair: self._members.get(pair) or FieldEvidence(*pair) for pair in once_each.values()}
+        self._overlap.leave_to_fields(
+            [predicate for source, _ in self._members for predicate in source.predicates],
+            [predicate for _, target in self._members for predicate in target.predicates],
+        )
+
+
+class FieldEvidence(Evidence):
+    """The log-odds are those of a level of closeness among links against the same level among random pairs."""
+
+    weight, neutral = 2 * _MOST_LOG_ODDS, 0.5
+    refitted = (True, False)  # fields may say the same thing twice, but how often links differ is measured
+
+    def __init__(self, source: Field, target: Field) -> None:
+        self.name = _name(source, target)
+        self._source, self._target = source, target
+        self._closeness = Closeness(source, target, _RANDOM_PAIRS)
+        sampled = _count_levels(self._levels(*self._closeness.sample)) / _RANDOM_PAIRS
+        self._occurs = (sampled > 0) | (source.form == "place")
+        # A level that the sample lacks is as rare as its surprise says.
+        unsampled = np.exp(-np.append(_LEVEL_STARTS, _LEVEL_STARTS[-1])).clip(max=1 / _RANDOM_PAIRS)
+        self._by_chance = sampled + unsampled
+        self._log_odds = self._learn(Pairs())
+
+    def score(self, pairs: Pairs) -> Floats:
+        return best_pair(self._source.starts, self._target.starts, pairs, self._compare)
+
+    def propose(self, sources: Ints, targets: Ints) -> Pairs:
+        """Places near each other. Like texts are found by the other kinds."""
+        source, target = self._source, self._target
+        sources, targets = sources[source.held[sources]], targets[target.held[targets]]
+        if source.form != "place" or not len(sources) or not len(targets):
+            return Pairs()
+        tree, count = KDTree(target.figures[items_of(target.starts, targets)]), min(CANDIDATES, len(targets))
+        _, nearest = tree.query(source.figures[items_of(source.starts, sources)], count)
+        return Pairs(np.repeat(sources, count), targets[nearest.ravel()])
+
+    def update(self, beliefs: Beliefs) -> bool:
+        log_odds = self._learn(beliefs.confident)
+        if worthwhile := bool(np.abs(log_odds - self._log_odds).max() > 0.2):
+            self._log_odds = log_odds
+        return worthwhile
+
+    def _learn(self, links: Pairs) -> Floats:
+        """The log-odds of each level. Among values that differ, closer is never worse."""
+
+        def scaled_levels(left: Ints, right: Ints) -> Floats:
+            return self._levels(left, right) / _AGREEING
+
+        best = best_pair(self._source.starts, self._target.starts, links, scaled_levels)
+        counts = _count_levels(np.rint(best[~np.isnan(best)] * _AGREEING).astype(int))
+        log_odds = np.log(shares(self._credible(counts), _BELIEF) / self._by_chance)
+        return np.append(np.maximum.accumulate(log_odds[:_AGREEING]), log_odds[_AGREEING])
+
+    def _credible(self, counts: Ints) -> Floats:
+        """Of the levels below those of most links, the closer half are slight differences and the rest gross ones."""
+        usual = min(int(np.searchsorted(np.cumsum(counts), counts.sum() / 5, "right")), _AGREEING)
+        below = np.flatnonzero(self._occurs[:usual])
+        if self._source.form == "text" or len(below) < 2:  # a text may be replaced whole, as when someone moves
+            return counts + _BELIEF
+        middle = below[(len(below) + 1) // 2]
+        return credible_counts(counts, slight=slice(middle, usual), gross=slice(middle), least_gross=0.1)
+
+    def _compare(self, left: Ints, right: Ints) -> Floats:
+        levels = self._levels(left, right)
+        log_odds = self._log_odds[levels]
+        if self._source.form != "place":
+            # To agree on a common value says less than to agree on a rare one, and to come near it says no more.
+            frequency = self._closeness.frequency(left, right)
+            agreeing = self._log_odds[_AGREEING] + np.log(self._by_chance[_AGREEING] / frequency)
+            log_odds = np.where(levels == _AGREEING, agreeing.clip(min=0), np.minimum(log_odds, -np.log(frequency)))
+        return (self.neutral + log_odds / self.weight).clip(0, 1)
+
+    def _levels(self, left: Ints, right: Ints) -> Ints:
+        levels = np.searchsorted(_LEVEL_STARTS[1:], self._closeness.surprise(left, right))
+        if self._source.form == "place":  # the same point is only the nearest of all
+            return levels
+        return np.where(self._closeness.agree(left, right), _AGREEING, levels)
+
+
+def _name(source: Field, target: Field) -> str:
+    return f"field {source.name}" + (f" ~ {target.name}" if target.name != source.name else "")
+
+
+def _count_levels(levels: Ints) -> Ints:
+    return np.bincount(levels, minlength=_AGREEING + 1)

@@ -1,0 +1,30 @@
+"""What each kind of evidence adds to a pair's log-odds at its default weight."""
+
+import numpy as np
+
+from autoalign.comparing.table import Table
+from autoalign.core.arrays import Floats
+from autoalign.describing.entities import Entities
+from autoalign.describing.names import in_other_tongues
+
+
+def default_amounts(table: Table, source: Entities, target: Entities, adaptive: bool) -> Floats:
+    """A row for each kind, and a column for each pair."""
+    pairs = table.pairs
+    # Across scripts and languages, a like spelling counts for a link, but an unlike one says nothing.
+    floor = np.where(in_other_tongues(source.names, target.names, *pairs.ends), np.float32(0), np.float32(-1))
+    amounts = np.empty((len(table.evidence), len(pairs)), np.float32)
+    for row, kind in zip(amounts, table.evidence, strict=True):
+        row[:] = table.scores[kind.name]
+        row -= np.float16(kind.neutral)
+        row[np.isnan(row)] = 0
+        if kind.spelled:
+            np.maximum(row, floor, out=row)
+        row *= kind.weight
+    if adaptive:
+        # The fewer edges an entity has, the more weight shifts from structure to the other kinds; at three, none.
+        edges = np.minimum(source.degrees[pairs.source], target.degrees[pairs.target]).clip(min=1)
+        shift = 0.5 / (1 + edges) - 0.125
+        for row, kind in zip(amounts, table.evidence, strict=True):
+            row *= 1 - shift if kind.structural else 1 + shift
+    return amounts

@@ -1,0 +1,71 @@
+"""How many equal names are mere coincidence. This can be told at any overlap, even none, where decoys fail.
+
+Two different entities of one name, one in each graph, might as well have both been in the same graph. There they can
+be counted.
+"""
+
+import numpy as np
+from scipy.special import expit
+
+from autoalign.core.arrays import Floats, Mask
+from autoalign.core.pairs import Pairs
+from autoalign.describing.namesakes import Namesakes
+from autoalign.scoring.constants import RETURN_OF_A_RARE_NAME, SPREAD_OF_LOG_ODDS
+
+_SHIFTS = np.linspace(-6, 6, 121)
+
+
+class Coincidence:
+    """The log-odds to add to pairs with equal names, and to those whose names are equal but for a qualifier."""
+
+    def __init__(self, whole: Namesakes, short: Namesakes) -> None:
+        self._whole, self._short = whole, short
+        self._shifts = [0.0, 0.0]
+        self._by_chance = [np.inf, np.inf]  # the share of each group that coincidence may explain
+
+    def log_odds(self, pairs: Pairs, many_partners: tuple[bool, bool]) -> Floats:
+        more_sources, more_targets = self._short.others(pairs)
+        # In a graph with duplicates, others of the same name are most likely those.
+        others = more_sources * (not many_partners[1]) + more_targets * (not many_partners[0])
+        log_odds = np.zeros(len(pairs), np.float32)
+        for members, shift in zip(self._groups(pairs), self._shifts, strict=True):
+            log_odds[members] = shift - np.log1p(others[members] / RETURN_OF_A_RARE_NAME)
+        return log_odds
+
+    def share_by_chance(self, pairs: Pairs) -> Floats:
+        """Of pairs like each of these; infinite where names say nothing about that."""
+        return np.select(self._groups(pairs), self._by_chance, np.inf)
+
+    def adjust(self, pairs: Pairs, log_odds: Floats, many_partners: tuple[bool, bool]) -> None:
+        """Shift each group until as many of its pairs seem false as chance explains. `log_odds` are final ones."""
+        if all(many_partners):
+            return
+        of_whole, of_short = (_expected(names, many_partners) for names in (self._whole, self._short))
+        is_unique = sum(self._short.others(pairs)) == 0
+        for group, (members, expected) in enumerate(
+            zip(self._groups(pairs), (of_whole, of_short - of_whole), strict=True)
+        ):
+            unshifted = log_odds[members & is_unique] - self._shifts[group]
+            self._by_chance[group] = (max(expected, 0) + 1) / (len(unshifted) + 1)
+            self._shifts[group] = _best_shift(unshifted, float(np.clip(expected, 0, len(unshifted))))
+
+    def _groups(self, pairs: Pairs) -> tuple[Mask, Mask]:
+        are_equal = self._whole.alike(pairs) & self._short.alike(pairs)
+        return are_equal, self._short.alike(pairs) & ~are_equal
+
+
+def _expected(names: Namesakes, many_partners: tuple[bool, bool]) -> float:
+    """How many names two different entities have, one in each graph, and no third has."""
+    odds_of_source = (names.names_borne_by(1, 0) + 1) / (names.names_borne_by(0, 1) + 1)
+    by_source = 2 * (names.names_borne_by(2, 0) + 0.5) / odds_of_source
+    by_target = 2 * (names.names_borne_by(0, 2) + 0.5) * odds_of_source
+    if any(many_partners):
+        return by_source if many_partners[0] else by_target
+    return float(np.sqrt(by_source * by_target)) - 1
+
+
+def _best_shift(log_odds: Floats, expected: float) -> float:
+    values, counts = np.unique(log_odds.round(1), return_counts=True)
+    seeming_false = expit(-values - _SHIFTS[:, None]) @ counts
+    variance = 2 * (expected + 2) + (expected / 10) ** 2  # two counts, and an estimate good to a tenth
+    return float(_SHIFTS[np.argmin((seeming_false - expected) ** 2 / variance + (_SHIFTS / SPREAD_OF_LOG_ODDS) ** 2)])

@@ -1,0 +1,26 @@
+"""What the scoring assumes before it has seen the data. Each kind of evidence keeps its own default weight."""
+
+# The prior log-odds of a link: the larger the graphs, the more entities look alike by chance.
+PRIOR_OF_ONE_ENTITY, PRIOR_FOR_EACH_LOG_SIZE = -3.0, -0.5
+
+# How far the fit is expected to move things, as standard deviations. They decide where the data says little.
+SPREAD_OF_FACTORS = 0.4
+SPREAD_OF_LOG_ODDS = 2.0
+
+# However complete the links seem, this many entities and this share are taken to have no partner.
+FEWEST_ALONE, LEAST_SHARE_ALONE = 3, 0.02
+
+# Moving the cut by x log-odds must gain this many links times x squared. It steadies runs with few decoys.
+INERTIA_OF_THE_CUT = 0.3
+
+# A difference that costs this much is one that links never show. Pairs that have it teach the fit nothing.
+VETO = -8.0
+
+# The chance that a name met once turns up again on another entity. One met twice is likely to.
+RETURN_OF_A_RARE_NAME = 0.15
+
+# False pairs grow rarer with their score, but more slowly than their odds say, since they too share context.
+DECAY_OF_FALSE_PAIRS = 1 / 3
+
+# In a graph with duplicates, the odds of a further partner as a share of those of a first one
+FURTHER_PARTNER = 0.3

@@ -1,0 +1,101 @@
+"""Turns a table of evidence into probabilities, and refits itself to them round after round."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import logit
+
+from autoalign.comparing.table import Table
+from autoalign.core.arrays import Floats, Mask
+from autoalign.core.pairs import Pairs
+from autoalign.describing.namesakes import find_namesakes
+from autoalign.scoring import constants
+from autoalign.scoring.amounts import default_amounts
+from autoalign.scoring.coincidence import Coincidence
+from autoalign.scoring.confidence import confidences
+from autoalign.scoring.decoys import watch_decoys
+from autoalign.scoring.propagation import Odds, propagate
+from autoalign.scoring.weights import Examples, Weights, fit
+from autoalign.task import Task
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    log_odds: Floats  # of each pair by itself
+    odds: Odds  # given its rivals
+
+
+class Scorer:
+    def __init__(self, task: Task) -> None:
+        self._task = task
+        self.namesakes = find_namesakes(task.source, task.target, with_qualifiers=False)
+        self._coincidence = Coincidence(find_namesakes(task.source, task.target, with_qualifiers=True), self.namesakes)
+        size = max(nodes.sum() + 1 for nodes in task.rules.matchable)
+        self._default_prior = constants.PRIOR_OF_ONE_ENTITY + constants.PRIOR_FOR_EACH_LOG_SIZE * float(np.log(size))
+        self._prior = self._default_prior
+        self._factors: dict[str, tuple[float, float]] = {}
+        self.many_partners = task.rules.many_partners or (False, False)
+        self._unseen = 0.0  # see `confidences`
+
+    @property
+    def further(self) -> tuple[float, float]:
+        """Where the user has said that there are duplicates, a further partner is as likely as the first."""
+        odds = 1.0 if self._task.rules.many_partners else constants.FURTHER_PARTNER
+        return odds * self.many_partners[0], odds * self.many_partners[1]
+
+    def amounts(self, table: Table) -> Floats:
+        return default_amounts(table, self._task.source, self._task.target, self._task.settings.adaptive_weights)
+
+    def log_odds(self, table: Table, amounts: Floats) -> Floats:
+        return self.weights(table).log_odds(amounts) + self._coincidence.log_odds(table.pairs, self.many_partners)
+
+    def score(self, table: Table, amounts: Floats, earlier: Scores | None = None) -> Scores:
+        log_odds = self.log_odds(table, amounts)
+        return Scores(log_odds, propagate(table.pairs, log_odds, self.further, earlier.odds if earlier else None))
+
+    def confidences(self, pairs: Pairs, probability: Floats) -> Floats:
+        return confidences(probability, np.minimum(self._unseen, self._coincidence.share_by_chance(pairs)))
+
+    def reasons(self, table: Table) -> dict[str, Floats]:
+        """The log-odds that each kind adds to each pair, and the prior."""
+        weights = self.weights(table)
+        reasons = dict(zip(table.scores, weights.weigh(self.amounts(table)), strict=True))
+        reasons["prior"] = weights.prior + self._coincidence.log_odds(table.pairs, self.many_partners)
+        return {name: amounts.astype(np.float16) for name, amounts in reasons.items()}
+
+    def weights(self, table: Table) -> Weights:
+        factors = np.array([self._factors.get(name, (1, 1)) for name in table.scores], np.float32).reshape(-1, 2)
+        return Weights(factors[:, 0], factors[:, 1], self._prior)
+
+    def refit(self, table: Table, amounts: Floats, scores: Scores, searched: tuple[Mask, Mask]) -> Scores:
+        """Links against decoys give the weights. The decoys then place the cut, and namesakes correct it."""
+        pairs, probability, is_open = table.pairs, scores.odds.probability, ~_is_vetoed(table, amounts)
+        decoys = watch_decoys(pairs, scores.log_odds, scores.odds, searched, is_open)
+        links = np.where((probability > 0.5) & is_open, probability, 0)
+        offset = np.log(decoys.scale) + self._coincidence.log_odds(pairs, self.many_partners)
+        defaults = Weights(np.ones(len(amounts)), np.ones(len(amounts)), self._default_prior)
+        self._adopt(table, fit(amounts, Examples(links, decoys.false, offset), defaults, table.refitted))
+
+        # Decoys misjudge equal names: an entity with many namesakes is seldom linked, and so seldom a decoy.
+        scores = self.score(table, amounts, scores)
+        decoys = watch_decoys(pairs, scores.log_odds, scores.odds, searched, is_open & ~self.namesakes.alike(pairs))
+        cut = decoys.best_cut()
+        self._prior -= cut
+        self._unseen = decoys.scale / (np.count_nonzero(scores.odds.probability > 0.5) + 1)
+        return self.allow_for_namesakes(table, amounts, scores, -cut)
+
+    def allow_for_namesakes(self, table: Table, amounts: Floats, scores: Scores, shift: float = 0.0) -> Scores:
+        """`shift` is how far the prior has moved since the scores were made."""
+        final = logit(scores.odds.probability.clip(1e-12, 1 - 1e-12)) + shift
+        final[_is_vetoed(table, amounts)] = -np.inf
+        self._coincidence.adjust(table.pairs, final, self.many_partners)
+        return self.score(table, amounts, scores)
+
+    def _adopt(self, table: Table, weights: Weights) -> None:
+        self._factors = dict(zip(table.scores, zip(weights.in_favour, weights.against, strict=True), strict=True))
+        self._prior = weights.prior
+
+
+def _is_vetoed(table: Table, amounts: Floats) -> Mask:
+    is_measured = ~table.refitted[:, 1]
+    return amounts[is_measured].min(axis=0, initial=0) < constants.VETO
