@@ -14,7 +14,7 @@ import autoalign
 from autoalign.core.vocabulary import RDFS
 from autoalign.evidence import names
 from autoalign.reading.links import read_links
-from graphs import FILM, FILMS, MOVIE, MOVIES, A, align, pairs_in, pairs_of, write
+from graphs import FILM, FILMS, MOVIE, MOVIES, A, B, align, pairs_in, pairs_of, write
 from reviewing import invented, serving, table, towns
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
@@ -188,6 +188,16 @@ def test_the_page_shows_the_run_and_marks_facts_as_explain_does(show, example):
             shown = page.locator(f"#facts td.{verdict} > div").all_text_contents()
             assert Counter(shown) == Counter(re.findall(r"^    \w+  .*?: (.*)", lines, re.MULTILINE))
     assert "2002" in shown
+
+
+def test_a_number_agrees_with_a_rounder_form_of_it(show):
+    side = '{}:x rdfs:label "Berlin" ; a:long {} ; a:lat {} .'
+    result = align(side.format("a", 13.467367, 52.51), side.format("b", 13.4674, 52.5234), known=[(f"{A}x", f"{B}x")])
+    agreeing, differing = autoalign.explain(result, f"{A}x").split("\n\n")[1].split("  against:")
+    assert (agreeing.count("13.467"), differing.count("52.5")) == (2, 2)
+    page = show(result)
+    expect(page.locator("#facts td.agrees", has_text="13.467")).to_have_count(2)
+    expect(page.locator("#facts td.differs", has_text="52.5")).to_have_count(2)
 
 
 def test_the_spot_check_counts_only_its_own_draw(show, example, monkeypatch):

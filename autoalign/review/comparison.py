@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from autoalign.core.arrays import Ints, incidence
+from autoalign.describing.figures import Figure
 from autoalign.result.alignment import Alignment
 from autoalign.review.facts import Describer, Fact, role_of
 
@@ -68,7 +69,11 @@ def _unsettled_roles(mine: list[Fact], theirs: list[Fact]) -> set[str]:
 def _agree(one: Fact, other: Fact) -> bool:
     if one.identity and other.identity:
         return one.identity == other.identity
-    return _spelled_alike(one, other)
+    return _spelled_alike(one, other) or _is_rounded(one.figure, other.figure) or _is_rounded(other.figure, one.figure)
+
+
+def _is_rounded(rough: Figure | None, fine: Figure | None) -> bool:
+    return bool(rough and fine and fine.margin < rough.margin and abs(fine.centre - rough.centre) <= rough.margin)
 
 
 def _spelled_alike(one: Fact, other: Fact) -> bool:

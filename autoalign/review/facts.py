@@ -11,6 +11,7 @@ from autoalign.core.arrays import Ints
 from autoalign.core.text import local_name
 from autoalign.core.vocabulary import STRING
 from autoalign.describing.entities import Entities
+from autoalign.describing.figures import Figure, read_figure
 from autoalign.describing.predicates import predicate_name
 from autoalign.describing.values import value_keys
 
@@ -27,6 +28,7 @@ class Fact(NamedTuple):
     spellings: tuple[str, ...] = ()  # of the value or the neighbour's name: the exact one, then rougher ones
     identity: int | str = 0  # of a neighbour that both graphs know
     can_differ: bool = False
+    figure: Figure | None = None
 
 
 def role_of(predicate: str, is_incoming: bool) -> str:
@@ -112,4 +114,5 @@ class Describer:
 
 def _literal(path: str, role: str, value: str, tag: str) -> Fact:
     spellings = tuple(value_keys(value, tag))
-    return Fact(path, shortened(value, _LONGEST_TEXT), role, spellings, can_differ=bool(spellings))
+    text = shortened(value, _LONGEST_TEXT)
+    return Fact(path, text, role, spellings, can_differ=bool(spellings), figure=read_figure(value.strip()))

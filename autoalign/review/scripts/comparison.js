@@ -1,7 +1,9 @@
 // Which facts of two entities agree, and which differ: the rules of comparison.py, for any pair that a curator tries.
 import { data } from "data.js";
 
-const read = ([predicate, text, role, spellings, identity, canDiffer]) => ({ predicate, text, role, spellings, identity, canDiffer });
+const read = ([predicate, text, role, spellings, identity, canDiffer, figure]) => ({
+  predicate, text, role, spellings, identity, canDiffer, figure: figure && { centre: figure[0], margin: figure[1] },
+});
 
 export function compare(sourceFacts, targetFacts) {
   const [left, right] = [sourceFacts.map(read), targetFacts.map(read)];
@@ -29,7 +31,8 @@ function unsettledRoles(mine, theirs) {
 
 function agree(one, other) {
   if (one.identity && other.identity) return one.identity === other.identity;
-  return spelledAlike(one, other);
+  return spelledAlike(one, other) || isRounded(one.figure, other.figure) || isRounded(other.figure, one.figure);
 }
 
+const isRounded = (rough, fine) => rough && fine && fine.margin < rough.margin && Math.abs(fine.centre - rough.centre) <= rough.margin;
 const spelledAlike = (one, other) => other.spellings.includes(one.spellings[0]) || one.spellings.includes(other.spellings[0]);
