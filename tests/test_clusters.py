@@ -10,6 +10,7 @@ import rdflib
 
 import autoalign
 from graphs import FILMS, MOVIES
+from reviewing import index_of
 
 QUICK = {"encoder": "none", "without": ["embedding"]}
 FLAGS = "--encoder", "none", "--without", "embedding"
@@ -82,7 +83,7 @@ def test_a_saved_run_is_explained_reported_and_cut_again(result, cli):
     shown = cli("explain", "run", entity("b.csv", 35)).out
     assert entity("a.csv", 35) in shown and entity("c.csv", 35) in shown
     assert cli("export", "run", "--report", "page.html").status == 0
-    assert person(35)["name"] in Path("page.html").read_text("utf-8")
+    assert person(35)["name"] in index_of("page.html")
 
 
 def test_only_a_run_of_clusters_needs_the_newer_format(result, example):
