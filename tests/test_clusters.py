@@ -204,3 +204,44 @@ def test_mistakes_are_refused_with_their_cause(arguments, cause, cli):
         "source,target,decision\na.csv#001,b.csv#001,yes\nb.csv#001,c.csv#001,yes\nc.csv#001,a.csv#001,no\n"
     )
     assert cli(*arguments).refused(cause)
+
+
+def write_graph(name, people, first=0):
+    facts = ((at, field, text) for at, who in enumerate(people, first) for field, text in person(who).items())
+    Path(name).write_text("".join(f'<urn:p:{at}> <urn:field:{field}> "{text}" .\n' for at, field, text in facts))
+
+
+def test_an_iri_is_one_entity_in_all_graphs_or_the_run_is_refused():
+    write_graph("a.nt", range(30))
+    write_graph("b.nt", range(30))
+    write_graph("c.nt", range(30), first=100)
+    clusters = autoalign.cluster("a.nt", "b.nt", "c.nt", **QUICK).clusters
+    assert sorted(clusters) == sorted(sorted([f"urn:p:{at}", f"urn:p:{at + 100}"]) for at in range(30))
+    write_graph("b.nt", range(30), first=1)
+    with pytest.raises(autoalign.AutoAlignError, match="same IRIs for different things"):
+        autoalign.cluster("a.nt", "b.nt", **QUICK)
+
+
+def test_one_table_gives_its_duplicates():
+    rows = [person(who) for who in [*range(40), 0, 0, 1]]
+    rows[-1]["name"] = rows[-1]["name"][:-1]
+    clusters = autoalign.cluster(pl.DataFrame(rows), **QUICK).clusters
+    assert [cluster for cluster in clusters if len(cluster) > 1] == [["1", "41", "42"], ["2", "43"]]
+
+
+def test_relatives_are_not_taken_for_duplicates():
+    def track(number):
+        album = person(1000 + number // 3)
+        shared = {"album": album["name"], "studio": album["street"], "barcode": album["phone"]}
+        return {"title": person(number)["name"]} | shared
+
+    clusters = autoalign.cluster(pl.DataFrame(map(track, [*range(90), 0])), **QUICK).clusters
+    assert [cluster for cluster in clusters if len(cluster) > 1] == [["1", "91"]]
+
+
+def test_one_to_one_keeps_the_duplicates_of_an_input_apart():
+    frames = pl.DataFrame(map(person, [*range(30), *range(5)])), pl.DataFrame(map(person, range(30)))
+    assert ["1#1", "1#31", "2#1"] in autoalign.cluster(*frames, **QUICK).clusters
+    clusters = autoalign.cluster(*frames, cardinality="one-to-one", **QUICK).clusters
+    assert ["1#9", "2#9"] in clusters
+    assert not any({"1#1", "1#31"} <= set(cluster) for cluster in clusters)

@@ -9,12 +9,13 @@ import numpy as np
 from autoalign.core.arrays import Floats
 from autoalign.core.candidates import Candidates
 from autoalign.core.pairs import Pairs
+from autoalign.scoring.confidence import MORE_LIKELY_THAN_NOT
 
 Barrier = Callable[[Sequence[int], Sequence[int]], bool]  # whether two clusters must stay apart
 
-THRESHOLD = 0.5
 _LEAST_SUPPORT = 0.01
-_LIKELY = 0.5
+_TIED = 0.49  # the most that a pair counts for if its run could not prefer it to a rival
+_WEIGHT_OF_DOUBT = 2 / 3  # a missing link may only mean that two records have few fields in common
 _ENOUGH_PARTNERS = 4  # a run scores only each entity's best few, so in a large cluster most pairs have no score
 
 
@@ -24,7 +25,7 @@ def join(found: Candidates, accepted: Pairs, are_parted: Barrier) -> Candidates:
     None is surer than the join that brought its ends together, so a threshold undoes exactly the joins below it.
     """
     support = _Joiner(found, accepted, are_parted).run()
-    chosen = (support > 0) & (found.confidence >= np.minimum(support, _LIKELY))
+    chosen = (support > 0) & (found.confidence >= np.minimum(support, MORE_LIKELY_THAN_NOT))
     confidence = np.where(chosen, np.minimum(found.confidence, support), found.confidence)
     return replace(found, confidence=confidence, chosen=chosen)[~found.pairs.among(accepted)]
 
@@ -35,6 +36,7 @@ class _Border:
 
     rows: list[int] = field(default_factory=list)
     total: float = 0.0  # of their probabilities
+    best: float = 0.0
 
 
 @dataclass(eq=False)
@@ -52,10 +54,11 @@ class _Joiner:
         self._cluster_of = {node: _Cluster([node]) for node in np.union1d(pairs.source, pairs.target).tolist()}
         self._queue: list[tuple[float, int, int]] = []  # less the support, and a member of each cluster
 
-        columns = rows, found.pairs.source[rows], found.pairs.target[rows], found.confidence[rows]
+        probabilities = np.where(found.chosen, found.confidence, found.confidence.clip(max=_TIED))
+        columns = rows, found.pairs.source[rows], found.pairs.target[rows], probabilities[rows]
         for row, start, end, probability in zip(*(column.tolist() for column in columns), strict=True):
             left, right = self._cluster_of[start], self._cluster_of[end]
-            left.borders[right] = right.borders[left] = _Border([row], probability)
+            left.borders[right] = right.borders[left] = _Border([row], total=probability, best=probability)
             self._offer(left, right)
         for start, end in zip(accepted.source.tolist(), accepted.target.tolist(), strict=True):
             if self._cluster_of[start] is not self._cluster_of[end]:
@@ -91,10 +94,13 @@ class _Joiner:
             shared = other.borders[large] = large.borders.setdefault(other, _Border())
             shared.rows += border.rows
             shared.total += border.total
+            shared.best = max(shared.best, border.best)
             self._offer(large, other)
 
 
 def _support(left: _Cluster, right: _Cluster) -> float:
-    """The mean probability of the pairs between two clusters. A pair that was not scored counts as 0."""
+    """The pairs between two clusters vote by their probabilities. One that was not scored votes against."""
     fewer, more = sorted((len(left.members), len(right.members)))
-    return min(left.borders[right].total / (fewer * min(more, _ENOUGH_PARTNERS)), 1.0)
+    border, votes = left.borders[right], fewer * min(more, _ENOUGH_PARTNERS)
+    against = _WEIGHT_OF_DOUBT * max(votes - border.total, 0)
+    return min(border.total / (border.total + against), border.best)

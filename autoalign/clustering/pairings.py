@@ -7,6 +7,7 @@ from itertools import combinations, combinations_with_replacement
 import numpy as np
 
 from autoalign.clustering.agreements import hints_between
+from autoalign.clustering.copies import without_relatives
 from autoalign.clustering.pool import Pool
 from autoalign.core.arrays import Mask, mask_of
 from autoalign.core.candidates import Candidates
@@ -14,6 +15,7 @@ from autoalign.core.pairs import Pairs
 from autoalign.describing.entities import Entities
 from autoalign.describing.rows import firsts
 from autoalign.describing.rules import Rules, make_rules
+from autoalign.errors import AutoAlignError
 from autoalign.schema.pairs import TermPair, best_first
 from autoalign.settings import Settings
 from autoalign.task import Solution
@@ -36,13 +38,29 @@ class Pairing:
         return make_rules(*self.sides, settings, self._own(accepted), self._own(rejected))
 
     def pooled(self, solution: Solution) -> Solution:
+        if self.source == self.target:  # that each type and predicate is itself is no finding
+            solution = Solution(without_relatives(solution.candidates, self.sides[0]), [], [])
+        else:
+            self._check_shared_iris(solution.candidates.pairs[solution.candidates.confidence > 0.9])
         candidates = replace(solution.candidates, pairs=self._pooled(solution.candidates.pairs))
-        solution = replace(solution, candidates=candidates, unreported=self._pooled(solution.unreported))
-        return replace(solution, type_pairs=[], predicate_pairs=[]) if self.source == self.target else solution
+        return replace(solution, candidates=candidates, unreported=self._pooled(solution.unreported))
 
     def eligible(self, rules: Rules) -> Mask:
         sources, targets = self.pool.places[self.source], self.pool.places[self.target]
         return mask_of(np.append(sources[rules.linkable[0]], targets[rules.linkable[1]]), self.pool.size)
+
+    def _check_shared_iris(self, links: Pairs) -> None:
+        """In the pool an IRI is one entity, which is wrong for graphs that each number their own alike."""
+        namesake = self.pool.nodes_in(self.target)[self.pool.places[self.source][links.source]]
+        is_shared = (namesake >= 0) & self.sides[1].described[namesake]
+        to_itself = links.source[is_shared & (namesake == links.target)]
+        to_others = np.setdiff1d(links.source[is_shared], to_itself)
+        if len(to_others) > len(to_itself):
+            inputs = " and ".join(self.pool.input_names[input] for input in (self.source, self.target))
+            iri = self.sides[0].graph.nodes[to_others[0]]
+            raise AutoAlignError(
+                f"{inputs} use the same IRIs for different things, such as {iri}; give each its own, or use align"
+            )
 
     def _own(self, pairs: Pairs) -> Pairs:
         """Those of the pool's pairs that join these inputs, either way round."""

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from autoalign.clustering.groups import clusters_of
-from autoalign.clustering.joining import THRESHOLD
 from autoalign.clustering.pool import Pool
 from autoalign.core.arrays import Mask
 from autoalign.core.pairs import Pairs
 from autoalign.files import PathLike
 from autoalign.result.alignment import Alignment
+from autoalign.scoring.confidence import MORE_LIKELY_THAN_NOT
 from autoalign.settings import Settings
 from autoalign.task import Solution
 from autoalign.writing.frames import Texts, text_frame, write_frame
@@ -49,7 +49,7 @@ class Clustering(Alignment):
             candidates=candidates,
             unreported=solution.unreported,
             rejected=rejected,
-            threshold=THRESHOLD,
+            threshold=MORE_LIKELY_THAN_NOT,
             type_pairs=solution.type_pairs,
             predicate_pairs=solution.predicate_pairs,
             settings=settings.public(),
