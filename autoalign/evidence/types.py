@@ -33,16 +33,13 @@ class TypeEvidence(FittedEvidence):
     name, weight, neutral = "types", 5.0, 0.8
 
     def __init__(self, source: Entities, target: Entities, overlap: Overlap, aligned: Sequence[TermPair]) -> None:
-        self._stated = (
-            _aligned_types(source, [pair.source for pair in aligned]),
-            _aligned_types(target, [pair.target for pair in aligned]),
-        )
+        self._stated = _StatedTypes(source, target, aligned)
         self._profiles = _profiles(source, overlap.facts[0]), _profiles(target, overlap.facts[1])
         self._axes: list[tuple[Floats, Floats]] = []
         self._learned_from = 0
 
     def score(self, pairs: Pairs) -> Floats:
-        scores = cosines(*self._stated, pairs.source, pairs.target)
+        scores = self._stated.agreement(pairs)
         for part, axes in enumerate(self._axes):
             rows = np.flatnonzero(pairs.source % _FOLDS == part)
             for block in (rows[block] for block in blocks(len(rows), 1 << 13)):
@@ -51,8 +48,8 @@ class TypeEvidence(FittedEvidence):
                     for profiles, nodes, axis in zip(self._profiles, pairs[block].ends, axes, strict=True)
                 )
                 learned = np.vecdot(left, right)
-                # An aligned type in common is never held against a pair.
-                least = np.where(scores[block] > 0, self.neutral, scores[block])
+                # Aligned types that agree are never held against a pair.
+                least = np.minimum(scores[block], self.neutral)
                 scores[block] = np.fmax(np.where(learned == 0, np.nan, learned), least)
         return scores.clip(0, 1)
 
@@ -65,6 +62,21 @@ class TypeEvidence(FittedEvidence):
         others = (links[links.source % _FOLDS != part] for part in range(_FOLDS))
         self._axes = [_common_axes(self._profiles[0][some.source], self._profiles[1][some.target]) for some in others]
         return True
+
+
+class _StatedTypes:
+    def __init__(self, source: Entities, target: Entities, aligned: Sequence[TermPair]) -> None:
+        left = _aligned_types(source, [pair.source for pair in aligned])
+        self._right = _aligned_types(target, [pair.target for pair in aligned])
+        # A type that nearly everything has, such as "thing", must not hide a clash between the others.
+        weights = rarity(left, self._right) + 0.01
+        self._left = weigh(left, weights)
+        self._totals = left @ weights, self._right @ weights
+
+    def agreement(self, pairs: Pairs) -> Floats:
+        """The share of the less typed end's aligned types that the other end has too; NaN if either has none."""
+        shared = cosines(self._left, self._right, *pairs.ends)
+        return shared / np.minimum(self._totals[0][pairs.source], self._totals[1][pairs.target]).clip(min=1e-9)
 
 
 def _aligned_types(side: Entities, types: list[str]) -> csr_array:
