@@ -11,7 +11,7 @@ from autoalign.settings import Settings
 Rule = tuple[tuple[str, ...], bool, str]
 
 _OF_READING = ("format", "skip_bad_lines", "type_predicates", "id_column", "compare_ids", "name", "ignore")
-_OF_TYPES = ("type_alignment", "llm", "base_url", "prompt", "cache_dir", "encoder", "device")
+_OF_TYPES = ("type_alignment", "llm", "base_url", "prompt", "cache_dir", "max_tokens", "encoder", "device")
 _FLAGS = {
     "evidence": "evidence=",
     "image_predicates": "--image-predicate",
@@ -40,7 +40,7 @@ def check_cluster_arguments(inputs: Sequence[object], known: object, evidence: o
         raise AutoAlignError(f"--cardinality {settings.cardinality} needs a source and a target; clusters have neither")
     if settings.cardinality == "one-to-one" and len(inputs) == 1:
         raise AutoAlignError("--cardinality one-to-one says that the only input has no duplicates to find")
-    _refuse(settings.changed(), [(("source_types", "target_types", "top_k"), False, "on clusters")])
+    _refuse(settings.changed(), [(("source_types", "target_types", "top_k", "judge", "dry_run"), False, "on clusters")])
 
 
 def _check_others(known: object, evidence: object) -> None:
@@ -63,7 +63,7 @@ def refuse_unused(settings: Settings, llm: object, has_evidence: bool, has_known
     skips_evidence = under_method + (" with --known" if is_nmn else "")
     skips_paper = "with --without embedding" if weighs_evidence else skips_evidence
     rules: list[Rule] = [
-        (("min_precision", "cardinality"), is_full, f"{under_method}: it needs --method full"),
+        (("min_precision", "cardinality", "judge"), is_full, f"{under_method}: it needs --method full"),
         (("similarity", "assignment", "bootstrap"), not is_full, f"{under_method}: it needs autoalign or nmn"),
         (("neighbourhood_matching",), is_nmn, f"{under_method}: it needs nmn"),
         (("evidence", "without", "adaptive_weights", "images"), weighs_evidence, skips_evidence),
@@ -82,12 +82,23 @@ def refuse_unused_by_types(settings: Settings, llm: object) -> None:
     _refuse(given, [(of_entities, False, "on the alignment of types"), *_rules_of_llm(settings, llm)])
 
 
+def refuse_unused_by_judge(settings: Settings, llm: object) -> None:
+    _refuse(_given(settings, llm), _rules_of_llm(settings, llm))
+
+
 def _rules_of_llm(settings: Settings, llm: object) -> list[Rule]:
     is_hosted = isinstance(llm, str) and llm.startswith(("openai:", "anthropic:"))
+    is_model = llm is not None and not (isinstance(llm, str) and llm.startswith(("stub", "replay")))
+    is_local = isinstance(llm, str) and llm.startswith("local:")
     return [
-        (("llm",), settings.type_alignment, "with --no-type-alignment"),
+        (("llm",), settings.type_alignment or bool(settings.judge), "with --no-type-alignment and no --judge"),
+        (("prompt",), settings.type_alignment, "with --no-type-alignment"),
+        (("judge_prompt", "judge_batch"), bool(settings.judge), "without --judge"),
         (("base_url",), is_hosted, "without --llm openai:MODEL or anthropic:MODEL"),
-        (("prompt", "cache_dir"), llm is not None, "without --llm"),
+        (("prompt", "cache_dir", "judge"), llm is not None, "without --llm"),
+        (("max_tokens",), is_hosted or is_local, "without --llm openai:MODEL, anthropic:MODEL or local:HF_MODEL"),
+        (("dry_run", "judge_batch"), is_model, "unless --llm names a model"),
+        (("judge_batch",), not is_local, "on a local model, which sees one pair at a time"),
         (("cache_dir",), llm != "stub", "with --llm stub"),
     ]
 

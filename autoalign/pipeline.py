@@ -20,6 +20,8 @@ from autoalign.comparing.protocol import Evidence
 from autoalign.describing.entities import Entities, describe_all, describe_pair
 from autoalign.describing.pictures import find_pictures
 from autoalign.describing.rules import make_rules
+from autoalign.judging.dry_run import DryRun
+from autoalign.judging.judges import Judge
 from autoalign.llm.advisers import ChatModel
 from autoalign.matching.gathering import built_in_evidence
 from autoalign.matching.solving import match
@@ -41,7 +43,7 @@ def align(
     source: GraphInput,
     target: GraphInput | None = None,
     *,
-    llm: ChatModel | None = None,
+    llm: ChatModel | Judge | None = None,
     known: Known | None = None,
     evidence: Sequence[EvidenceMaker] = (),
     **options: Any,
@@ -58,7 +60,7 @@ def align(
     refuse_unused(settings, llm, has_evidence=bool(evidence), has_known_links=bool(decisions and decisions.links))
     models = open_models(settings, llm)
 
-    inputs = all_input_files([source, target, known, settings.prompt], settings.format)
+    inputs = all_input_files([source, target, known, settings.prompt, settings.judge_prompt], settings.format)
     graphs = read_pair(source, target, settings)
     sides = describe_pair(*graphs, settings)
     accepted, rejected = known_pairs(decisions, *graphs, known)
@@ -70,6 +72,8 @@ def align(
     notes = [f"Types: {aligned_types.how}."]
     if decisions:
         notes.append(f"Known: {len(accepted):,} links accepted, {len(rejected):,} rejected.")
+    if isinstance(models.judge, DryRun):
+        solution = replace(solution, notes=[models.judge.note()], judgement=None)
     unplaced = unplaced_decisions(decisions, is_among(accepted + rejected, *graphs))
     result = Alignment.of(task, solution, notes, inputs)
     return replace(result, unplaced=unplaced).cut(settings.threshold, settings.min_precision)
@@ -160,5 +164,5 @@ def _full_method(task: Task, models: Models, own_evidence: Sequence[EvidenceMake
     materials = Materials(task.source, task.target, task.type_pairs, embedding, models.encoder, pictures)
     evidence = built_in_evidence(materials, task.settings.without)
     evidence += [make(task.source, task.target) for make in own_evidence]
-    solution = match(task, materials, evidence)
+    solution = match(task, materials, evidence, models.judge)
     return replace(solution, notes=notes + solution.notes)

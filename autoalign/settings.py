@@ -20,6 +20,8 @@ Aggregation = Literal["attention", "weighted"]
 Similarity = Literal["cosine", "euclidean", "manhattan", "csls"]
 Assignment = Literal["greedy", "mutual", "stable", "hungarian", "sinkhorn"]
 
+_LEAST = {"top_k": 1, "dimensions": 2, "epochs": 1, "bootstrap": 0, "seed": 0, "max_tokens": 1, "judge_batch": 1}
+_LEAST["judge"] = 10  # with fewer questions, the controls could not tell any judge from a coin
 _PLAIN_TYPES: dict[type, tuple[type, str]] = {
     int: (Integral, "a whole number"),
     float: (Real, "a number"),
@@ -54,7 +56,13 @@ class Settings:
     base_url: str | None = None
     prompt: str | None = None
     cache_dir: str | None = None
+    max_tokens: int | None = None
+    dry_run: bool = False
     encoder: str = DEFAULT_ENCODER
+
+    judge: int | None = None
+    judge_prompt: str | None = None
+    judge_batch: int = 10
 
     without: tuple[str, ...] = ()
     adaptive_weights: bool = False
@@ -85,7 +93,7 @@ class Settings:
     def __post_init__(self) -> None:
         for name, kind in get_type_hints(Settings).items():
             object.__setattr__(self, name, _checked(name, getattr(self, name), kind))
-        for name, least in (("top_k", 1), ("dimensions", 2), ("epochs", 1), ("bootstrap", 0), ("seed", 0)):
+        for name, least in _LEAST.items():
             _require(getattr(self, name) is None or getattr(self, name) >= least, name, f"must be at least {least}")
         _require(self.seed < 2**32, "seed", "must be below 2^32")
         _require(bool(re.fullmatch(r"auto|cpu|cuda(:\d+)?", self.device)), "device", "must be auto, cpu or cuda[:N]")

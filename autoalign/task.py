@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from autoalign.core.candidates import Candidates
+from autoalign.core.judgement import Judgement
 from autoalign.core.pairs import Pairs
 from autoalign.describing.entities import Entities
 from autoalign.describing.rules import Rules
@@ -27,3 +28,4 @@ class Solution:
     threshold: float | None = None  # none where the confidences are probabilities, cut at one half
     unreported: Pairs = field(default_factory=Pairs)  # matches that only served as evidence
     notes: list[str] = field(default_factory=list)
+    judgement: Judgement | None = None

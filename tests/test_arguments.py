@@ -57,6 +57,11 @@ USES = {
     "base_url": ("http://127.0.0.1", ()),
     "prompt": ("p.txt", ()),
     "cache_dir": ("cache", ()),
+    "max_tokens": (20_000, ()),
+    "dry_run": (True, ()),
+    "judge": (50, ()),
+    "judge_prompt": ("p.txt", ()),
+    "judge_batch": (1, ()),
     "image_model": ("other", ()),
     "image_predicates": (["a:photo"], ()),
 }
@@ -87,6 +92,10 @@ def test_an_option_is_refused_by_just_the_runs_that_would_not_use_it(no_work, na
     [
         (autoalign.align, {"llm": "stub", "type_alignment": False}, "--llm"),
         (autoalign.align, {"llm": "stub", "cache_dir": "cache"}, "--cache-dir"),
+        (autoalign.align, {"llm": "stub", "judge": 50, "method": "nmn"}, "--judge"),
+        (autoalign.align, {"llm": "local:m", "judge": 50, "judge_batch": 5}, "--judge-batch"),
+        (autoalign.align, {"llm": "replay", "dry_run": True}, "--dry-run"),
+        (autoalign.cluster, {"llm": "stub", "judge": 50}, "--judge"),
         (autoalign.align, {"images": ".", "without": "images"}, "--images"),
         (autoalign.align, {"encoder": "other", "method": "autoalign", "type_alignment": False}, "--encoder"),
         (autoalign.align_types, {"threshold": 0.9}, "--threshold"),

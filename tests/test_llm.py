@@ -101,6 +101,13 @@ def test_another_server_is_told_not_to_sample_unless_it_refuses_that(hosted):
     assert [json.loads(body).get("temperature") for _, body in hosted.requests] == [0, None]
 
 
+def test_the_limit_on_tokens_can_be_raised(hosted):
+    hosted.replies[:0] = [hosted.reply("", "cut off")]
+    assert hosted.ask().refused("--max-tokens")
+    assert hosted.ask("--max-tokens", 64_000).status == 0
+    assert json.loads(hosted.requests[-1][1])["max_tokens"] == 64_000
+
+
 def test_the_providers_own_server_gets_no_temperature():
     from autoalign.llm.hosted import AnthropicChat, OpenAIChat
 

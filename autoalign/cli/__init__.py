@@ -28,6 +28,7 @@ for command in (
     merging.merge,
     inspecting.inspect,
     evaluating.evaluate,
+    evaluating.judge,
 ):
     app.command()(command)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(evaluating.benchmark)

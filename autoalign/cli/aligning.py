@@ -43,6 +43,11 @@ def align(
     base_url: o.BaseUrl = None,
     prompt: o.Prompt = None,
     cache_dir: o.CacheDir = None,
+    max_tokens: o.MaxTokens = None,
+    judge: o.Judge = None,
+    judge_prompt: o.JudgePrompt = None,
+    judge_batch: o.JudgeBatch = Settings.judge_batch,
+    dry_run: o.DryRun = False,
     type_alignment: o.TypeAlignment = Settings.type_alignment,
     method: o.Method = Settings.method,
     without: o.Without = None,
@@ -70,11 +75,16 @@ def align(
 
     settings = o.settings_among(arguments | {"top_k": top_k or (10 if candidates else None)})
     outputs = Outputs.among(arguments)
-    outputs.check(all_input_files([source, target, known, prompt], format))
+    if not dry_run:
+        outputs.check(all_input_files([source, target, known, prompt, judge_prompt], format))
     with showing_progress(verbose):
         result = autoalign.align(source, target, llm=llm, known=known, **settings)
-        written = outputs.write(result)
+        written = [] if dry_run else outputs.write(result)
+    if dry_run:
+        return say(result.notes[-1:])
     say([*summarise(result), f"Wrote {', '.join(map(str, written))} in {time.perf_counter() - start:.1f} s."])
+    if result.judgement and result.judgement.outage:
+        raise AutoAlignError("the links lack some of the judge's verdicts; run again to ask only for those")
 
 
 def types(
@@ -95,6 +105,7 @@ def types(
     base_url: o.BaseUrl = None,
     prompt: o.Prompt = None,
     cache_dir: o.CacheDir = None,
+    max_tokens: o.MaxTokens = None,
     encoder: o.Encoder = Settings.encoder,
     device: o.Device = Settings.device,
 ) -> None:

@@ -41,6 +41,7 @@ def cluster(
     base_url: o.BaseUrl = None,
     prompt: o.Prompt = None,
     cache_dir: o.CacheDir = None,
+    max_tokens: o.MaxTokens = None,
     type_alignment: o.TypeAlignment = Settings.type_alignment,
     without: o.Without = None,
     encoder: o.Encoder = Settings.encoder,

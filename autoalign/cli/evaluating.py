@@ -1,13 +1,14 @@
 """The commands that score against reference links."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 from typer import Argument, Context, Option
 
 from autoalign.cli import options as o
-from autoalign.cli.terminal import complain, say
+from autoalign.cli.terminal import complain, say, showing_progress
 from autoalign.errors import AutoAlignError
+from autoalign.settings import Settings
 
 
 def evaluate(
@@ -35,6 +36,36 @@ def evaluate(
     from autoalign.evaluation.files import score_file
 
     say(score_file(file, gold, scope, exclude, by_degree, errors, clusters))
+
+
+def judge(
+    run: o.Run,
+    gold: Annotated[Path, Argument(metavar="GOLD", help="The reference links.")],
+    llm: o.Llm,
+    scope: o.Scope = None,
+    verbose: o.Verbose = False,
+    judge: o.Judge = 100,
+    judge_prompt: o.JudgePrompt = None,
+    judge_batch: o.JudgeBatch = Settings.judge_batch,
+    base_url: o.BaseUrl = None,
+    cache_dir: o.CacheDir = None,
+    max_tokens: o.MaxTokens = None,
+    device: o.Device = Settings.device,
+) -> None:
+    """Score a judge on the doubtful links of a saved run, to compare prompts and models."""
+    settings = Settings(**o.settings_among(dict(locals())))
+    from autoalign.arguments import refuse_unused_by_judge
+    from autoalign.evaluation.judges import score_judge
+    from autoalign.evaluation.reference import read_reference, read_scope
+    from autoalign.judging.opening import choose_judge
+    from autoalign.llm.advisers import open_chat
+    from autoalign.result.saving import load
+
+    refuse_unused_by_judge(settings, llm)
+    chosen = choose_judge(open_chat(cast(str, llm), settings), settings)
+    with showing_progress(verbose):
+        lines = score_judge(load(run), chosen, cast(int, judge), read_reference(gold), read_scope(scope))
+    say(lines)
 
 
 def benchmark(

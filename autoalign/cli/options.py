@@ -22,7 +22,7 @@ def _panel(title: str) -> Any:
 
 
 _output, _links, _input = _panel("Output"), _panel("Which links"), _panel("Input")
-_types, _method, _embedding = _panel("Type alignment"), _panel("Method"), _panel("Embeddings")
+_types, _method, _embedding = _panel("LLM and type alignment"), _panel("Method"), _panel("Embeddings")
 
 Source = Annotated[
     Path, Argument(metavar="SOURCE", help="A table, an RDF file, a folder or archive of RDF, or a benchmark folder.")
@@ -103,12 +103,24 @@ MustAgree = Annotated[
 
 Llm = Annotated[
     str | None,
-    _types("anthropic:MODEL, openai:MODEL, local:HF_MODEL, stub or replay. It sees only type names.", metavar="NAME"),
+    _types(
+        "anthropic:MODEL, openai:MODEL, local:HF_MODEL, stub or replay. Without --judge it sees only type names.",
+        metavar="NAME",
+    ),
 ]
 BaseUrl = Annotated[
     str | None, _types("The server for openai:MODEL, such as Ollama, vLLM or llama.cpp.", metavar="URL")
 ]
-Prompt = Annotated[Path | None, _types("A prompt of your own.", metavar="FILE")]
+Prompt = Annotated[Path | None, _types("A prompt of your own about types.", metavar="FILE")]
+MaxTokens = Annotated[
+    int | None, _types("The longest reply, thinking included.", metavar="N", show_default="by provider")
+]
+Judge = Annotated[
+    int | None, _types("Ask the model about at most N pairs. It is sent their names and a few facts.", metavar="N")
+]
+JudgePrompt = Annotated[Path | None, _types("A prompt of your own for the judge.", metavar="FILE")]
+JudgeBatch = Annotated[int, _types("How many pairs a hosted judge gets in one request.", metavar="N")]
+DryRun = Annotated[bool, _types("Count the requests and tokens. Send and write nothing.", "--dry-run")]
 CacheDir = Annotated[Path | None, _types("Where replies are kept.", metavar="DIR", show_default="your cache folder")]
 TypeAlignment = Annotated[bool, _types("Align types by name before training.")]
 

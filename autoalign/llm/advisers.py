@@ -26,10 +26,9 @@ class Adviser(Protocol):
     def answer(self, question: Question) -> list[tuple[str, str]]: ...
 
 
-def choose_adviser(llm: ChatModel | None, settings: Settings) -> Adviser | None:
-    if llm is None:
-        return None
-    cache, model = ReplyCache(settings.cache_dir), open_chat(llm, settings)
+def choose_adviser(model: ChatModel, settings: Settings) -> Adviser:
+    """`model` comes from `open_chat`."""
+    cache = ReplyCache(settings.cache_dir)
     if not isinstance(model, str):
         return CachedModel(model, cache)
     return Stub() if model == "stub" else Replay(Replayer(cache, model.partition(":")[2]))
@@ -42,7 +41,7 @@ def open_chat(llm: ChatModel, settings: Settings) -> ChatModel:
     provider, _, model = llm.partition(":")
     if llm == "stub" or provider == "replay":
         return llm
-    limit: dict[str, Any] = {}
+    limit: dict[str, Any] = {"max_tokens": settings.max_tokens} if settings.max_tokens else {}
     if model and provider == "local":
         from autoalign.llm.local import LocalChat
 
@@ -60,17 +59,22 @@ class CachedModel:
         self._chat, self._cache = chat, cache
         self.name, self._parameters = identify(chat)
 
-    def answer(self, question: Question) -> list[tuple[str, str]]:
+    def cached(self, question: Question) -> list[tuple[str, str]] | None:
         request = Request(self.name, self._parameters, question.prompt)
         try:
             if (cached := self._cache.get(request)) is not None:
                 return parse_pairs(cached, question)
         except (DamagedEntry, UnusableReply):
             _log.warning("the cache entry %s is damaged; asking the model again", self._cache.path(request))
+        return None
+
+    def answer(self, question: Question) -> list[tuple[str, str]]:
+        if (pairs := self.cached(question)) is not None:
+            return pairs
         check_folder(self._cache.folder)
         reply = finished_text(self._chat.invoke(question.prompt))
         pairs = parse_pairs(reply, question)
-        self._cache.put(request, reply)
+        self._cache.put(Request(self.name, self._parameters, question.prompt), reply)
         return pairs
 
 

@@ -8,16 +8,22 @@ from autoalign.core.candidates import Candidates
 from autoalign.core.dense import nearest
 from autoalign.core.pairs import Pairs
 from autoalign.describing.rules import MANY_PARTNERS, Rules
+from autoalign.judging.choosing import choose
+from autoalign.judging.hearing import Hearing, hear
+from autoalign.judging.judges import Judge
 from autoalign.matching import schema_pairs
 from autoalign.matching.choosing import count_ties
 from autoalign.matching.collective import Matcher
 from autoalign.task import Solution, Task
 
 
-def match(task: Task, materials: Materials, evidence: Sequence[Evidence | Family]) -> Solution:
+def match(task: Task, materials: Materials, evidence: Sequence[Evidence | Family], judge: Judge | None) -> Solution:
     source, target, rules = task.source, task.target, task.rules
     matcher = Matcher(task, evidence)
     beliefs = matcher.run()
+    hearing = _consult(judge, task, matcher)
+    if hearing and (verdicts := hearing.evidence()):
+        beliefs = matcher.resume(verdicts)
     candidates = matcher.candidates(_further_candidates(task, materials))
 
     links = beliefs.pairs[beliefs.probability > 0.5]
@@ -29,8 +35,16 @@ def match(task: Task, materials: Materials, evidence: Sequence[Evidence | Family
         types,
         predicates,
         unreported=links[~rules.can_link(links)],
-        notes=_notes(task, matcher.rules, candidates),
+        notes=_notes(task, matcher.rules, candidates) + (hearing.notes() if hearing else []),
+        judgement=hearing.judgement if hearing else None,
     )
+
+
+def _consult(judge: Judge | None, task: Task, matcher: Matcher) -> Hearing | None:
+    if not judge or not task.settings.judge:
+        return None
+    docket = choose(matcher.candidates(Pairs()), task.source, task.target, task.settings.judge, task.settings.seed)
+    return hear(judge, docket, task.source, task.target)
 
 
 def _notes(task: Task, rules: Rules, candidates: Candidates) -> list[str]:

@@ -12,6 +12,7 @@ from autoalign.core import vocabulary
 from autoalign.core.arrays import Ints, Mask, rank_within
 from autoalign.core.candidates import Candidates
 from autoalign.core.cells import row
+from autoalign.core.judgement import Judgement
 from autoalign.core.link import Link
 from autoalign.core.pairs import Pairs
 from autoalign.describing.entities import Entities
@@ -44,6 +45,7 @@ class Alignment:
     notes: list[str]
     inputs: tuple[Path, ...] = ()  # never written to
     unplaced: dict[tuple[str, str], str] = field(default_factory=dict)  # known decisions on ids that the graphs lack
+    judgement: Judgement | None = None
 
     @classmethod
     def of(cls, task: Task, solution: Solution, notes: list[str], inputs: tuple[Path, ...]) -> Self:
@@ -61,6 +63,7 @@ class Alignment:
             settings=task.settings.public(),
             notes=notes + solution.notes,
             inputs=inputs,
+            judgement=solution.judgement,
         )
 
     def __repr__(self) -> str:

@@ -19,6 +19,7 @@ from tenacity import retry, retry_if_exception_type, stop_after_attempt
 from autoalign.clustering.pool import Pool
 from autoalign.core.candidates import Candidates
 from autoalign.core.graph import Graph
+from autoalign.core.judgement import Judgement
 from autoalign.core.pairs import Pairs
 from autoalign.describing.entities import Entities
 from autoalign.errors import AutoAlignError
@@ -55,6 +56,8 @@ def save(result: Alignment, folder: PathLike) -> None:
     }
     if isinstance(result, Clustering):
         index["input_names"] = list(result.source.input_names)
+    if result.judgement:
+        index["judge"] = result.judgement.model
     with _only_writer(path):
         with replacing(path / data) as stream:
             stream.write(packed)
@@ -91,6 +94,7 @@ def load(folder: PathLike) -> Alignment:
                 notes=index["notes"],
                 inputs=(*map(Path, index["inputs"]), path / INDEX, path / index["data"]),
                 unplaced={(start, end): decision for start, end, decision in index.get("unplaced", [])},
+                judgement=_judgement(arrays, index),
             )
     except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile, zlib.error) as error:
         raise AutoAlignError(f"{path}: the saved run is damaged ({error})") from error
@@ -151,6 +155,9 @@ def _arrays(result: Alignment) -> dict[str, Any]:
     arrays["evidence"] = np.array(list(found.evidence.values()), np.float16)
     for name, pairs in (("candidates", found.pairs), ("unreported", result.unreported), ("rejected", result.rejected)):
         arrays[name] = np.array([pairs.source, pairs.target], np.int32)
+    if judgement := result.judgement:
+        arrays["judged"] = np.array([judgement.pairs.source, judgement.pairs.target], np.int32)
+        arrays["verdicts"] = judgement.log_odds
     if isinstance(result, Clustering):
         graphs = {f"input{number}": part.stated for number, part in enumerate(result.source.parts, 1)}
     else:
@@ -160,6 +167,10 @@ def _arrays(result: Alignment) -> dict[str, Any]:
         arrays[f"{side}_text"] = np.frombuffer(text.encode(), np.uint8)
         arrays |= {f"{side}_edges": graph.edges, f"{side}_attributes": graph.attributes}
     return arrays | {"source_eligible": result.eligible[0], "target_eligible": result.eligible[1]}
+
+
+def _judgement(arrays: Any, index: dict[str, Any]) -> Judgement | None:
+    return Judgement(index["judge"], Pairs(*arrays["judged"]), arrays["verdicts"]) if "judge" in index else None
 
 
 def _sides(arrays: Any, index: dict[str, Any]) -> tuple[Any, Any]:

@@ -12,7 +12,7 @@ from autoalign.review.comparison import Comparer
 from autoalign.review.decisions import given_decisions, has_one_partner
 from autoalign.review.glossary import glossary
 from autoalign.review.overview import overview
-from autoalign.review.rankings import Ranking, weightiest
+from autoalign.review.rankings import Ranking, model_verdict, weightiest
 
 BLOCK = 100  # entities
 _SAMPLED = 2000  # links: enough for the largest spot check, at most thresholds
@@ -98,6 +98,7 @@ class Contents:
             "partner": self._numbers.item(partner),
             "confidence": self._result.candidates.confidence.item(row),
             "evidence": weightiest(self._result, row),
+            "modelVerdict": model_verdict(self._result, row),
         }
 
     def _fingerprint(self) -> str:

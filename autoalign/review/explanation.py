@@ -7,7 +7,7 @@ from autoalign.printing import printable
 from autoalign.result.alignment import Alignment
 from autoalign.review.comparison import Comparer
 from autoalign.review.facts import Fact, shortened
-from autoalign.review.rankings import SIDES, Ranking, weightiest
+from autoalign.review.rankings import SIDES, Ranking, model_verdict, weightiest
 
 _MOST_FACTS, _MOST_RIVALS, _LONGEST_TEXT = 8, 3, 200
 
@@ -58,6 +58,8 @@ class _Explainer:
         yield "  accepted by you" if confidence == 1 else f"  confidence {confidence:.4f}"
         for link in [link for link in ranking.links(candidate) if link != row][:_MOST_RIVALS]:
             yield f"  linked to {self._entity(1 - end, ranking.partner(candidate, link))}"
+        if verdict := model_verdict(self._result, row):
+            yield f"  {verdict}"
         if evidence := weightiest(self._result, row):
             yield "  log-odds: " + ", ".join(f"{name} {amount:+.1f}" for name, amount in evidence)
 

@@ -15,6 +15,8 @@ def glossary(names: Iterable[str]) -> dict[str, str]:
 def _meaning(name: str) -> str:
     if name == "prior":
         return "The odds that two such entities are the same, before any evidence."
+    if name == "judge":
+        return "A language model's verdict, weighed by how well it answered control questions."
     if name.startswith("field "):
         return "How close the two entities' values are in this pair of fields."
     if name not in KINDS:

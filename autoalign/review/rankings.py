@@ -65,6 +65,11 @@ class Ranking:
         return "it is not an entity to link, but a schema term, a page, or an IRI that this graph only mentions"
 
 
+def model_verdict(result: Alignment, row: int) -> str | None:
+    pairs = result.candidates.pairs
+    return result.judgement.line(pairs.source.item(row), pairs.target.item(row)) if result.judgement else None
+
+
 def weightiest(result: Alignment, row: int) -> list[tuple[str, float]]:
     """The kinds of evidence that count for or against a candidate, from most for to most against."""
     tenths = {name: round(10 * column.item(row)) for name, column in result.candidates.evidence.items()}

@@ -16,7 +16,8 @@ function glossary(names) {
 }
 
 // One element for each line.
-export function reasons({ evidence }) {
-  if (!evidence.length) return [];
-  return [make("p", { className: "evidence" }, ...evidence.map(chip)), glossary(evidence.map(([name]) => name))];
+export function reasons({ evidence, modelVerdict }) {
+  const verdict = modelVerdict ? [quiet(modelVerdict)] : [];
+  if (!evidence.length) return verdict;
+  return [...verdict, make("p", { className: "evidence" }, ...evidence.map(chip)), glossary(evidence.map(([name]) => name))];
 }

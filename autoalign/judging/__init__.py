@@ -1,0 +1,1 @@
+"""A language model judges the doubtful links, and its verdicts become evidence."""
