@@ -161,6 +161,13 @@ def test_two_tables_are_merged_as_clusters_when_a_link_stays_within_one(cli):
         assert column in rows_of("one.csv")[0]
 
 
+@pytest.mark.parametrize("none", ["", "N/A", "-1"])
+def test_entities_with_no_cluster_are_not_one_cluster(none, cli):
+    Path("t.csv").write_text(f"Cluster;Entity\n1;a\n1;b\n{none};c\n{none};d\n")
+    write_pairs("gold.tsv", ["ab"])
+    assert "f1 1.000" in cli("evaluate", "t.csv", "gold.tsv").out
+
+
 def test_clusters_are_scored_by_all_their_pairs(cli):
     write_pairs("links.tsv", ["ba", "bc", "cd"])
     write_pairs("gold.tsv", ["ab", "bc"])

@@ -48,7 +48,7 @@ class _Likeness:
 
     def look_alike(self, left: int, right: int) -> bool:
         """Either name may have words that the other lacks, but their numbers and codes must not conflict."""
-        if not (self._names[left] and self._names[right]):
+        if not (_has_words(self._names[left]) and _has_words(self._names[right])):
             return self._fields_agree(left, right)
         codes = self._codes[left], self._codes[right]
         have_conflict = bool(codes[0] - codes[1] and codes[1] - codes[0])
@@ -66,6 +66,10 @@ class _Likeness:
             for field in mine.keys() & theirs.keys()
         ]
         return sum(agree) > _MOST_FIELDS * len(agree)
+
+
+def _has_words(name: str) -> bool:
+    return any(map(str.isalpha, name))
 
 
 def _is_same_text(left: str, right: str) -> bool:

@@ -12,6 +12,7 @@ from autoalign.reading.inputs import table_format
 from autoalign.reading.sssom import read_mappings
 from autoalign.reading.syntax import fault
 from autoalign.reading.tables.binary import read_parquet, read_workbook
+from autoalign.reading.tables.spelling import NULL
 from autoalign.reading.tables.table import Table
 from autoalign.reading.verdicts import Records, verdicts
 
@@ -77,7 +78,7 @@ def _listing(path: Path | str, comments: list[str], rows: Rows) -> Listing:
 
 
 def _clusters(path: Path | str, header: list[str], rows: Rows) -> Listing:
-    """Links each entity to the first of its cluster. One with an empty cluster is alone."""
+    """Links each entity to the first of its cluster. One with no cluster, or with -1 as for noise, is alone."""
     first_of: dict[str, str] = {}
     links = []
     for line, cells in rows:
@@ -87,7 +88,8 @@ def _clusters(path: Path | str, header: list[str], rows: Rows) -> Listing:
             raise fault(path, "expected an entity", line)
         if "\ufffd" in entity:
             raise fault(path, "not UTF-8 text; save it as UTF-8", line)
-        if cluster and not _is_header([cluster, entity]) and first_of.setdefault(cluster, entity) != entity:
+        is_alone = cluster in ("", "-1") or NULL.fullmatch(cluster)
+        if not is_alone and first_of.setdefault(cluster, entity) != entity:
             links.append((first_of[cluster], entity))
     return Listing(links, is_of_clusters=True)
 

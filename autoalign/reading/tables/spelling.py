@@ -12,7 +12,7 @@ _log = logging.getLogger("autoalign")
 Readings = dict[str, str]  # a cell's canonical spelling under each convention that allows it
 
 # "Null" and "Nan" are names.
-_NULL = re.compile(
+NULL = re.compile(
     r"null|NULL|\(null\)|None|NONE|none|NaN|nan|NaT|NA|<NA>|\\N|[-–—?]+|(?i:#?n/a|n\.a\.?)"
     r"|#(NULL|VALUE|REF|NUM|DIV/0)!|#NAME\?"
 )
@@ -31,7 +31,7 @@ def respelled(table: Table) -> dict[str, Column]:
 
 def _without_nulls(column: Column) -> Column:
     cells = [(row, text.strip()) for row, text in column]
-    filled = [(row, text) for row, text in cells if not _NULL.fullmatch(text)]
+    filled = [(row, text) for row, text in cells if not NULL.fullmatch(text)]
     # Among codes of countries or continents, NA is one.
     if filled and all(_TWO_CAPITALS.fullmatch(text) for _, text in filled):
         return [(row, text) for row, text in cells if _TWO_CAPITALS.fullmatch(text)]
