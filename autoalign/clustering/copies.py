@@ -7,6 +7,7 @@ of them. So its links are checked here by tests that learn nothing.
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 from rapidfuzz import fuzz
@@ -18,14 +19,15 @@ from autoalign.core.text import fold
 from autoalign.describing.entities import Entities
 
 _ALIKE, _MISSPELT = 85, 75  # per cent of the letters of two names, and of two words
+_LEAST_SHARE_ALIKE = 0.4
 _MOST_FIELDS = 3 / 4
 _CODE = re.compile(r"\S*\d\S*")
 
 
 def without_relatives(found: Candidates, side: Entities) -> Candidates:
-    """Most duplicates look alike. If most of the links do not, only those between near copies are believed."""
+    """Most duplicates look alike. If few of the links do, only those between near copies are believed."""
     likeness, is_link = _Likeness(side), found.confidence > 0.5
-    if 2 * _each(likeness.look_alike, found.pairs[is_link]).sum() >= is_link.sum():
+    if _each(likeness.look_alike, found.pairs[is_link]).sum() >= _LEAST_SHARE_ALIKE * is_link.sum():
         return found
     links = found[is_link]
     return links[_each(likeness.are_copies, links.pairs)]
@@ -47,17 +49,32 @@ class _Likeness:
             self._fields[node][predicate].append(self._names[other] or str(other))
 
     def look_alike(self, left: int, right: int) -> bool:
-        """Either name may have words that the other lacks, but their numbers and codes must not conflict."""
         if not (_has_words(self._names[left]) and _has_words(self._names[right])):
             return self._fields_agree(left, right)
-        codes = self._codes[left], self._codes[right]
-        have_conflict = bool(codes[0] - codes[1] and codes[1] - codes[0])
-        return not have_conflict and fuzz.token_set_ratio(self._names[left], self._names[right]) >= _ALIKE
+        return self._have_like_names(left, right) and self._share_more_than_a_name(left, right)
 
     def are_copies(self, left: int, right: int) -> bool:
         """The same name, and nearly all the same facts."""
         is_same_name = _is_same_text(self._names[left], self._names[right])
         return is_same_name and self._codes[left] == self._codes[right] and self._fields_agree(left, right)
+
+    def _have_like_names(self, left: int, right: int) -> bool:
+        """Either may have words that the other lacks, but their numbers and codes must not conflict."""
+        codes = self._codes[left], self._codes[right]
+        have_conflict = bool(codes[0] - codes[1] and codes[1] - codes[0])
+        return not have_conflict and fuzz.token_set_ratio(self._names[left], self._names[right]) >= _ALIKE
+
+    def _share_more_than_a_name(self, left: int, right: int) -> bool:
+        """Or have nothing else to compare."""
+        mine, theirs = self._facts(left), self._facts(right)
+        pairs = [pair for field in mine.keys() & theirs.keys() for pair in product(mine[field], theirs[field])]
+        return not pairs or any(fuzz.partial_ratio(*pair) >= _ALIKE for pair in pairs)
+
+    def _facts(self, node: int) -> dict[int, list[str]]:
+        """The fields, less the name and its parts."""
+        name = f" {self._names[node]} "
+        fields = self._fields[node].items()
+        return {field: [value for value in values if f" {value} " not in name] for field, values in fields}
 
     def _fields_agree(self, left: int, right: int) -> bool:
         mine, theirs = self._fields[left], self._fields[right]
