@@ -2,6 +2,7 @@ import json
 import random
 import re
 import runpy
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +10,14 @@ import pytest
 from langchain_core.language_models import SimpleChatModel
 
 import autoalign
+from autoalign.judging.choosing import choose
 from autoalign.judging.judges import ChatJudge
 from autoalign.judging.portraits import Question
 from autoalign.judging.prompt import JudgePrompt, parse_answers
 from autoalign.judging.worth import learn_worth
 from autoalign.llm.cache import ReplyCache
 from autoalign.llm.replies import UnusableReply
-from graphs import PREFIXES, ROOT, A, B, f1, pairs_in, pairs_of, word, write
+from graphs import EXAMPLES, FILMS, MOVIES, PREFIXES, ROOT, A, B, f1, pairs_in, pairs_of, word, write
 from test_llm import failure, openai_reply
 
 SimulatedJudge = runpy.run_path(ROOT / "benchmarks" / "simulated_judge.py")["SimulatedJudge"]
@@ -88,6 +90,14 @@ def test_a_coin_or_a_liar_changes_nothing(gold, errors):
     assert "worth: none" in " ".join(result.notes)
 
 
+def test_a_run_with_no_sure_link_takes_its_likeliest_as_controls(gold):
+    result = run()
+    unsure = replace(result.candidates, confidence=result.candidates.confidence.clip(max=0.8))
+    docket = choose(unsure, result.source, result.target, 60, seed=0)
+    assert len(docket.sure) == len(docket.rivals) == 8
+    assert len(set(docket.pairs.keys)) == len(docket.pairs) <= 60
+
+
 def test_a_judge_that_leans_to_no_is_heard_all_the_same():
     worth = learn_worth(np.linspace(-4, -1, 20), np.linspace(-9, -5, 20))
     assert worth.of(np.array(-2.0)) > 1 > -1 > worth.of(np.array(-7.0))
@@ -141,8 +151,7 @@ def test_a_dry_run_counts_the_requests_and_sends_nothing(gold, cli, server):
 
 
 def test_a_dry_run_sends_no_types_either(cli, server):
-    graphs = ROOT / "examples" / "films.ttl", ROOT / "examples" / "movies.ttl"
-    shown = cli("align", *graphs, *ALIGN[5:], "--llm", "openai:m", "--base-url", server.url, "--dry-run").out
+    shown = cli("align", FILMS, MOVIES, *ALIGN[5:], "--llm", "openai:m", "--base-url", server.url, "--dry-run").out
     assert "1 with the names of types and 0 with" in shown
     assert not server.requests
 
@@ -208,6 +217,13 @@ def test_a_judge_is_scored_on_a_saved_run(gold, cli):
     shown = cli("judge", "run", "gold.tsv", "--llm", "replay", "--judge", 40).out
     assert "The judge: right on 24, Yes to 12, area under the ROC curve 1.000." in shown
     assert "The run: right on 12" in shown
+
+
+def test_the_recorded_verdicts_on_the_example_are_replayed():
+    result = autoalign.align(FILMS, MOVIES, llm="replay", cache_dir=ROOT / "cache", judge=20)
+    assert result.judgement.model == "replay of local:HuggingFaceTB/SmolLM3-3B"
+    assert result.candidates.evidence["judge"].any()
+    assert pairs_of(result) == pairs_in(EXAMPLES / "gold.tsv")
 
 
 def test_a_local_model_grades_its_verdicts(gold):

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, Mask, rank_within
+from autoalign.core.arrays import Floats, Ints, Mask, rank_within
 from autoalign.core.candidates import Candidates
 from autoalign.core.pairs import Pairs
 from autoalign.describing.entities import Entities
 from autoalign.judging.portraits import are_namesakes
+from autoalign.scoring.confidence import MORE_LIKELY_THAN_NOT
 
 _SURE, _HOPELESS = 0.95, 0.001
 _CONTROLS_OF_A_KIND = 0.1  # as a share of the questions
@@ -26,7 +27,8 @@ class Docket:
 
     @property
     def pairs(self) -> Pairs:
-        return self.sure + self.rivals + self.doubtful
+        """Each pair once."""
+        return self.sure + self.rivals + self.doubtful[~self.doubtful.among(self.sure)]
 
 
 def choose(candidates: Candidates, source: Entities, target: Entities, most: int, seed: int) -> Docket:
@@ -35,12 +37,12 @@ def choose(candidates: Candidates, source: Entities, target: Entities, most: int
     tickets = np.random.default_rng(seed).exponential(size=source.size)[pairs.source]
     count = min(int(np.clip(_CONTROLS_OF_A_KIND * most, _FEWEST_OF_A_KIND, _MOST_OF_A_KIND)), most // 3)
 
-    is_sure = candidates.chosen & (confidence >= _SURE)
+    is_sure = _surest(candidates.chosen, confidence, count)
     is_open = (confidence > _HOPELESS) & (confidence < 1 - _HOPELESS)
     # An answer is likeliest to turn the pairs that are nearest to even odds.
     by_doubt = np.lexsort((pairs.keys, np.abs(confidence - 0.5)))
     doubtful = by_doubt[is_open[by_doubt]][: most - 2 * count]
-    if not len(doubtful):
+    if not len(doubtful) or not is_sure.any():  # with no controls, no answer could count
         return Docket(Pairs(), Pairs(), Pairs())
 
     def in_draw(rows: Ints) -> Ints:
@@ -51,9 +53,15 @@ def choose(candidates: Candidates, source: Entities, target: Entities, most: int
 
     sure, rivals = in_draw(np.flatnonzero(is_sure)), in_draw(_best_rivals(candidates, is_sure))
     sure = _as_hard_as(namesakes(doubtful), sure, namesakes(sure), count)
-    doubtful = np.setdiff1d(doubtful, np.append(sure, rivals[:count]))
+    doubtful = np.setdiff1d(doubtful, rivals[:count])
     # In order of source, close rivals share a request, and a model sees them side by side.
     return Docket(pairs[sure], pairs[rivals[:count]], Pairs.union(pairs[doubtful]))
+
+
+def _surest(chosen: Mask, confidence: Floats, count: int) -> Mask:
+    """A run with too few sure links makes do with its likeliest ones, which may be among the doubtful too."""
+    likeliest = np.sort(confidence[chosen & (confidence >= MORE_LIKELY_THAN_NOT)])[-count:]
+    return chosen & (confidence >= likeliest.min(initial=_SURE))
 
 
 def _best_rivals(candidates: Candidates, is_sure: Mask) -> Ints:

@@ -37,7 +37,7 @@ class Hearing:
     def notes(self) -> list[str]:
         doubtful, controls = len(self.judgement.pairs), len(self.on_sure) + len(self.on_rivals)
         if not doubtful + controls and not self.judgement.outage:
-            return ["Judge: no verdicts, as no link is in doubt or no question was answered."]
+            return ["Judge: no verdicts. It needs doubtful pairs, some links to serve as controls, and answers."]
         sent = f"Their names and facts went to {self.destination}" if self.destination else "Nothing left this machine"
         notes = [f"Judge: {self.judgement.model}, on {doubtful:,} doubtful pairs and {controls:,} controls. {sent}."]
         if self.worth:
