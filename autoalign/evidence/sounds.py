@@ -1,4 +1,4 @@
-"""How alike names in different scripts sound: "ke li si bao luo" is "Chris Paul"."""
+"""How alike names in different scripts or languages sound: "ke li si bao luo" is "Chris Paul"."""
 
 import re
 
@@ -11,7 +11,7 @@ from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import ngrams, tfidf
 from autoalign.describing.entities import Entities
-from autoalign.describing.names import across_scripts
+from autoalign.describing.names import in_other_tongues
 
 _RESPELLINGS = (("ph", "f"), (r"ng\b", "n"), ("[cstz]h|ts|c(?=[eiy])|x(?=[iu])|q(?=i)", "s"))
 # Sounds that transcriptions mix up become one.
@@ -22,7 +22,7 @@ _NO_VOWELS = str.maketrans("", "", "aiu")
 def make(materials: Materials) -> "SoundEvidence | None":
     return (
         SoundEvidence(materials.source, materials.target)
-        if _scripts_differ(materials.source, materials.target)
+        if _tongues_differ(materials.source, materials.target)
         else None
     )
 
@@ -34,13 +34,13 @@ class SoundEvidence(BestNameEvidence):
         super().__init__(source, target, tfidf(*(_sound_features(side.names.short) for side in (source, target))))
 
     def score(self, pairs: Pairs) -> Floats:
-        return np.where(across_scripts(*self._names, pairs.source, pairs.target), super().score(pairs), np.nan)
+        return np.where(in_other_tongues(*self._names, pairs.source, pairs.target), super().score(pairs), np.nan)
 
 
-def _scripts_differ(source: Entities, target: Entities) -> bool:
-    """Whether over one in fifty pairs of nodes, picked at random, have no script in common."""
+def _tongues_differ(source: Entities, target: Entities) -> bool:
+    """Whether over one in fifty pairs of nodes, picked at random, have no script or no language in common."""
     picked = (np.random.default_rng(0).integers(side.size, size=2000) for side in (source, target))
-    return bool(across_scripts(source.names, target.names, *picked).mean() > 0.02)
+    return bool(in_other_tongues(source.names, target.names, *picked).mean() > 0.02)
 
 
 def _sound_features(folded: list[str]) -> csr_array:

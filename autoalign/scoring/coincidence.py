@@ -7,11 +7,12 @@ be counted.
 import numpy as np
 from scipy.special import expit
 
-from autoalign.core.arrays import Floats, Mask
+from autoalign.core.arrays import Floats, Ints, Mask
 from autoalign.core.pairs import Pairs
 from autoalign.describing.namesakes import Namesakes
 from autoalign.scoring.constants import RETURN_OF_A_RARE_NAME, SPREAD_OF_LOG_ODDS
 
+_WORTH_OF_A_QUALIFIED_RIVAL = 0.1
 _SHIFTS = np.linspace(-6, 6, 121)
 
 
@@ -24,9 +25,9 @@ class Coincidence:
         self._by_chance = [np.inf, np.inf]  # the share of each group that coincidence may explain
 
     def log_odds(self, pairs: Pairs, many_partners: tuple[bool, bool]) -> Floats:
-        more_sources, more_targets = self._short.others(pairs)
-        # In a graph with duplicates, others of the same name are most likely those.
-        others = more_sources * (not many_partners[1]) + more_targets * (not many_partners[0])
+        of_whole, of_short = (_others(names, pairs, many_partners) for names in (self._whole, self._short))
+        # "Paris" is far more likely to be "Paris" than "Paris, Texas" is.
+        others = np.where(self._whole.alike(pairs), of_whole + _WORTH_OF_A_QUALIFIED_RIVAL * of_short, of_short)
         log_odds = np.zeros(len(pairs), np.float32)
         for members, shift in zip(self._groups(pairs), self._shifts, strict=True):
             log_odds[members] = shift - np.log1p(others[members] / RETURN_OF_A_RARE_NAME)
@@ -52,6 +53,12 @@ class Coincidence:
     def _groups(self, pairs: Pairs) -> tuple[Mask, Mask]:
         are_equal = self._whole.alike(pairs) & self._short.alike(pairs)
         return are_equal, self._short.alike(pairs) & ~are_equal
+
+
+def _others(names: Namesakes, pairs: Pairs, many_partners: tuple[bool, bool]) -> Ints:
+    """In a graph with duplicates, others of the same name are most likely those, and do not count."""
+    more_sources, more_targets = names.others(pairs)
+    return more_sources * (not many_partners[1]) + more_targets * (not many_partners[0])
 
 
 def _expected(names: Namesakes, many_partners: tuple[bool, bool]) -> float:

@@ -10,6 +10,9 @@ SPREAD_OF_LOG_ODDS = 2.0
 # However complete the links seem, this many entities and this share are taken to have no partner.
 FEWEST_ALONE, LEAST_SHARE_ALONE = 3, 0.02
 
+# This share of links may have a duplicate that passes for a false example, so that no single one ruins the fit.
+SHARE_OF_DUPLICATES = 0.02
+
 # Moving the cut by x log-odds must gain this many links times x squared. It steadies runs with few decoys.
 INERTIA_OF_THE_CUT = 0.3
 

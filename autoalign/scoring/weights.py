@@ -7,7 +7,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from autoalign.core.arrays import Floats, Mask
-from autoalign.scoring.constants import SPREAD_OF_FACTORS, SPREAD_OF_LOG_ODDS
+from autoalign.scoring.constants import SHARE_OF_DUPLICATES, SPREAD_OF_FACTORS, SPREAD_OF_LOG_ODDS
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class Examples:
 def fit(amounts: Floats, examples: Examples, default: Weights, refitted: Mask) -> Weights:
     """Pulled towards the default, and never turning evidence round. `refitted` has two entries for each kind."""
     rows = np.flatnonzero(examples.true + examples.false > 1e-3)
-    true, either, offset = examples.true[rows], (examples.true + examples.false)[rows], examples.offset[rows]
+    true, false, offset = examples.true[rows], examples.false[rows], examples.offset[rows]
     features = np.vstack([amounts[:, rows].clip(min=0), amounts[:, rows].clip(max=0), np.ones(len(rows))])
     centre = np.concatenate([default.in_favour, default.against, [default.prior]])
     spread = np.append(np.full(refitted.size, SPREAD_OF_FACTORS), SPREAD_OF_LOG_ODDS)
@@ -48,8 +48,11 @@ def fit(amounts: Floats, examples: Examples, default: Weights, refitted: Mask) -
     def loss(departure: Floats) -> tuple[float, Floats]:
         """`departure` is that of each weight from its default, in standard deviations."""
         log_odds = (centre + departure * spread) @ features + offset
-        misfit = either @ np.logaddexp(0, log_odds) - true @ log_odds
-        slope = features @ (either * expit(log_odds) - true)
+        chance_true, chance_false = expit(log_odds), expit(-log_odds)
+        chance_of_example = chance_false + SHARE_OF_DUPLICATES * chance_true
+        misfit = true @ np.logaddexp(0, -log_odds) - false @ np.log(chance_of_example)
+        of_false = false * (1 - SHARE_OF_DUPLICATES) * chance_true * chance_false / chance_of_example
+        slope = features @ (of_false - true * chance_false)
         return misfit + departure @ departure / 2, slope * spread + departure
 
     lowest = -centre[:-1] / SPREAD_OF_FACTORS
