@@ -1,63 +1,116 @@
 """What the protocol promises, for every built-in kind of evidence."""
 
+import random
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
-from autoalign import Pairs
+from autoalign import Evidence, Pairs
 from autoalign.comparing.materials import Materials
+from autoalign.comparing.protocol import Family
 from autoalign.core.pairs import Beliefs
+from autoalign.describing.entities import describe_pair
+from autoalign.describing.pictures import Pictures
 from autoalign.describing.rules import make_rules
 from autoalign.evidence import KINDS
 from autoalign.matching.gathering import built_in_evidence
 from autoalign.neural.methods import embed
 from autoalign.neural.sentences import HubEncoder
+from autoalign.reading.graphs import read_pair
 from autoalign.settings import Settings
 from autoalign.task import Task
+from graphs import A, B, turtle, word
 
-EVIDENCE = tuple(name for name in KINDS if name != "images")
+PEOPLE, TOWNS = 330, 20
+CYRILLIC = str.maketrans("abcdefgiklmnoprstuvzABCDEFGIKLMNOPRSTUVZ", "абцдефгиклмнопрстувзАБЦДЕФГИКЛМНОПРСТУВЗ")
+
+
+def rich_world():
+    """Something for every kind. A third of the names are renamed and in another script, so translation wakes."""
+    rng, source, target = random.Random(0), [], []
+    stems = [word(rng) for _ in range(30)]
+    renamed = {stem: word(rng).translate(CYRILLIC) for stem in stems}
+    for lines, side in ((source, "a"), (target, "b")):
+        lines.append(f"{side}:e900 owl:disjointWith {side}:e901 .")
+        lines += [f'{side}:e{800 + n} a {side}:e901 ; rdfs:label "{stems[n]}ton" .' for n in range(TOWNS)]
+    for n in range(PEOPLE):
+        parts, year, town, remark = rng.sample(stems, 2), 1800 + rng.randrange(200), rng.randrange(TOWNS), word(rng)
+        name = " ".join(parts)
+        other = [" ".join(map(renamed.get, parts)), name.translate(CYRILLIC), name][n % 3]
+        for lines, side, label in ((source, "a", name), (target, "b", other)):
+            lines.append(
+                f'{side}:e{n} a {side}:e900 ; rdfs:label "{label}" ; {side}:year {year} ;'
+                f' {side}:in {side}:e{800 + town} ; {side}:{side}note "{remark} XQ-{n:03}" ; owl:sameAs <http://shared.example/{n}> .'
+            )
+    return turtle("\n".join(source)), turtle("\n".join(target))
 
 
 @pytest.fixture(scope="module")
-def kinds(example):
-    sides, settings = (example.source, example.target), Settings()
-    task = Task(*sides, make_rules(*sides, settings, Pairs(), Pairs()), example.type_pairs, settings)
-    made = built_in_evidence(
-        Materials(*sides, task.type_pairs, embed(task), HubEncoder(settings.encoder, "cpu"), None), ()
+def run():
+    settings = Settings()
+    sides = describe_pair(*read_pair(*rich_world(), settings), settings)
+    numbers = [*range(PEOPLE), *range(800, 800 + TOWNS), 900, 901]
+    links = Pairs(
+        *(np.array([side.graph.node(f"{base}e{n}") for n in numbers]) for side, base in zip(sides, (A, B), strict=True))
     )
-    links = example.candidates.pairs[example.linked_rows]
-    for kind in made * 2:
-        kind.update(Beliefs(links, np.ones(len(links))))
-        kind.propose(*(np.arange(side.size) for side in sides))
-    return {kind.name: kind for kind in made}
+    task = Task(*sides, make_rules(*sides, settings, Pairs(), Pairs()), [], settings)
+    pictures = tuple(
+        Pictures(np.sort(end[:4]), np.searchsorted(np.sort(end[:4]), np.arange(side.size + 1)), np.eye(4, dtype="f"))
+        for side, end in zip(sides, links.ends, strict=True)
+    )
+    materials = Materials(*sides, [], embed(task), HubEncoder(settings.encoder, "cpu"), pictures)
+    # Fields are left out of the others' sight, or they would take the values from them.
+    made = built_in_evidence(materials, ["fields"])
+    (fields,) = built_in_evidence(Materials(*sides, [], None, None, None), set(KINDS) - {"fields"})
+    assert isinstance(fields, Family)
+    beliefs = Beliefs(links, np.ones(len(links)))
+    kinds = {kind.name: kind for kind in made} | {"fields": fields.members(beliefs)[0]}
+    for kind in list(kinds.values()) * 2:
+        kind.update(beliefs)
+        kind.propose(*(end[::5] for end in links.ends))
+    others = Pairs.union(*(Pairs(links.source, np.roll(links.target, step)) for step in (1, 2, 5, 25)))
+    return SimpleNamespace(kinds=kinds, links=links, others=others)
 
 
-@pytest.fixture
-def every_pair(example):
-    return Pairs(*np.indices((example.source.size, example.target.size)).reshape(2, -1))
+def tells_links_from_other_pairs(kind, run):
+    of_links, of_others = (
+        kind.weight * np.nan_to_num(kind.score(pairs) - kind.neutral) for pairs in (run.links, run.others)
+    )
+    return of_links.mean() > of_others.mean()
 
 
-def test_the_settings_name_every_kind(kinds):
-    assert tuple(kinds) == EVIDENCE
+def test_each_kind_is_called_as_its_file_is(run):
+    assert set(run.kinds) == set(KINDS)
 
 
-@pytest.mark.parametrize("name", EVIDENCE)
-def test_a_score_lies_between_0_and_1_and_ignores_the_other_pairs(kinds, name, every_pair):
-    scores, some = kinds[name].score(every_pair), np.random.default_rng(0).permutation(len(every_pair))[:300]
+@pytest.mark.parametrize("name", KINDS)
+def test_a_score_lies_between_0_and_1_and_ignores_the_other_pairs(run, name):
+    kind, pairs = run.kinds[name], run.links + run.others
+    scores, some = kind.score(pairs), np.random.default_rng(0).permutation(len(pairs))[:300]
     assert not np.any((scores < -1e-6) | (scores > 1 + 1e-6))
-    np.testing.assert_allclose(kinds[name].score(every_pair[some]), scores[some], atol=1e-5)
-    assert len(kinds[name].score(Pairs())) == 0
+    np.testing.assert_allclose(kind.score(pairs[some]), scores[some], atol=1e-5)
+    assert len(kind.score(Pairs())) == 0
 
 
-@pytest.mark.parametrize("name", EVIDENCE)
-def test_proposals_stay_among_the_nodes_asked_for(kinds, name):
+@pytest.mark.parametrize("name", KINDS)
+def test_proposals_stay_among_the_nodes_asked_for(run, name):
     sources, targets = np.arange(1, 30, 2), np.arange(5, 25)
-    proposed = kinds[name].propose(sources, targets)
+    proposed = run.kinds[name].propose(sources, targets)
     assert np.isin(proposed.source, sources).all()
     assert np.isin(proposed.target, targets).all()
 
 
-@pytest.mark.parametrize("name", sorted(set(EVIDENCE) - {"identifiers", "translation"}))
-def test_true_links_get_more_support_than_other_pairs(kinds, name, example, every_pair):
-    support = kinds[name].weight * kinds[name].score(every_pair)
-    is_link = every_pair.among(example.candidates.pairs[example.linked_rows])
-    assert np.nanmean(support[is_link]) > np.nanmean(support[~is_link])
+@pytest.mark.parametrize("name", KINDS)
+def test_true_links_get_more_support_than_other_pairs(run, name):
+    assert tells_links_from_other_pairs(run.kinds[name], run)
+
+
+def test_the_contract_fails_a_kind_that_never_has_a_score(run):
+    class Silent(Evidence):
+        name = "silent"
+
+        def score(self, pairs):
+            return np.full(len(pairs), np.nan)
+
+    assert not tells_links_from_other_pairs(Silent(), run)

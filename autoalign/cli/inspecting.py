@@ -1,12 +1,14 @@
-"""The command that shows one graph."""
+"""The command that shows one graph, or what the evidence was worth between two."""
 
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
 
+import autoalign
 from autoalign.cli import options as o
 from autoalign.cli.terminal import say, showing_progress
+from autoalign.errors import AutoAlignError
 from autoalign.settings import Settings
 
 
@@ -14,9 +16,10 @@ def inspect(
     file: Annotated[
         Path,
         Argument(
-            metavar="FILE", help="A table, an RDF file, a folder of them, or one side's file in a benchmark folder."
+            metavar="FILE", help="A table, an RDF file, a folder of them, one side of a benchmark, or a saved run."
         ),
     ],
+    other: Annotated[Path | None, Argument(metavar="OTHER", help="A second input, to align with the first.")] = None,
     format: o.Format = None,
     skip_bad_lines: o.SkipBadLines = False,
     type_predicates: o.TypePredicates = None,
@@ -25,12 +28,21 @@ def inspect(
     name: o.Name = None,
     ignore: o.Ignore = None,
 ) -> None:
-    """Show what the aligner sees in a graph or a table."""
-    settings = Settings(**o.settings_among(dict(locals())))
+    """Show what the aligner sees in one input; or, for two or a saved run, the paired fields and their worth."""
+    options = o.settings_among(dict(locals()))
+    settings = Settings(**options)
     from autoalign.describing.entities import describe_all
     from autoalign.reading.graphs import read_input
-    from autoalign.review.inspection import describe
+    from autoalign.result.saving import INDEX
+    from autoalign.review.inspection import describe, describe_evidence
 
     with showing_progress():
-        lines = list(describe(*describe_all([read_input(file, settings)], settings)))
+        if other:
+            lines = list(describe_evidence(autoalign.align(file, other, **options)))
+        elif (file / INDEX).exists():
+            if settings.changed():
+                raise AutoAlignError("options of reading have no effect on a saved run")
+            lines = list(describe_evidence(autoalign.load(file)))
+        else:
+            lines = list(describe(*describe_all([read_input(file, settings)], settings)))
     say(lines)

@@ -54,9 +54,7 @@ TypePairs = Annotated[Path | None, _output("Write the pairs of types, in a forma
 PredicatePairs = Annotated[Path | None, _output("Write the pairs of predicates, in a format of -o.", metavar="FILE")]
 Verbose = Annotated[bool, _output("Show each stage's time, and the prompts that the stub gets.", "-v", "--verbose")]
 
-Threshold = Annotated[
-    float | None, _links("The least confidence of a link.", metavar="X", show_default="chosen by the run")
-]
+Threshold = Annotated[float | None, _links("The least confidence of a link.", metavar="X", show_default="by method")]
 MinPrecision = Annotated[
     float | None, _links("Cut the links so that their estimated precision is at least this.", metavar="X")
 ]

@@ -113,10 +113,11 @@ class FieldEvidence(Evidence):
         levels = self._levels(left, right)
         log_odds = self._log_odds[levels]
         if self._source.form != "place":
-            # To agree on a common value says less than to agree on a rare one, and to come near it says no more.
-            frequency = self._closeness.frequency(left, right)
-            agreeing = self._log_odds[_AGREEING] + np.log(self._by_chance[_AGREEING] / frequency)
-            log_odds = np.where(levels == _AGREEING, agreeing.clip(min=0), np.minimum(log_odds, -np.log(frequency)))
+            # To agree on a common value says less than on a rare one. To come near a value is never the rarer chance.
+            by_frequency = log_odds + np.log(self._by_chance[levels] / self._closeness.frequency(left, right))
+            log_odds = np.where(
+                levels == _AGREEING, by_frequency.clip(min=0), np.minimum(log_odds, by_frequency.clip(min=0))
+            )
         return (self.neutral + log_odds / self.weight).clip(0, 1)
 
     def _levels(self, left: Ints, right: Ints) -> Ints:

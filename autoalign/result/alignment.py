@@ -46,6 +46,7 @@ class Alignment:
     inputs: tuple[Path, ...] = ()  # never written to
     unplaced: dict[tuple[str, str], str] = field(default_factory=dict)  # known decisions on ids that the graphs lack
     judgement: Judgement | None = None
+    asked_precision: float | None = None  # what the threshold was chosen for
 
     @classmethod
     def of(cls, task: Task, solution: Solution, notes: list[str], inputs: tuple[Path, ...]) -> Self:
@@ -99,7 +100,7 @@ class Alignment:
     def above(self, threshold: float) -> Self:
         """The same run, with the links whose confidence is at least `threshold`."""
         check_cut(threshold, None)
-        return replace(self, threshold=threshold)
+        return replace(self, threshold=threshold, asked_precision=None)
 
     def with_precision(self, precision: float) -> Self:
         """The same run, cut so that its estimated precision is at least `precision`."""
@@ -107,7 +108,7 @@ class Alignment:
         if not self.has_probabilities:
             raise AutoAlignError("--min-precision needs the probabilities of --method full")
         confidences = self.candidates.confidence[self.candidates.chosen]
-        return self.above(threshold_for(confidences, precision))
+        return replace(self, threshold=threshold_for(confidences, precision), asked_precision=precision)
 
     def cut(self, threshold: float | None, min_precision: float | None) -> Self:
         """By whichever of the two is given."""

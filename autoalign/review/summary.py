@@ -4,6 +4,9 @@ import numpy as np
 
 from autoalign.core.arrays import distinct
 from autoalign.result.alignment import Alignment
+from autoalign.scoring.confidence import MORE_LIKELY_THAN_NOT
+
+_LITTLE_OVERLAP = 0.15
 
 
 def summarise(result: Alignment) -> list[str]:
@@ -19,12 +22,25 @@ def summarise(result: Alignment) -> list[str]:
     lines.append(f"Schema: {len(result.type_pairs):,} type pairs, {len(result.predicate_pairs):,} predicate pairs.")
     if not len(links):
         return [*lines, f"No links: {why_no_links(result)}."]
+    if result.has_probabilities and result.source is not result.target:
+        lines += _remarks_on_overlap(result)
     cut = f"{'threshold' if result.has_probabilities else 'cosine threshold'} {result.threshold:g}"
     precision = result.estimated_precision
-    return [
-        *lines,
-        f"{len(links):,} links at {cut}" + (f"; estimated precision {precision:.3f}." if precision else "."),
-    ]
+    outcome = f"{len(links):,} links at {cut}" + (f"; estimated precision {precision:.3f}." if precision else ".")
+    if result.asked_precision and (left_out := _count_likely(result) - len(links)):
+        outcome += f" The data cannot support a precision of {result.asked_precision:g} for {left_out:,} likely others."
+    return [*lines, outcome]
+
+
+def _remarks_on_overlap(result: Alignment) -> list[str]:
+    share = _count_likely(result) / max(min(nodes.sum() for nodes in result.eligible), 1)
+    if share >= _LITTLE_OVERLAP:
+        return []
+    return [f"The graphs seem to share little: {share:.1%} of the smaller one's entities have a likely partner."]
+
+
+def _count_likely(result: Alignment) -> int:
+    return len(result.above(MORE_LIKELY_THAN_NOT).linked_rows)
 
 
 def why_no_links(result: Alignment) -> str:
@@ -38,4 +54,11 @@ def why_no_links(result: Alignment) -> str:
         return (
             "the graphs seem to have nothing in common; no two entities share names, values or neighbours beyond chance"
         )
+    if result.asked_precision:
+        return (
+            f"the data cannot support a precision of {result.asked_precision:g}, as it does not rule out a namesake "
+            f"or a look-alike for any pair; the best has confidence {best:.4g}"
+        )
+    if result.has_probabilities and best < MORE_LIKELY_THAN_NOT:
+        return f"the graphs seem to share little or nothing; the best pair has confidence {best:.2f}"
     return f"no pair is sure enough; the best has confidence {best:.4g}, and the threshold is {result.threshold:g}"
