@@ -18,6 +18,7 @@ from autoalign.matching.gathering import built_in_evidence
 from autoalign.neural.methods import embed
 from autoalign.neural.sentences import HubEncoder
 from autoalign.reading.graphs import read_pair
+from autoalign.schema.pairs import TermPair
 from autoalign.settings import Settings
 from autoalign.task import Task
 from graphs import A, B, turtle, word
@@ -59,7 +60,8 @@ def run():
         Pictures(np.sort(end[:4]), np.searchsorted(np.sort(end[:4]), np.arange(side.size + 1)), np.eye(4, dtype="f"))
         for side, end in zip(sides, links.ends, strict=True)
     )
-    materials = Materials(*sides, [], embed(task), HubEncoder(settings.encoder, "cpu"), pictures)
+    aligned = [TermPair(f"{A}e{n}", f"{B}e{n}", 1.0) for n in (900, 901)]
+    materials = Materials(*sides, aligned, embed(task), HubEncoder(settings.encoder, "cpu"), pictures)
     # Fields are left out of the others' sight, or they would take the values from them.
     made = built_in_evidence(materials, ["fields"])
     (fields,) = built_in_evidence(Materials(*sides, [], None, None, None), set(KINDS) - {"fields"})

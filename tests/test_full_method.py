@@ -60,7 +60,7 @@ def test_the_summary_says_why_there_are_no_links(cli):
 
 def test_many_to_one_serves_a_source_with_duplicates():
     doubled = SOURCE + "\n".join(line.replace("a:p", "a:copy") for line in SOURCE.splitlines()[13:33])
-    single = [link.target for link in align(doubled, TARGET).links]
+    single = [link.target for link in align(doubled, TARGET, cardinality="one-to-one").links]
     assert len(single) == len(set(single))
     copies = {(a.replace("/p", "/copy"), b) for a, b in GOLD if f"a:copy{a.rpartition('/p')[2]} " in doubled}
     assert pairs_of(align(doubled, TARGET, cardinality="many-to-one")) == GOLD | copies

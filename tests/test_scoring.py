@@ -134,10 +134,9 @@ def test_the_last_leftovers_under_a_matched_parent_are_no_pair():
 def test_a_link_that_contradicts_the_hierarchy_loses(contradiction):
     source, target = graphs_of([(named(name, "a owl:Class"),) * 2 for name in names(20)])
     source += 'a:x a owl:Class ; rdfs:label "Review" ; rdfs:subClassOf a:e0 .'
-    target += f'b:x a owl:Class ; rdfs:label "Review" . {contradiction}'
-    weighed, ignored = (align(source, target, without=off, threshold=0).links for off in ([], ["hierarchy"]))
-    low, high = (sum(link.confidence for link in links if link.source == f"{A}x") for links in (weighed, ignored))
-    assert low < 0.7 < high
+    target += f'b:x a owl:Class ; rdfs:label "Review" . b:y a owl:Class ; rdfs:label "Review" . {contradiction}'
+    weighed, ignored = (pairs_of(align(source, target, without=off)) for off in ([], ["hierarchy"]))
+    assert (f"{A}x", f"{B}y") in weighed - ignored
 
 
 def crowd(seed, shared, people=1500):

@@ -16,6 +16,7 @@ from autoalign.describing.names import Names
 
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 _STEM = 5
+_BY_MISTAKE = 5  # a few such links may be false ones
 
 
 class BestNameEvidence(FittedEvidence):
@@ -47,7 +48,7 @@ def often_unlike(source: Names, target: Names, links: Pairs) -> bool:
     ends = (source, links.source), (target, links.target)
     spelled = tfidf(*(ngrams([names.folded[at] for at in names.starts[nodes]]) for names, nodes in ends))
     every = np.arange(len(links))
-    return bool(np.count_nonzero(cosines(*spelled, every, every) < 0.2) > len(links) / 10)
+    return bool(np.count_nonzero(cosines(*spelled, every, every) < 0.2) > len(links) / 10 + _BY_MISTAKE)
 
 
 def tokens(text: str, folded: str) -> list[str]:

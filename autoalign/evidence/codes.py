@@ -23,7 +23,7 @@ def make(materials: Materials) -> "CodeEvidence":
 
 
 class CodeEvidence(FittedEvidence):
-    name, weight, neutral = "codes", 6.0, 0.15
+    name, weight, neutral = "codes", 8.5, 0.1
 
     def __init__(self, source: Codes, target: Codes, overlap: Overlap) -> None:
         table = numbering()

@@ -26,7 +26,7 @@ def make(materials: Materials) -> "HierarchyEvidence | None":
 
 
 class HierarchyEvidence(FittedEvidence):
-    name, weight = "hierarchy", -6.0
+    name, weight = "hierarchy", -9.0
 
     def __init__(self, source: Hierarchy, target: Hierarchy, aligned_types: Pairs) -> None:
         self._source, self._target, self._aligned_types = source, target, aligned_types

@@ -39,7 +39,7 @@ class Matcher:
     def run(self) -> Beliefs:
         """Until the number of links settles."""
         with stage("Matching") as advance:
-            for _ in range(_MOST_ROUNDS):
+            for _ in range(_FEWEST_ROUNDS if self.rules.within_one_graph else _MOST_ROUNDS):
                 before = np.count_nonzero(self._beliefs.probability > 0.5)
                 self._gather()
                 self._score()
@@ -103,7 +103,8 @@ class Matcher:
             scorer.many_partners = find_many_partners(table.pairs, scores.odds, scorer.namesakes)
             self.rules = replace(self.rules, many_partners=scorer.many_partners)
             scores = scorer.score(table, amounts, scores)
-        if self._rounds:
+        # Where every entity may have many partners, no offer is known to be false, and a fit would only flatter itself.
+        if self._rounds and not all(scorer.many_partners):
             scores = scorer.refit(table, amounts, scores, self._searched)
         else:
             scores = scorer.allow_for_namesakes(table, amounts, scores)
@@ -116,7 +117,7 @@ class Matcher:
     def _believe(self) -> None:
         pairs, accepted, probability = self._table.pairs, self.rules.accepted, self._scores.odds.probability
         best = likeliest(pairs, probability, self._scorer.many_partners, 0.1)
-        believed = probability[best]
+        believed = self._scorer.confidences(pairs[best], probability[best])
         if self._rounds < _CAUTIOUS_ROUNDS:
             near = np.flatnonzero(probability > 1e-5)
             cautious = propagate(pairs[near], self._scores.log_odds[near] / _CAUTION, self._scorer.further)

@@ -13,9 +13,9 @@ def glossary(names: Iterable[str]) -> dict[str, str]:
 
 
 def _meaning(name: str) -> str:
-    if name == "prior":
     if name == "judge":
         return "A language model's verdict, weighed by how well it answered control questions."
+    if name == "prior":
         return "The odds that two such entities are the same, before any evidence but how common their name is."
     if name == "decisions":
         return "What the pair loses for being like those that you rejected."

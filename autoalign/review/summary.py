@@ -50,6 +50,8 @@ def why_no_links(result: Alignment) -> str:
                 f"the {name} has no entity to link, only blank nodes, schema terms or IRIs that the other graph has too"
             )
     best = float(np.max(result.candidates.confidence, initial=0))
+    if best < 0.2 and result.source is result.target:
+        return "no two entities seem to be the same"
     if best < 0.2:
         return (
             "the graphs seem to have nothing in common; no two entities share names, values or neighbours beyond chance"

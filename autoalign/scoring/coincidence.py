@@ -10,10 +10,10 @@ from scipy.special import expit
 from autoalign.core.arrays import Floats, Ints, Mask
 from autoalign.core.pairs import Pairs
 from autoalign.describing.namesakes import Namesakes
-from autoalign.scoring.constants import RETURN_OF_A_RARE_NAME, SPREAD_OF_LOG_ODDS
+from autoalign.scoring.constants import RETURN_OF_A_RARE_NAME, SPREAD_OF_NAME_SHIFTS
 
 _WORTH_OF_A_QUALIFIED_RIVAL = 0.1
-_SHIFTS = np.linspace(-6, 6, 121)
+_SHIFTS = np.linspace(-8, 8, 161)
 
 
 class Coincidence:
@@ -22,7 +22,7 @@ class Coincidence:
     def __init__(self, whole: Namesakes, short: Namesakes) -> None:
         self._whole, self._short = whole, short
         self._shifts = [0.0, 0.0]
-        self._by_chance = [np.inf, np.inf]  # the share of each group that coincidence may explain
+        self._unseen: list[float] = []
 
     def log_odds(self, pairs: Pairs, many_partners: tuple[bool, bool]) -> Floats:
         of_whole, of_short = (_others(names, pairs, many_partners) for names in (self._whole, self._short))
@@ -33,21 +33,22 @@ class Coincidence:
             log_odds[members] = shift - np.log1p(others[members] / RETURN_OF_A_RARE_NAME)
         return log_odds
 
-    def share_by_chance(self, pairs: Pairs) -> Floats:
-        """Of pairs like each of these; infinite where names say nothing about that."""
-        return np.select(self._groups(pairs), self._by_chance, np.inf)
+    def unseen(self, pairs: Pairs, otherwise: float) -> Floats:
+        """For pairs with equal names, the share of their like that the count of coincidences may have missed."""
+        return np.select(self._groups(pairs), self._unseen or [otherwise, otherwise], otherwise)
 
     def adjust(self, pairs: Pairs, log_odds: Floats, many_partners: tuple[bool, bool]) -> None:
         """Shift each group until as many of its pairs seem false as chance explains. `log_odds` are final ones."""
         if all(many_partners):
             return
         of_whole, of_short = (_expected(names, many_partners) for names in (self._whole, self._short))
+        self._unseen = []
         is_unique = sum(self._short.others(pairs)) == 0
         for group, (members, expected) in enumerate(
             zip(self._groups(pairs), (of_whole, of_short - of_whole), strict=True)
         ):
             unshifted = log_odds[members & is_unique] - self._shifts[group]
-            self._by_chance[group] = (max(expected, 0) + 1) / (len(unshifted) + 1)
+            self._unseen.append((3 * np.sqrt(max(expected, 0)) + 1) / (len(unshifted) + 1))
             self._shifts[group] = _best_shift(unshifted, float(np.clip(expected, 0, len(unshifted))))
 
     def _groups(self, pairs: Pairs) -> tuple[Mask, Mask]:
@@ -75,4 +76,6 @@ def _best_shift(log_odds: Floats, expected: float) -> float:
     values, counts = np.unique(log_odds.round(1), return_counts=True)
     seeming_false = expit(-values - _SHIFTS[:, None]) @ counts
     variance = 2 * (expected + 2) + (expected / 10) ** 2  # two counts, and an estimate good to a tenth
-    return float(_SHIFTS[np.argmin((seeming_false - expected) ** 2 / variance + (_SHIFTS / SPREAD_OF_LOG_ODDS) ** 2)])
+    return float(
+        _SHIFTS[np.argmin((seeming_false - expected) ** 2 / variance + (_SHIFTS / SPREAD_OF_NAME_SHIFTS) ** 2)]
+    )

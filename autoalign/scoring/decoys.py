@@ -17,6 +17,7 @@ from autoalign.scoring.propagation import Odds
 _NO_OFFER = -40.0
 _BANDS = np.array([(0.3, 0.7), (0.5, 0.85), (0.7, 0.95), (0.85, 1.0)])  # of the decoys' offers, as quantiles
 _CLEAR_LEAD = 0.6  # of all an entity's offers; with less, it is left unlinked for a tie
+_FEWEST_FOR_A_BOUND = 150  # fewer decoys may all be false links, and unlike other entities
 _CUTS = np.arange(-6, 6.01, 0.25)
 
 
@@ -45,13 +46,14 @@ class Decoys:
 
     def best_cut(self) -> float:
         """The log-odds at which a link is as likely false as true. With little to go on, it stays near zero."""
-        gains = []
-        for side in self.sides:
-            if len(side.to_decoys):
-                false = side.alone * _count_above(side.to_decoys) / len(side.to_decoys)
-                true = _count_above(side.winning) - false
-                gains.append(true - false)
-        return float(_CUTS[np.argmax(sum(gains) / 2 - INERTIA_OF_THE_CUT * _CUTS**2)])
+        offers = np.concatenate([side.winning for side in self.sides])
+        to_decoys = _count_above(np.concatenate([side.to_decoys for side in self.sides]))
+        # To lower the cut is a claim that needs proof: allow for the error in the count of what it lets in.
+        let_in = to_decoys - to_decoys[_CUTS == 0]
+        error = np.sqrt(let_in.clip(min=0) + 1) * (_CUTS < 0)
+        false = self.scale * (to_decoys + error)
+        true = _count_above(offers) / 2 - false  # each link is an offer to both its ends
+        return float(_CUTS[np.argmax(true - false - INERTIA_OF_THE_CUT * _CUTS**2)])
 
 
 def watch_decoys(pairs: Pairs, log_odds: Floats, odds: Odds, searched: tuple[Mask, Mask], counted: Mask) -> Decoys:
@@ -92,7 +94,7 @@ def _winning(best: Floats, total: Floats) -> Floats:
 
 def _most_alone(real: Floats, to_decoys: Floats) -> float:
     """No range of log-odds holds more false offers than offers, which bounds the number of entities with no partner."""
-    if not len(to_decoys):
+    if len(to_decoys) < _FEWEST_FOR_A_BOUND:
         return np.inf
     bands = np.quantile(to_decoys, _BANDS).clip(min=_NO_OFFER)
     of_all, of_decoys = (np.diff(np.searchsorted(np.sort(offers), bands, "right")) for offers in (real, to_decoys))

@@ -54,7 +54,7 @@ class Scorer:
         return Scores(log_odds, propagate(table.pairs, log_odds, self.further, earlier.odds if earlier else None))
 
     def confidences(self, pairs: Pairs, probability: Floats) -> Floats:
-        return confidences(probability, np.minimum(self._unseen, self._coincidence.share_by_chance(pairs)))
+        return confidences(probability, self._coincidence.unseen(pairs, otherwise=self._unseen))
 
     def reasons(self, table: Table) -> dict[str, Floats]:
         """The log-odds that each kind adds to each pair, and the prior."""
@@ -71,7 +71,9 @@ class Scorer:
         """Links against decoys give the weights. The decoys then place the cut, and namesakes correct it."""
         pairs, probability, is_open = table.pairs, scores.odds.probability, ~_is_vetoed(table, amounts)
         decoys = watch_decoys(pairs, scores.log_odds, scores.odds, searched, is_open)
-        links = np.where((probability > 0.5) & is_open, probability, 0)
+        self._note_resolution(decoys, probability)
+        trust = self.confidences(pairs, probability)
+        links = np.where((trust > 0.5) & is_open, trust, 0)
         offset = np.log(decoys.scale) + self._coincidence.log_odds(pairs, self.many_partners)
         defaults = Weights(np.ones(len(amounts)), np.ones(len(amounts)), self._default_prior)
         self._adopt(table, fit(amounts, Examples(links, decoys.false, offset), defaults, table.refitted))
@@ -81,7 +83,7 @@ class Scorer:
         decoys = watch_decoys(pairs, scores.log_odds, scores.odds, searched, is_open & ~self.namesakes.alike(pairs))
         cut = decoys.best_cut()
         self._prior -= cut
-        self._unseen = decoys.scale / (np.count_nonzero(scores.odds.probability > 0.5) + 1)
+        self._note_resolution(decoys, scores.odds.probability)
         return self.allow_for_namesakes(table, amounts, scores, -cut)
 
     def allow_for_namesakes(self, table: Table, amounts: Floats, scores: Scores, shift: float = 0.0) -> Scores:
@@ -90,6 +92,9 @@ class Scorer:
         final[_is_vetoed(table, amounts)] = -np.inf
         self._coincidence.adjust(table.pairs, final, self.many_partners)
         return self.score(table, amounts, scores)
+
+    def _note_resolution(self, decoys: Decoys, probability: Floats) -> None:
+        self._unseen = decoys.scale / (np.count_nonzero(probability > 0.5) + 1)
 
     def _adopt(self, table: Table, weights: Weights) -> None:
         self._factors = dict(zip(table.scores, zip(weights.in_favour, weights.against, strict=True), strict=True))

@@ -1,0 +1,43 @@
+"""Evidence against: each has a type that is aligned, but not with one of the other's, as links seldom do."""
+
+import numpy as np
+
+from autoalign.comparing.materials import Materials
+from autoalign.comparing.protocol import Evidence
+from autoalign.comparing.rates import shares
+from autoalign.core.arrays import Floats, Mask, number
+from autoalign.core.pairs import Beliefs, Pairs
+from autoalign.core.sparse import cosines
+
+_BELIEF = np.array([4.0, 0.1])  # how many links without and with a clash are assumed before any is seen
+_MOST_COST = 10.0
+
+
+def make(materials: Materials) -> "ClashEvidence | None":
+    return ClashEvidence(materials) if materials.type_pairs else None
+
+
+class ClashEvidence(Evidence):
+    name, weight = "clashes", -_MOST_COST
+
+    def __init__(self, materials: Materials) -> None:
+        aligned = [pair.source for pair in materials.type_pairs], [pair.target for pair in materials.type_pairs]
+        self._source, self._target = (
+            side.types[:, number(types, {iri: column for column, iri in enumerate(side.type_ids)})]
+            for side, types in zip((materials.source, materials.target), aligned, strict=True)
+        )
+        self.update(Beliefs())
+
+    def score(self, pairs: Pairs) -> Floats:
+        return self._clash(pairs) * self._cost / _MOST_COST
+
+    def update(self, beliefs: Beliefs) -> bool:
+        clashes = self._clash(beliefs.confident)
+        # A lone link with a clash would only vouch for itself.
+        counts = np.array([np.count_nonzero(~clashes), max(np.count_nonzero(clashes) - 1, 0)], float)
+        without, with_clash = shares(counts, _BELIEF)
+        self._cost = float(np.clip(np.log(without / with_clash), 0, _MOST_COST))
+        return True
+
+    def _clash(self, pairs: Pairs) -> Mask:
+        return cosines(self._source, self._target, pairs.source, pairs.target) == 0
