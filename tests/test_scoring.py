@@ -83,8 +83,8 @@ def test_a_code_matches_however_it_is_written(spelling):
 
 def test_a_placeholder_is_no_evidence():
     source, target, gold = world()
-    source += 'a:x a a:Person ; rdfs:label "Unknown" ; a:birthDate "1900-01-01"^^xsd:date ; a:livesIn a:t0 .'
-    target += 'b:x a b:Person ; b:name "Unknown" ; b:p1 "1900-01-01"^^xsd:date .'
+    source += 'a:p999 a a:Person ; rdfs:label "Unknown" ; a:birthDate "1900-01-01"^^xsd:date ; a:livesIn a:t0 .'
+    target += 'b:q9999 a b:Person ; b:name "Unknown" ; b:p1 "1900-01-01"^^xsd:date .'
     assert pairs_of(align(source, target)) == gold
 
 

@@ -22,5 +22,5 @@ def credible_counts(counts: Ints, slight: slice, gross: slice, least_gross: floa
 
 def shares(counts: Floats, belief: Floats) -> Floats:
     """The belief fades as links come in: data that has shown no such error so far may well have none."""
-    believed = counts + belief / (1 + (counts.sum() / _LINKS_THAT_HALVE_A_BELIEF) ** 2)
+    believed = counts + belief / (1 + (counts.sum() / _LINKS_THAT_HALVE_A_BELIEF) ** 3)
     return believed / believed.sum()

@@ -41,7 +41,7 @@ def find_codes(side: Entities) -> Codes:
 
 def _held_codes(side: Entities) -> Iterator[tuple[int, str, bool, int]]:
     graph = side.graph
-    for node in [] if graph.opaque_ids else np.flatnonzero(side.linkable).tolist():
+    for node in [] if graph.opaque_ids else np.flatnonzero(side.linkable & side.described).tolist():
         yield from ((node, code, True, -1) for code in _codes_in_iri(graph.nodes[node]))
 
     tail = graph.edges[:, 2]

@@ -53,7 +53,8 @@ class CodeEvidence(FittedEvidence):
         is_part &= source.has_letters[left] & target.has_letters[right]
         worth = np.where(in_common == np.maximum(*lengths), 1, _WORTH_OF_A_PART * is_part)
         rarity = 1 / np.sqrt(source.holders[left] * target.holders[right])
-        are_counted = (source.is_bare[left] & target.is_bare[right]) | (source.in_field[left] & target.in_field[right])
+        worth = np.where(source.in_field[left] & target.in_field[right], worth / 2, worth)  # the field counts it too
+        are_counted = source.is_bare[left] & target.is_bare[right]
         # Only two codes that each look like their entity's own can contradict each other.
         contradict = source.is_own[left] & target.is_own[right]
         shared = self.neutral + (1 - self.neutral) * worth * rarity

@@ -13,7 +13,7 @@ from autoalign.core.arrays import Floats, Ints, Mask
 from autoalign.core.pairs import Beliefs, Pairs
 from autoalign.describing.names import Names, in_other_tongues
 
-_FOR_EQUAL_NAMES, _MOST_COST = 3.0, 16.0
+_FOR_EQUAL_NAMES, _MOST_COST = 3.0, 20.0
 # For each `Difference`: how many links with it are assumed before any is seen, and the least and most that it costs
 _BELIEF, _LEAST, _MOST = np.array(
     [

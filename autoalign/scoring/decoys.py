@@ -18,6 +18,7 @@ _NO_OFFER = -40.0
 _BANDS = np.array([(0.3, 0.7), (0.5, 0.85), (0.7, 0.95), (0.85, 1.0)])  # of the decoys' offers, as quantiles
 _CLEAR_LEAD = 0.6  # of all an entity's offers; with less, it is left unlinked for a tie
 _FEWEST_FOR_A_BOUND = 150  # fewer decoys may all be false links, and unlike other entities
+_STRAY = 10  # nodes added to each sort, so that a rare one weighs no more than it can show
 _CUTS = np.arange(-6, 6.01, 0.25)
 
 
@@ -29,6 +30,14 @@ class Offers:
     to_decoys: Floats  # the same for each decoy, leaving out its partner
     false: Floats  # for each pair, how far it is a decoy's best offer
     alone: float  # how many entities have no partner
+    is_decoy: Mask
+    is_unlinked: Mask
+
+    def likeness(self, sorts: Ints) -> Floats:
+        """For each decoy, how much commoner its sort is among the unlinked than among the decoys. The mean is 1."""
+        unlinked, decoys = (sums(sorts, members, 0) + _STRAY for members in (self.is_unlinked, self.is_decoy))
+        ratio = (unlinked / decoys)[sorts[self.is_decoy]]
+        return ratio / ratio.mean() if len(ratio) else ratio
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,15 +53,21 @@ class Decoys:
         """How many false offers to entities with no partner each offer to a decoy stands for."""
         return 1 / sum((len(side.to_decoys) + 1) / side.alone for side in self.sides)
 
-    def best_cut(self) -> float:
-        """The log-odds at which a link is as likely false as true. With little to go on, it stays near zero."""
+    def best_cut(self, sorts: list[Ints]) -> float:
+        """The log-odds at which a link is as likely false as true. With little to go on, it stays near zero.
+
+        Each decoy stands for the unlinked nodes of its own sort. `sorts` gives that of each node of each graph.
+        """
         offers = np.concatenate([side.winning for side in self.sides])
-        to_decoys = _count_above(np.concatenate([side.to_decoys for side in self.sides]))
+        to_decoys = sum(
+            _count_above(side.to_decoys, side.likeness(of_side))
+            for side, of_side in zip(self.sides, sorts, strict=True)
+        )
         # To lower the cut is a claim that needs proof: allow for the error in the count of what it lets in.
         let_in = to_decoys - to_decoys[_CUTS == 0]
         error = np.sqrt(let_in.clip(min=0) + 1) * (_CUTS < 0)
         false = self.scale * (to_decoys + error)
-        true = _count_above(offers) / 2 - false  # each link is an offer to both its ends
+        true = _count_above(offers, np.ones(len(offers))) / 2 - false  # each link is an offer to both its ends
         return float(_CUTS[np.argmax(true - false - INERTIA_OF_THE_CUT * _CUTS**2)])
 
 
@@ -81,6 +96,8 @@ def _offers(end: Ints, offer: Floats, log_odds: Floats, probability: Floats, sea
         to_decoys=_winning(best_other, total_other)[is_decoy],
         false=np.where(is_other & is_decoy[end], (1 - probability) * other_end_is_free * share, 0),
         alone=alone + FEWEST_ALONE + LEAST_SHARE_ALONE * is_link.sum(),
+        is_decoy=is_decoy,
+        is_unlinked=is_unlinked,
     )
 
 
@@ -102,7 +119,7 @@ def _most_alone(real: Floats, to_decoys: Floats) -> float:
     return float(((of_all + np.sqrt(of_all) + 1) / (of_decoys - np.sqrt(of_decoys)).clip(1e-9)).min() * len(to_decoys))
 
 
-def _count_above(offers: Floats) -> Floats:
+def _count_above(offers: Floats, weights: Floats) -> Floats:
     """For each cut. An offer near it counts in part, so that no single one decides."""
-    values, counts = np.unique(offers.round(1), return_counts=True)
-    return expit(2 * (values - _CUTS[:, None])) @ counts
+    values, value_of = np.unique(offers.round(1), return_inverse=True)
+    return expit(2 * (values - _CUTS[:, None])) @ sums(value_of, weights, len(values))

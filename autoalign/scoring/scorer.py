@@ -6,14 +6,14 @@ import numpy as np
 from scipy.special import logit
 
 from autoalign.comparing.table import Table
-from autoalign.core.arrays import Floats, Mask
+from autoalign.core.arrays import Floats, Ints, Mask, mask_of
 from autoalign.core.pairs import Pairs
 from autoalign.describing.namesakes import find_namesakes
 from autoalign.scoring import constants
 from autoalign.scoring.amounts import default_amounts
 from autoalign.scoring.coincidence import Coincidence
 from autoalign.scoring.confidence import confidences
-from autoalign.scoring.decoys import watch_decoys
+from autoalign.scoring.decoys import Decoys, watch_decoys
 from autoalign.scoring.propagation import Odds, propagate
 from autoalign.scoring.weights import Examples, Weights, fit
 from autoalign.task import Task
@@ -76,12 +76,15 @@ class Scorer:
         links = np.where((trust > 0.5) & is_open, trust, 0)
         offset = np.log(decoys.scale) + self._coincidence.log_odds(pairs, self.many_partners)
         defaults = Weights(np.ones(len(amounts)), np.ones(len(amounts)), self._default_prior)
+        if np.count_nonzero(links) < constants.FEWEST_LINKS_TO_FIT:
+            self._adopt(table, defaults)
+            return self.allow_for_namesakes(table, amounts, self.score(table, amounts, scores))
         self._adopt(table, fit(amounts, Examples(links, decoys.false, offset), defaults, table.refitted))
 
         # Decoys misjudge equal names: an entity with many namesakes is seldom linked, and so seldom a decoy.
         scores = self.score(table, amounts, scores)
         decoys = watch_decoys(pairs, scores.log_odds, scores.odds, searched, is_open & ~self.namesakes.alike(pairs))
-        cut = decoys.best_cut()
+        cut = decoys.best_cut(self._surroundings(pairs[scores.odds.probability > 0.5]))
         self._prior -= cut
         self._note_resolution(decoys, scores.odds.probability)
         return self.allow_for_namesakes(table, amounts, scores, -cut)
@@ -92,6 +95,14 @@ class Scorer:
         final[_is_vetoed(table, amounts)] = -np.inf
         self._coincidence.adjust(table.pairs, final, self.many_partners)
         return self.score(table, amounts, scores)
+
+    def _surroundings(self, links: Pairs) -> list[Ints]:
+        """For each node of each graph: the share of its neighbours that are linked, in quarters."""
+        found = []
+        for side, linked in zip((self._task.source, self._task.target), links.ends, strict=True):
+            share = side.adjacent @ mask_of(linked, side.size) / np.diff(side.adjacent.indptr).clip(min=1)
+            found.append(np.ceil(4 * share).astype(int))
+        return found
 
     def _note_resolution(self, decoys: Decoys, probability: Floats) -> None:
         self._unseen = decoys.scale / (np.count_nonzero(probability > 0.5) + 1)
