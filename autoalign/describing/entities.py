@@ -98,6 +98,11 @@ class Entities:
         return mask_of(np.append(related, at_top), self.size) | self._typed(self._with_subclasses([vocabulary.CONCEPT]))
 
     @cached_property
+    def is_term(self) -> Mask:
+        """A class, a concept or a property, as against an individual thing."""
+        return self.is_class | self.is_concept | self.is_property
+
+    @cached_property
     def is_standard(self) -> Mask:
         """A term of a standard vocabulary."""
         namespaces = () if self.graph.opaque_ids else vocabulary.STANDARD_NAMESPACES

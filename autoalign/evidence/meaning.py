@@ -26,7 +26,7 @@ def make(materials: Materials) -> "MeaningEvidence | None":
 
 
 class MeaningEvidence(NameVectorEvidence):
-    name, weight, neutral = "meaning", 8.0, 0.07
+    name, weight, neutral = "meaning", 12.0, 0.07
 
     def __init__(
         self, source: Entities, target: Entities, trigrams: tuple[csr_array, csr_array], encoder: Encoder
@@ -34,7 +34,7 @@ class MeaningEvidence(NameVectorEvidence):
         super().__init__(source, target, trigrams)
         self._encoder = encoder
         self._waiting = [names.counts > 0 for names in self._names]
-        self._is_term = [side.is_class | side.is_concept | side.is_property for side in (source, target)]
+        self._is_term = source.is_term, target.is_term
         self._centres: list[Floats] = []
         self._links: Pairs | None = None
         self._is_due = False

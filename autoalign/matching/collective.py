@@ -20,9 +20,9 @@ from autoalign.task import Task
 
 _FEWEST_ROUNDS, _MOST_ROUNDS = 5, 20
 _OPEN_ROUNDS = 2  # in these, every node looks for candidates; later, only those in doubt and the decoys
-_CAUTIOUS_ROUNDS, _CAUTION = 4, 1.5  # an early mistake would gather its neighbours and defend itself
+_CAUTIOUS_ROUNDS, _CAUTION = 4, 1.2  # an early mistake would gather its neighbours and defend itself
 _SETTLED, _STEADY = 0.95, 0.002
-_MOST_DECOYS = 2000
+_MOST_DECOYS = 4000
 _ALWAYS_KEPT, _MOST_KEPT, _IN_PLAY = 3, 8, -6.0
 
 

@@ -13,14 +13,16 @@ from autoalign.describing.namesakes import Namesakes
 from autoalign.scoring.constants import RETURN_OF_A_RARE_NAME, SPREAD_OF_NAME_SHIFTS
 
 _WORTH_OF_A_QUALIFIED_RIVAL = 0.1
+_HOMONYMS = 1.0  # expected between any two vocabularies
 _SHIFTS = np.linspace(-8, 8, 161)
 
 
 class Coincidence:
     """The log-odds to add to pairs with equal names, and to those whose names are equal but for a qualifier."""
 
-    def __init__(self, whole: Namesakes, short: Namesakes) -> None:
+    def __init__(self, whole: Namesakes, short: Namesakes, among_terms: bool) -> None:
         self._whole, self._short = whole, short
+        self._among_terms = among_terms
         self._shifts = [0.0, 0.0]
         self._unseen: list[float] = []
 
@@ -42,6 +44,8 @@ class Coincidence:
         if all(many_partners):
             return
         of_whole, of_short = (_expected(names, many_partners) for names in (self._whole, self._short))
+        if self._among_terms:  # a vocabulary that repeats a name mostly files one concept in two places
+            of_whole, of_short = _HOMONYMS, 2 * _HOMONYMS
         self._unseen = []
         is_unique = sum(self._short.others(pairs)) == 0
         for group, (members, expected) in enumerate(

@@ -9,7 +9,7 @@ SPREAD_OF_LOG_ODDS = 2.0
 SPREAD_OF_NAME_SHIFTS = 3.5  # wider, as they must also undo what decoys misjudge
 
 # With fewer links than this, the defaults stand.
-FEWEST_LINKS_TO_FIT = 30
+FEWEST_LINKS_TO_FIT = 50
 
 # However complete the links seem, this many entities and this share are taken to have no partner.
 FEWEST_ALONE, LEAST_SHARE_ALONE = 3, 0.02

@@ -18,7 +18,7 @@ _NO_OFFER = -40.0
 _BANDS = np.array([(0.3, 0.7), (0.5, 0.85), (0.7, 0.95), (0.85, 1.0)])  # of the decoys' offers, as quantiles
 _CLEAR_LEAD = 0.6  # of all an entity's offers; with less, it is left unlinked for a tie
 _FEWEST_FOR_A_BOUND = 150  # fewer decoys may all be false links, and unlike other entities
-_STRAY = 10  # nodes added to each sort, so that a rare one weighs no more than it can show
+_STRAY = 3  # nodes added to each sort, so that a rare one weighs no more than it can show
 _CUTS = np.arange(-6, 6.01, 0.25)
 
 

@@ -29,7 +29,11 @@ class Scorer:
     def __init__(self, task: Task) -> None:
         self._task = task
         self.namesakes = find_namesakes(task.source, task.target, with_qualifiers=False)
-        self._coincidence = Coincidence(find_namesakes(task.source, task.target, with_qualifiers=True), self.namesakes)
+        whole_names = find_namesakes(task.source, task.target, with_qualifiers=True)
+        among_terms = all(
+            2 * (side.is_term & side.linkable).sum() > side.linkable.sum() for side in (task.source, task.target)
+        )
+        self._coincidence = Coincidence(whole_names, self.namesakes, among_terms)
         size = max(nodes.sum() + 1 for nodes in task.rules.matchable)
         self._default_prior = constants.PRIOR_OF_ONE_ENTITY + constants.PRIOR_FOR_EACH_LOG_SIZE * float(np.log(size))
         self._prior = self._default_prior
