@@ -10,9 +10,9 @@ from autoalign.comparing.items import best_pair, items_of
 from autoalign.comparing.protocol import FittedEvidence
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.pairs import Pairs
-from autoalign.core.sparse import cosines, ngrams, tfidf
+from autoalign.core.sparse import bags, cosines, frequencies, ngrams, tfidf
 from autoalign.describing.entities import Entities
-from autoalign.describing.names import Names
+from autoalign.describing.names import Names, in_other_tongues
 
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 _STEM = 5
@@ -56,3 +56,18 @@ def tokens(text: str, folded: str) -> list[str]:
     for run in _UNSPACED.findall(text):
         tokens += [*run, *(run[at : at + 2] for at in range(len(run) - 1))]
     return tokens
+
+
+def tongues_differ(source: Names, target: Names) -> bool:
+    """Whether over one in fifty pairs of nodes, picked at random, have no script or no language in common."""
+    picked = (np.random.default_rng(0).integers(len(side.counts), size=2000) for side in (source, target))
+    return bool(in_other_tongues(source, target, *picked).mean() > 0.02)
+
+
+def share_few_words(source: Names, target: Names) -> bool:
+    """Whether a word is far less often in the other graph than again in its own, as between two languages."""
+    words = bags(*([name.split() for name in names.best_of(names.folded)] for names in (source, target)))
+    smaller, larger = sorted(map(frequencies, words), key=np.sum)
+    in_the_larger = smaller[larger > 0].sum() / max(smaller.sum(), 1)
+    again_in_the_larger = larger[larger > 1].sum() / max(larger.sum(), 1)
+    return bool(in_the_larger < again_in_the_larger / 2)

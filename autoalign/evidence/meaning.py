@@ -4,14 +4,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from autoalign.comparing.materials import Materials
-from autoalign.comparing.names import often_unlike
+from autoalign.comparing.names import often_unlike, share_few_words, tongues_differ
 from autoalign.comparing.vectors import NameVectorEvidence
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.dense import Encoder, unit_vectors
 from autoalign.core.pairs import Beliefs, Pairs
-from autoalign.core.sparse import bags, frequencies
 from autoalign.describing.entities import Entities
-from autoalign.describing.names import Names
 
 _SMALL_JOB, _SMALL_VOCABULARY, _LARGEST_JOB = 300, 3000, 200_000
 _STALLED = 1.1
@@ -35,6 +33,7 @@ class MeaningEvidence(NameVectorEvidence):
         self._encoder = encoder
         self._waiting = [names.counts > 0 for names in self._names]
         self._is_term = source.is_term, target.is_term
+        self._in_two_languages = tongues_differ(*self._names) or share_few_words(*self._names)
         self._centres: list[Floats] = []
         self._links: Pairs | None = None
         self._is_due = False
@@ -65,7 +64,8 @@ class MeaningEvidence(NameVectorEvidence):
         terms = self._is_term[0][sources].sum() + self._is_term[1][targets].sum()
         if size <= (_SMALL_VOCABULARY if terms > size / 2 else _SMALL_JOB):
             return True
-        return often_unlike(*self._names, links) or _share_few_words(*self._names)
+        few_were_found = len(links) < min(len(sources), len(targets)) / 10
+        return self._in_two_languages and (few_were_found or often_unlike(*self._names, links))
 
     def _encode(self, side: int, nodes: Ints) -> None:
         names = self._names[side]
@@ -78,12 +78,3 @@ class MeaningEvidence(NameVectorEvidence):
             self._centres.append(vectors.sum(0) / (len(vectors) + 10))
         self._vectors[side][nodes] = unit_vectors(vectors - self._centres[side])
         self._waiting[side][nodes] = False
-
-
-def _share_few_words(source: Names, target: Names) -> bool:
-    """Whether a word is far less often in the other graph than again in its own, as between two languages."""
-    words = bags(*([name.split() for name in names.best_of(names.folded)] for names in (source, target)))
-    left, right = sorted(map(frequencies, words), key=np.sum)
-    in_the_larger = left[right > 0].sum() / max(left.sum(), 1)
-    again_in_the_larger = right[right > 1].sum() / max(right.sum(), 1)
-    return bool(in_the_larger < again_in_the_larger / 2)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from autoalign.comparing.materials import Materials
-from autoalign.comparing.names import BestNameEvidence
+from autoalign.comparing.names import BestNameEvidence, tongues_differ
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import ngrams, tfidf
@@ -22,7 +22,7 @@ _NO_VOWELS = str.maketrans("", "", "aiu")
 def make(materials: Materials) -> "SoundEvidence | None":
     return (
         SoundEvidence(materials.source, materials.target)
-        if _tongues_differ(materials.source, materials.target)
+        if tongues_differ(materials.source.names, materials.target.names)
         else None
     )
 
@@ -35,12 +35,6 @@ class SoundEvidence(BestNameEvidence):
 
     def score(self, pairs: Pairs) -> Floats:
         return np.where(in_other_tongues(*self._names, pairs.source, pairs.target), super().score(pairs), np.nan)
-
-
-def _tongues_differ(source: Entities, target: Entities) -> bool:
-    """Whether over one in fifty pairs of nodes, picked at random, have no script or no language in common."""
-    picked = (np.random.default_rng(0).integers(side.size, size=2000) for side in (source, target))
-    return bool(in_other_tongues(source.names, target.names, *picked).mean() > 0.02)
 
 
 def _sound_features(folded: list[str]) -> csr_array:
