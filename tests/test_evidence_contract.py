@@ -42,7 +42,8 @@ def rich_world():
         for lines, side, label in ((source, "a", name), (target, "b", other)):
             lines.append(
                 f'{side}:e{n} a {side}:e900 ; rdfs:label "{label}" ; {side}:year {year} ;'
-                f' {side}:in {side}:e{800 + town} ; {side}:{side}note "{remark} XQ-{n:03}" ; owl:sameAs <http://shared.example/{n}> .'
+                f" {side}:in {side}:e{800 + town} ;"
+                f' {side}:{side}note "{remark} XQ-{n:03}" ; owl:sameAs <http://shared.example/{n}> .'
             )
     return turtle("\n".join(source)), turtle("\n".join(target))
 

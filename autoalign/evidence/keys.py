@@ -13,7 +13,7 @@ def make(materials: Materials) -> "KeyEvidence":
 
 
 class KeyEvidence(FactEvidence):
-    name, weight = "keys", 3.5
+    name, weight = "keys", 2.0
 
     def score(self, pairs: Pairs) -> Floats:
         shared = self._overlap.shared(pairs)

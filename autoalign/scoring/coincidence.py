@@ -14,7 +14,7 @@ from autoalign.scoring.constants import RETURN_OF_A_RARE_NAME, SPREAD_OF_NAME_SH
 
 _WORTH_OF_A_QUALIFIED_RIVAL = 0.1
 _HOMONYMS = 1.0  # expected between any two vocabularies
-_SHIFTS = np.linspace(-8, 8, 161)
+_SHIFTS = np.linspace(-4.5, 8, 126)  # lower, and duplicates that pass for namesakes would outweigh every field
 
 
 class Coincidence:

@@ -19,6 +19,7 @@ _BANDS = np.array([(0.3, 0.7), (0.5, 0.85), (0.7, 0.95), (0.85, 1.0)])  # of the
 _CLEAR_LEAD = 0.6  # of all an entity's offers; with less, it is left unlinked for a tie
 _FEWEST_FOR_A_BOUND = 150  # fewer decoys may all be false links, and unlike other entities
 _STRAY = 3  # nodes added to each sort, so that a rare one weighs no more than it can show
+_ALLOWED_ERROR = 0.7  # standard errors, on each of the two sides
 _CUTS = np.arange(-6, 6.01, 0.25)
 
 
@@ -33,7 +34,17 @@ class Offers:
     is_decoy: Mask
     is_unlinked: Mask
 
-    def likeness(self, sorts: Ints) -> Floats:
+    def gain(self, sorts: Ints) -> Floats:
+        """For each cut, the true offers above it less the false ones."""
+        to_decoys = _count_above(self.to_decoys, self._likeness(sorts))
+        # To lower the cut is a claim that needs proof: allow for the error in the count of what it lets in.
+        let_in = to_decoys - to_decoys[_CUTS == 0]
+        error = _ALLOWED_ERROR * np.sqrt(let_in.clip(min=0) + 1) * (_CUTS < 0)
+        false = (to_decoys + error) * self.alone / (len(self.to_decoys) + 1)
+        true = _count_above(self.winning, np.ones(len(self.winning))) - false
+        return true - false
+
+    def _likeness(self, sorts: Ints) -> Floats:
         """For each decoy, how much commoner its sort is among the unlinked than among the decoys. The mean is 1."""
         unlinked, decoys = (sums(sorts, members, 0) + _STRAY for members in (self.is_unlinked, self.is_decoy))
         ratio = (unlinked / decoys)[sorts[self.is_decoy]]
@@ -58,17 +69,8 @@ class Decoys:
 
         Each decoy stands for the unlinked nodes of its own sort. `sorts` gives that of each node of each graph.
         """
-        offers = np.concatenate([side.winning for side in self.sides])
-        to_decoys = sum(
-            _count_above(side.to_decoys, side.likeness(of_side))
-            for side, of_side in zip(self.sides, sorts, strict=True)
-        )
-        # To lower the cut is a claim that needs proof: allow for the error in the count of what it lets in.
-        let_in = to_decoys - to_decoys[_CUTS == 0]
-        error = np.sqrt(let_in.clip(min=0) + 1) * (_CUTS < 0)
-        false = self.scale * (to_decoys + error)
-        true = _count_above(offers, np.ones(len(offers))) / 2 - false  # each link is an offer to both its ends
-        return float(_CUTS[np.argmax(true - false - INERTIA_OF_THE_CUT * _CUTS**2)])
+        gain = sum(side.gain(of_side) for side, of_side in zip(self.sides, sorts, strict=True))
+        return float(_CUTS[np.argmax(gain / 2 - INERTIA_OF_THE_CUT * _CUTS**2)])  # a link is an offer to both ends
 
 
 def watch_decoys(pairs: Pairs, log_odds: Floats, odds: Odds, searched: tuple[Mask, Mask], counted: Mask) -> Decoys:
