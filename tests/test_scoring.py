@@ -188,6 +188,15 @@ def test_duplicates_are_found_and_all_linked_whichever_side_has_them():
     assert "one-to-many, as found" in " ".join(back.notes)
 
 
+def test_namesakes_of_another_type_are_no_duplicates():
+    rows = [
+        (named(name, f"a a:{sort}"), named(name, f"a b:{sort}"))
+        for name, sort in zip(names(60), ["Ship", "Hill"] * 30, strict=True)
+    ]
+    rows += [(None, named(name, "a b:Hill")) for name in names(20)[::2]]
+    assert pairs_of(align(*graphs_of(rows))) == same(*range(60))
+
+
 def test_a_forced_cardinality_holds_and_the_ties_are_counted():
     source, target, gold = with_copies()
     copies = len(gold) - len(world()[2])

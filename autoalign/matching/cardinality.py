@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, group_max, sums
+from autoalign.core.arrays import Floats, Ints, distinct, group_max, sums
 from autoalign.core.pairs import Pairs
 from autoalign.describing.namesakes import Namesakes
 from autoalign.scoring.propagation import Odds
@@ -15,24 +15,27 @@ _FAR_MORE = 4
 
 def find_many_partners(pairs: Pairs, odds: Odds, namesakes: Namesakes) -> tuple[bool, bool]:
     """Whether source nodes have several partners, and whether target nodes have."""
-    single = namesakes.names_borne_by(1, 1)
-    repeated = namesakes.names_repeated_in(1), namesakes.names_repeated_in(0)
-    # Namesakes turn up in both graphs, as often as each has entities of its own. Duplicates turn up in one.
-    own = namesakes.names_borne_by(0, 1) + 1, namesakes.names_borne_by(1, 0) + 1
-    found = []
+    alike, found = namesakes.alike(pairs), []
     for side, (end, offer) in enumerate(zip(pairs.ends, (odds.for_source, odds.for_target), strict=True)):
-        by_chance = (repeated[1 - side] + 1) * max(own[side] / own[1 - side], 1)
-        names_repeat = repeated[side] > _FAR_MORE * by_chance and _are_many(repeated[side], single)
-        found.append(names_repeat or _are_many(*_with_copies(end, offer)))
+        with_an_offer, is_strong = len(distinct(end[offer > 0])), offer > _MORE_THAN_A_NAME
+        by_evidence = _are_many(_count_tied(end[is_strong], offer[is_strong]), with_an_offer)
+        by_names = _are_many(_count_tied(end[alike], offer[alike]), namesakes.names_borne_by(1, 1))
+        found.append(by_evidence or (by_names and _repeats_names(namesakes, 1 - side)))
     return found[0], found[1]
 
 
-def _with_copies(end: Ints, offer: Floats) -> tuple[int, int]:
-    """How many nodes have several strong offers that are about as good as each other, and how many have any."""
+def _repeats_names(namesakes: Namesakes, side: int) -> bool:
+    """Namesakes turn up in both graphs, as often as each has entities of its own. Duplicates turn up in one."""
+    own = namesakes.names_borne_by(1, 0) + 1, namesakes.names_borne_by(0, 1) + 1
+    by_chance = (namesakes.names_repeated_in(1 - side) + 1) * max(own[side] / own[1 - side], 1)
+    return namesakes.names_repeated_in(side) > _FAR_MORE * by_chance
+
+
+def _count_tied(end: Ints, offer: Floats) -> int:
+    """How many nodes have several of these offers that are about as good as each other."""
     size = end.max(initial=0) + 1
-    is_strong = (offer > _MORE_THAN_A_NAME) & (offer > group_max(end, offer, size)[end] - _AS_GOOD)
-    strong = sums(end, is_strong, size)
-    return int(np.count_nonzero(strong > 1)), int(np.count_nonzero(group_max(end, offer, size) > 0))
+    is_as_good = offer > group_max(end, offer, size, -np.inf)[end] - _AS_GOOD
+    return int(np.count_nonzero(sums(end, is_as_good, size) > 1))
 
 
 def _are_many(count: int, among: int) -> bool:

@@ -4,12 +4,15 @@
 PRIOR_OF_ONE_ENTITY, PRIOR_FOR_EACH_LOG_SIZE = -3.0, -0.5
 
 # How far the fit is expected to move things, as standard deviations. They decide where the data says little.
-SPREAD_OF_FACTORS = 0.4
+SPREAD_OF_FACTORS = 0.5
 SPREAD_OF_LOG_ODDS = 2.0
 SPREAD_OF_NAME_SHIFTS = 3.5  # wider, as they must also undo what decoys misjudge
 
 # With fewer links than this, the defaults stand.
 FEWEST_LINKS_TO_FIT = 50
+
+# After this many fits, the weights move only halfway, or links and weights would swing each other to and fro.
+FREE_FITS = 2
 
 # However complete the links seem, this many entities and this share are taken to have no partner.
 FEWEST_ALONE, LEAST_SHARE_ALONE = 3, 0.02
@@ -30,4 +33,4 @@ RETURN_OF_A_RARE_NAME = 0.15
 DECAY_OF_FALSE_PAIRS = 0.2
 
 # In a graph with duplicates, the odds of a further partner as a share of those of a first one
-FURTHER_PARTNER = 0.3
+FURTHER_PARTNER = 0.08

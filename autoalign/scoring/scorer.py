@@ -1,6 +1,6 @@
 """Turns a table of evidence into probabilities, and refits itself to them round after round."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import logit
@@ -13,7 +13,7 @@ from autoalign.scoring import constants
 from autoalign.scoring.amounts import default_amounts
 from autoalign.scoring.coincidence import Coincidence
 from autoalign.scoring.confidence import confidences
-from autoalign.scoring.decoys import Decoys, watch_decoys
+from autoalign.scoring.decoys import watch_decoys
 from autoalign.scoring.propagation import Odds, propagate
 from autoalign.scoring.weights import Examples, Weights, fit
 from autoalign.task import Task
@@ -39,6 +39,7 @@ class Scorer:
         self._prior = self._default_prior
         self._factors: dict[str, tuple[float, float]] = {}
         self.many_partners = task.rules.many_partners or (False, False)
+        self._fits = 0
         self._unseen = 0.0  # see `confidences`
 
     @property
@@ -73,29 +74,31 @@ class Scorer:
 
     def refit(self, table: Table, amounts: Floats, scores: Scores, searched: tuple[Mask, Mask]) -> Scores:
         """Links against decoys give the weights. The decoys then place the cut, and namesakes correct it."""
-        pairs, probability, is_open = table.pairs, scores.odds.probability, ~_is_vetoed(table, amounts)
-        decoys = watch_decoys(pairs, scores.log_odds, scores.odds, searched, is_open)
-        self._note_resolution(decoys, probability)
-        trust = self.confidences(pairs, probability)
-        links = np.where((trust > 0.5) & is_open, trust, 0)
-        offset = np.log(decoys.scale) + self._coincidence.log_odds(pairs, self.many_partners)
+        pairs, is_open, earlier = table.pairs, ~_is_vetoed(table, amounts), self.weights(table)
         defaults = Weights(np.ones(len(amounts)), np.ones(len(amounts)), self._default_prior)
+        decoys = watch_decoys(pairs, scores.log_odds, scores.odds, searched, is_open)
+        self._unseen = decoys.scale / (np.count_nonzero(scores.odds.probability > 0.5) + 1)
+        trust = self.confidences(pairs, scores.odds.probability)
+        links = np.where((trust > 0.5) & is_open, trust, 0)
         if np.count_nonzero(links) < constants.FEWEST_LINKS_TO_FIT:
             self._adopt(table, defaults)
             return self.allow_for_namesakes(table, amounts, self.score(table, amounts, scores))
-        self._adopt(table, fit(amounts, Examples(links, decoys.false, offset), defaults, table.refitted))
 
-        # Decoys misjudge equal names: an entity with many namesakes is seldom linked, and so seldom a decoy.
+        offset = np.log(decoys.scale) + self._coincidence.log_odds(pairs, self.many_partners)
+        fitted = fit(amounts, Examples(links, decoys.false, offset), defaults, table.refitted)
+        self._adopt(table, fitted)
         scores = self.score(table, amounts, scores)
+        # Decoys misjudge equal names: an entity with many namesakes is seldom linked, and so seldom a decoy.
         decoys = watch_decoys(pairs, scores.log_odds, scores.odds, searched, is_open & ~self.namesakes.alike(pairs))
         cut = decoys.best_cut(self._surroundings(pairs[scores.odds.probability > 0.5]))
-        self._prior -= cut
-        self._note_resolution(decoys, scores.odds.probability)
-        return self.allow_for_namesakes(table, amounts, scores, -cut)
+        fitted = replace(fitted, prior=fitted.prior - cut)
 
-    def allow_for_namesakes(self, table: Table, amounts: Floats, scores: Scores, shift: float = 0.0) -> Scores:
-        """`shift` is how far the prior has moved since the scores were made."""
-        final = logit(scores.odds.probability.clip(1e-12, 1 - 1e-12)) + shift
+        self._fits += 1
+        self._adopt(table, fitted if self._fits <= constants.FREE_FITS else fitted.halfway_to(earlier))
+        return self.allow_for_namesakes(table, amounts, self.score(table, amounts, scores))
+
+    def allow_for_namesakes(self, table: Table, amounts: Floats, scores: Scores) -> Scores:
+        final = logit(scores.odds.probability.clip(1e-12, 1 - 1e-12))
         final[_is_vetoed(table, amounts)] = -np.inf
         self._coincidence.adjust(table.pairs, final, self.many_partners)
         return self.score(table, amounts, scores)
@@ -107,9 +110,6 @@ class Scorer:
             share = side.adjacent @ mask_of(linked, side.size) / np.diff(side.adjacent.indptr).clip(min=1)
             found.append(np.ceil(4 * share).astype(int))
         return found
-
-    def _note_resolution(self, decoys: Decoys, probability: Floats) -> None:
-        self._unseen = decoys.scale / (np.count_nonzero(probability > 0.5) + 1)
 
     def _adopt(self, table: Table, weights: Weights) -> None:
         self._factors = dict(zip(table.scores, zip(weights.in_favour, weights.against, strict=True), strict=True))

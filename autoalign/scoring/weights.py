@@ -18,6 +18,10 @@ class Weights:
     against: Floats
     prior: float
 
+    def halfway_to(self, other: "Weights") -> "Weights":
+        in_favour, against = (self.in_favour + other.in_favour) / 2, (self.against + other.against) / 2
+        return Weights(in_favour, against, (self.prior + other.prior) / 2)
+
     def weigh(self, amounts: Floats) -> Floats:
         return self.in_favour[:, None] * amounts.clip(min=0) + self.against[:, None] * amounts.clip(max=0)
 
