@@ -5,7 +5,8 @@ import re
 _WORDS = (
     r"unknown|unk|unnamed|untitled|unspecified|undefined|unavailable|unidentified|anonymous|anon|null|nil|none|missing"
     r"|tba|tbc|tbd|n/a|n\.\s?a|n\.\s?d|n\.\s?n|s\.\s?n|no[ _-]?(?:name|title|label|data|value)|name unknown"
-    r"|not[ _-](?:available|applicable|known|given|specified|stated|provided|set)"
+    r"|not[ _-](?:available|applicable|known|given|specified|stated|provided|set|recorded|reported|listed|disclosed)"
+    r"|(?:deleted|removed|former|unknown|anonymous)[ _-](?:user|account|person)|redacted|(?:name )?withheld"
     r"|inconnue?|unbekannt|desconocid[oa]|desconhecid[oa]|sconosciut[oa]|onbekend|неизвестно|不明|不详|未知"
     r"|sans titre|ohne titel|sin título|senza titolo"
 )
