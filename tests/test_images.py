@@ -60,7 +60,7 @@ def test_only_whole_pictures_inside_the_folder_are_read(pictures, server):
     source = "".join(
         f'a:x{n} <https://schema.org/image> "{name}" .' for n, name in enumerate([*escapes, "cut.png", "text.jpg"])
     )
-    note = align(source, 'b:y b:name "Untitled" .', images="folder").notes[-1]
+    note = " ".join(align(source, 'b:y b:name "Untitled" .', images="folder").notes)
     assert "0 read, 6 missing" in note
     assert "2 damaged (cut.png, text.jpg)" in note
     assert not server.requests

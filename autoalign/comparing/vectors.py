@@ -45,7 +45,7 @@ class NameVectorEvidence(VectorEvidence):
     def score(self, pairs: Pairs) -> Floats:
         scores = self._likeness(pairs)
         known = np.flatnonzero(~np.isnan(scores))
-        scores[known] += (self.neutral - scores[known]) * np.nan_to_num(self._spelled_alike(pairs[known]))
+        scores[known] += (self.neutral - scores[known]) * np.nan_to_num(self._spelled_alike(pairs[known])) ** 2
         return scores
 
     def _spelled_alike(self, pairs: Pairs) -> Floats:

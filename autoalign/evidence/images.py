@@ -17,7 +17,7 @@ def make(materials: Materials) -> "ImageEvidence | None":
 class ImageEvidence(FittedEvidence):
     """A pair of entities scores as its best pair of pictures."""
 
-    name, weight, neutral = "images", 12.0, 0.2
+    name, weight, neutral = "images", 16.0, 0.2
 
     def __init__(self, source: Pictures, target: Pictures) -> None:
         self._source, self._target = source, target

@@ -13,7 +13,8 @@ def make(materials: Materials) -> "KeyEvidence":
 
 
 class KeyEvidence(FactEvidence):
-    name, weight = "keys", 2.0
+    name, weight = "keys", 4.0
+    structural = True
 
     def score(self, pairs: Pairs) -> Floats:
         shared = self._overlap.shared(pairs)

@@ -15,7 +15,7 @@ def make(materials: Materials) -> "RelationEvidence":
 class RelationEvidence(FactEvidence):
     """How unlikely it is to share these matched neighbours by chance."""
 
-    name, weight = "relations", 4.5
+    name, weight = "relations", 7.5
     structural = True
 
     def score(self, pairs: Pairs) -> Floats:

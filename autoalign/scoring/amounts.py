@@ -6,6 +6,7 @@ from autoalign.comparing.table import Table
 from autoalign.core.arrays import Floats
 from autoalign.describing.entities import Entities
 from autoalign.describing.names import in_other_tongues
+from autoalign.scoring.constants import WORTH_OF_STRUCTURE_AMONG_TERMS
 
 
 def default_amounts(table: Table, source: Entities, target: Entities, adaptive: bool) -> Floats:
@@ -13,6 +14,7 @@ def default_amounts(table: Table, source: Entities, target: Entities, adaptive: 
     pairs = table.pairs
     # Across scripts and languages, a like spelling counts for a link, but an unlike one says nothing.
     floor = np.where(in_other_tongues(source.names, target.names, *pairs.ends), np.float32(0), np.float32(-1))
+    are_terms = source.is_term[pairs.source] & target.is_term[pairs.target]
     amounts = np.empty((len(table.evidence), len(pairs)), np.float32)
     for row, kind in zip(amounts, table.evidence, strict=True):
         row[:] = table.scores[kind.name]
@@ -21,6 +23,8 @@ def default_amounts(table: Table, source: Entities, target: Entities, adaptive: 
         if kind.spelled:
             np.maximum(row, floor, out=row)
         row *= kind.weight
+        if kind.structural:
+            row[are_terms] *= WORTH_OF_STRUCTURE_AMONG_TERMS
     if adaptive:
         # The fewer edges an entity has, the more weight shifts from structure to the other kinds; at three, none.
         edges = np.minimum(source.degrees[pairs.source], target.degrees[pairs.target]).clip(min=1)

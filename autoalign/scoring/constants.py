@@ -3,6 +3,9 @@
 # The prior log-odds of a link: the larger the graphs, the more entities look alike by chance.
 PRIOR_OF_ONE_ENTITY, PRIOR_FOR_EACH_LOG_SIZE = -3.0, -0.5
 
+# Classes and concepts with the same neighbours are related, as siblings are, and less often the same.
+WORTH_OF_STRUCTURE_AMONG_TERMS = 0.55
+
 # How far the fit is expected to move things, as standard deviations. They decide where the data says little.
 SPREAD_OF_FACTORS = 0.5
 SPREAD_OF_LOG_ODDS = 2.0
