@@ -21,6 +21,7 @@ _LEVEL_STARTS = np.array([0.0, 1.0, 2.5, 4.0, 6.0, 8.0, 10.5, 13.0])
 _AGREEING = len(_LEVEL_STARTS)
 # How many links at each level are assumed before any is seen: paired fields agree.
 _BELIEF = np.array([0.02, 0.02, 0.05, 0.1, 0.3, 0.5, 0.5, 0.5, 3.0])
+_SHARE_REPLACED = 0.003  # a text may always be replaced whole, as when someone moves or changes jobs
 _MOST_LOG_ODDS = 16.0
 
 
@@ -104,8 +105,10 @@ class FieldEvidence(Evidence):
         """Of the levels below those of most links, the closer half are slight differences and the rest gross ones."""
         usual = min(int(np.searchsorted(np.cumsum(counts), counts.sum() / 5, "right")), _AGREEING)
         below = np.flatnonzero(self._occurs[:usual])
-        if self._source.form == "text" or len(below) < 2:  # a text may be replaced whole, as when someone moves
-            return counts + _BELIEF
+        if self._source.form == "text" or len(below) < 2:
+            credible = counts + _BELIEF
+            credible[0] = max(credible[0], _SHARE_REPLACED * counts.sum())
+            return credible
         middle = below[(len(below) + 1) // 2]
         return credible_counts(counts, slight=slice(middle, usual), gross=slice(middle), least_gross=0.1)
 
