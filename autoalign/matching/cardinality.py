@@ -5,7 +5,7 @@ import numpy as np
 from autoalign.core.arrays import Floats, Ints, distinct, group_max, sums
 from autoalign.core.pairs import Pairs
 from autoalign.describing.namesakes import Namesakes
-from autoalign.scoring.propagation import Odds
+from autoalign.scoring.propagation import Further, Odds
 
 _LEAST_SHARE, _FEWEST = 0.04, 3  # with fewer, a tie is as likely one of namesakes
 _MORE_THAN_A_NAME = 6.0  # log-odds
@@ -13,14 +13,15 @@ _AS_GOOD = 3.0  # within these log-odds of the best offer
 _FAR_MORE = 4
 
 
-def find_many_partners(pairs: Pairs, odds: Odds, namesakes: Namesakes) -> tuple[bool, bool]:
-    """Whether source nodes have several partners, and whether target nodes have."""
+def find_further_partners(pairs: Pairs, odds: Odds, namesakes: Namesakes) -> Further:
+    """For source nodes and for target nodes: the share of their partners that are copies, or 0 if too few are."""
     alike, found = namesakes.alike(pairs), []
     for side, (end, offer) in enumerate(zip(pairs.ends, (odds.for_source, odds.for_target), strict=True)):
-        with_an_offer, is_strong = len(distinct(end[offer > 0])), offer > _MORE_THAN_A_NAME
-        by_evidence = _are_many(_count_tied(end[is_strong], offer[is_strong]), with_an_offer)
-        by_names = _are_many(_count_tied(end[alike], offer[alike]), namesakes.names_borne_by(1, 1))
-        found.append(by_evidence or (by_names and _repeats_names(namesakes, 1 - side)))
+        is_strong = offer > _MORE_THAN_A_NAME
+        share = _share_of_copies(end[is_strong], offer[is_strong], len(distinct(end[offer > 0])))
+        if _repeats_names(namesakes, 1 - side):
+            share = max(share, _share_of_copies(end[alike], offer[alike], namesakes.names_borne_by(1, 1)))
+        found.append(share)
     return found[0], found[1]
 
 
@@ -31,12 +32,11 @@ def _repeats_names(namesakes: Namesakes, side: int) -> bool:
     return namesakes.names_repeated_in(side) > _FAR_MORE * by_chance
 
 
-def _count_tied(end: Ints, offer: Floats) -> int:
-    """How many nodes have several of these offers that are about as good as each other."""
+def _share_of_copies(end: Ints, offer: Floats, with_a_partner: int) -> float:
+    """A copy is an offer that is about as good as the best one to the same node."""
     size = end.max(initial=0) + 1
     is_as_good = offer > group_max(end, offer, size, -np.inf)[end] - _AS_GOOD
-    return int(np.count_nonzero(sums(end, is_as_good, size) > 1))
-
-
-def _are_many(count: int, among: int) -> bool:
-    return count >= max(_LEAST_SHARE * among, _FEWEST)
+    copies = (sums(end, is_as_good, size) - 1).clip(min=0)
+    if np.count_nonzero(copies) < max(_LEAST_SHARE * with_a_partner, _FEWEST):
+        return 0.0
+    return float(copies.sum() / (copies.sum() + with_a_partner))

@@ -10,7 +10,7 @@ from autoalign.comparing.table import Table
 from autoalign.core.arrays import Floats, Ints, group_max, mask_of, rank_within
 from autoalign.core.candidates import Candidates
 from autoalign.core.pairs import Beliefs, Pairs
-from autoalign.matching.cardinality import find_many_partners
+from autoalign.matching.cardinality import find_further_partners
 from autoalign.matching.choosing import clear_winners, likeliest
 from autoalign.progress import stage
 from autoalign.scoring.decisions import lesson
@@ -100,7 +100,7 @@ class Matcher:
         scores = scorer.score(table, amounts)
         if self._rounds == 1 and self._task.rules.many_partners is None:
             # Fields are paired by now, and the fit has not yet taken duplicates for false offers.
-            scorer.many_partners = find_many_partners(table.pairs, scores.odds, scorer.namesakes)
+            scorer.further = find_further_partners(table.pairs, scores.odds, scorer.namesakes)
             self.rules = replace(self.rules, many_partners=scorer.many_partners)
             scores = scorer.score(table, amounts, scores)
         # Where every entity may have many partners, no offer is known to be false, and a fit would only flatter itself.

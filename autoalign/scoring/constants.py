@@ -34,6 +34,3 @@ RETURN_OF_A_RARE_NAME = 0.15
 
 # False pairs grow rarer with their score, but more slowly than their odds say, since they too share context.
 DECAY_OF_FALSE_PAIRS = 0.2
-
-# In a graph with duplicates, the odds of a further partner as a share of those of a first one
-FURTHER_PARTNER = 0.08

@@ -14,7 +14,7 @@ from autoalign.scoring.amounts import default_amounts
 from autoalign.scoring.coincidence import Coincidence
 from autoalign.scoring.confidence import confidences
 from autoalign.scoring.decoys import watch_decoys
-from autoalign.scoring.propagation import Odds, propagate
+from autoalign.scoring.propagation import Further, Odds, propagate
 from autoalign.scoring.weights import Examples, Weights, fit
 from autoalign.task import Task
 
@@ -38,15 +38,15 @@ class Scorer:
         self._default_prior = constants.PRIOR_OF_ONE_ENTITY + constants.PRIOR_FOR_EACH_LOG_SIZE * float(np.log(size))
         self._prior = self._default_prior
         self._factors: dict[str, tuple[float, float]] = {}
-        self.many_partners = task.rules.many_partners or (False, False)
+        # Where the user has said that there are duplicates, a further partner is as likely as the first.
+        of_source, of_target = task.rules.many_partners or (False, False)
+        self.further: Further = float(of_source), float(of_target)
         self._fits = 0
         self._unseen = 0.0  # see `confidences`
 
     @property
-    def further(self) -> tuple[float, float]:
-        """Where the user has said that there are duplicates, a further partner is as likely as the first."""
-        odds = 1.0 if self._task.rules.many_partners else constants.FURTHER_PARTNER
-        return odds * self.many_partners[0], odds * self.many_partners[1]
+    def many_partners(self) -> tuple[bool, bool]:
+        return self.further[0] > 0, self.further[1] > 0
 
     def amounts(self, table: Table) -> Floats:
         return default_amounts(table, self._task.source, self._task.target, self._task.settings.adaptive_weights)
