@@ -52,7 +52,7 @@ class Coincidence:
             zip(self._groups(pairs), (of_whole, of_short - of_whole), strict=True)
         ):
             unshifted = log_odds[members & is_unique] - self._shifts[group]
-            at_stake = max(len(unshifted), np.count_nonzero(log_odds[members] > 0))
+            at_stake = max(len(unshifted), int(np.count_nonzero(log_odds[members] > 0)))
             self._unseen.append((2 * np.sqrt(max(expected, 0)) + 1) / (at_stake + 1))
             self._shifts[group] = _best_shift(unshifted, float(np.clip(expected, 0, len(unshifted))))
 
