@@ -230,6 +230,13 @@ def test_rejections_teach_the_scorer_about_other_pairs_of_their_sort():
     assert pairs_of(align(*sides, known=write("known.tsv", "\n".join(decisions)))) == same(*range(30))
 
 
+def test_rejections_alone_spare_the_links_of_another_sort():
+    rows = [(named(name),) * 2 for name in names(12)]
+    rows += [(named(name), named(f"{name} (band)")) for name in names(8, seed=1)]
+    known = write("known.tsv", "\n".join(f"{a}\t{b}\treject" for a, b in same(*range(12, 20))))
+    assert pairs_of(align(*graphs_of(rows), known=known)) == same(*range(12))
+
+
 def test_inspect_shows_the_fields_and_what_each_was_worth(cli):
     source, target, _ = world()
     files = write("a.ttl", PREFIXES + source), write("b.ttl", PREFIXES + target)

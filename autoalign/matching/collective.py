@@ -109,7 +109,7 @@ class Matcher:
         else:
             scores = scorer.allow_for_namesakes(table, amounts, scores)
         if len(self.rules.rejected):
-            self._lesson = lesson(scorer, table, amounts, self.rules.accepted, self.rules.rejected)
+            self._lesson = lesson(scorer, table, amounts, scores, self.rules.accepted, self.rules.rejected)
             log_odds = scores.log_odds + self._lesson
             scores = Scores(log_odds, propagate(table.pairs, log_odds, scorer.further, scores.odds))
         self._scores = scores
