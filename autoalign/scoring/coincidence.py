@@ -35,6 +35,10 @@ class Coincidence:
             log_odds[members] = shift - np.log1p(others[members] / RETURN_OF_A_RARE_NAME)
         return log_odds
 
+    def corrections(self, pairs: Pairs) -> Floats:
+        """The part of `log_odds` that takes back what the weights overstate."""
+        return np.select(self._groups(pairs), np.minimum(self._shifts, 0), 0)
+
     def unseen(self, pairs: Pairs, otherwise: float) -> Floats:
         """For pairs with equal names, the share of their like that the count of coincidences may have missed."""
         return np.select(self._groups(pairs), self._unseen or [otherwise, otherwise], otherwise)

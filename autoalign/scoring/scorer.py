@@ -85,6 +85,7 @@ class Scorer:
             return self.allow_for_namesakes(table, amounts, self.score(table, amounts, scores))
 
         offset = np.log(decoys.scale) + self._coincidence.log_odds(pairs, self.many_partners)
+        offset -= self._coincidence.corrections(pairs)  # or the fit would undo them, round after round
         fitted = fit(amounts, Examples(links, decoys.false, offset), defaults, table.refitted)
         self._adopt(table, fitted)
         scores = self.score(table, amounts, scores)
