@@ -126,6 +126,10 @@ class Entities:
         merely_used = bare_type | (self.is_standard & ~self.described)
         return self.matchable & ~merely_used & (np.arange(self.size) < self.graph.iri_count)
 
+    def has_types(self, types: Iterable[str]) -> csr_array:
+        """Nodes by these types, in the order given."""
+        return self.types[:, number(types, {iri: column for column, iri in enumerate(self.type_ids)})]
+
     def of_types(self, wanted: Sequence[str]) -> Mask:
         """Instances of the types, given by IRI or by name, and of their subclasses."""
         edges = self.graph.edges[self.graph.using(self.graph.edges, [vocabulary.SUBCLASS_OF])]

@@ -5,7 +5,7 @@ import numpy as np
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.protocol import Evidence
 from autoalign.comparing.rates import shares
-from autoalign.core.arrays import Floats, Mask, number
+from autoalign.core.arrays import Floats, Mask
 from autoalign.core.pairs import Beliefs, Pairs
 from autoalign.core.sparse import cosines
 
@@ -21,11 +21,8 @@ class ClashEvidence(Evidence):
     name, weight = "clashes", -_MOST_COST
 
     def __init__(self, materials: Materials) -> None:
-        aligned = [pair.source for pair in materials.type_pairs], [pair.target for pair in materials.type_pairs]
-        self._source, self._target = (
-            side.types[:, number(types, {iri: column for column, iri in enumerate(side.type_ids)})]
-            for side, types in zip((materials.source, materials.target), aligned, strict=True)
-        )
+        self._source = materials.source.has_types(pair.source for pair in materials.type_pairs)
+        self._target = materials.target.has_types(pair.target for pair in materials.type_pairs)
         self.update(Beliefs())
 
     def score(self, pairs: Pairs) -> Floats:

@@ -10,7 +10,7 @@ from autoalign.comparing.facts import Facts
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.overlap import Overlap
 from autoalign.comparing.protocol import FittedEvidence
-from autoalign.core.arrays import Floats, blocks, incidence, number
+from autoalign.core.arrays import Floats, blocks, incidence
 from autoalign.core.dense import unit_vectors
 from autoalign.core.pairs import Beliefs, Pairs
 from autoalign.core.sparse import bags, cosines, rarity, unit_rows, weigh
@@ -66,8 +66,8 @@ class TypeEvidence(FittedEvidence):
 
 class _StatedTypes:
     def __init__(self, source: Entities, target: Entities, aligned: Sequence[TermPair]) -> None:
-        left = _aligned_types(source, [pair.source for pair in aligned])
-        self._right = _aligned_types(target, [pair.target for pair in aligned])
+        left = source.has_types(pair.source for pair in aligned)
+        self._right = target.has_types(pair.target for pair in aligned)
         # A type that nearly everything has, such as "thing", must not hide a clash between the others.
         weights = rarity(left, self._right) + 0.01
         self._left = weigh(left, weights)
@@ -77,11 +77,6 @@ class _StatedTypes:
         """The share of the less typed end's aligned types that the other end has too; NaN if either has none."""
         shared = cosines(self._left, self._right, *pairs.ends)
         return shared / np.minimum(self._totals[0][pairs.source], self._totals[1][pairs.target]).clip(min=1e-9)
-
-
-def _aligned_types(side: Entities, types: list[str]) -> csr_array:
-    """Which of the pairs of types each node has its end of."""
-    return side.types[:, number(types, {iri: column for column, iri in enumerate(side.type_ids)})]
 
 
 def _profiles(side: Entities, facts: Facts) -> Floats:
