@@ -6,8 +6,12 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from autoalign.core.arrays import Floats, Mask
+from autoalign.core.arrays import Floats, Mask, blocks
 from autoalign.scoring.constants import SHARE_OF_DUPLICATES, SPREAD_OF_FACTORS, SPREAD_OF_LOG_ODDS
+
+_ROUGH_SAMPLE, _SAMPLE = 2000, 4000  # examples drawn at random, besides the telling ones
+_TELLING = 0.02  # an example that weights get wrong with this chance is always drawn
+_BLOCK = 1 << 12  # pairs whose amounts fit in the CPU's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +31,10 @@ class Weights:
 
     def log_odds(self, amounts: Floats) -> Floats:
         total = np.full(amounts.shape[1], self.prior, np.float32)
-        for row, in_favour, against in zip(amounts, self.in_favour, self.against, strict=True):
-            total += row * np.where(row > 0, np.float32(in_favour), np.float32(against))
+        for block in blocks(len(total), _BLOCK):
+            some = amounts[:, block]
+            total[block] += self.in_favour.astype(np.float32) @ np.maximum(some, 0)
+            total[block] += self.against.astype(np.float32) @ np.minimum(some, 0)
         return total
 
 
@@ -43,9 +49,23 @@ class Examples:
 
 def fit(amounts: Floats, examples: Examples, default: Weights, refitted: Mask) -> Weights:
     """Pulled towards the default, and never turning evidence round. `refitted` has two entries for each kind."""
-    rows = np.flatnonzero(examples.true + examples.false > 1e-3)
-    true, false, offset = examples.true[rows], examples.false[rows], examples.offset[rows]
-    features = np.vstack([amounts[:, rows].clip(min=0), amounts[:, rows].clip(max=0), np.ones(len(rows))])
+    is_example = examples.true + examples.false > 1e-3
+    count = max(int(is_example.sum()), 1)
+    chance = is_example * (_SAMPLE / count)
+    if count > _SAMPLE:
+        # Most examples are so plain that they teach next to nothing. A rough fit shows which.
+        rough = _fit_sample(amounts, examples, is_example * (_ROUGH_SAMPLE / count), default, refitted)
+        chance_true = expit(rough.log_odds(amounts) + examples.offset)
+        chance += is_example * (examples.true * (1 - chance_true) + examples.false * chance_true) / _TELLING
+    return _fit_sample(amounts, examples, chance, default, refitted)
+
+
+def _fit_sample(amounts: Floats, examples: Examples, chance: Floats, default: Weights, refitted: Mask) -> Weights:
+    """Each example is drawn with its `chance`, and stands for those like it that were not."""
+    rows = np.flatnonzero(np.random.default_rng(0).random(len(chance)) < chance)
+    stands_for, drawn = 1 / chance[rows].clip(max=1), amounts[:, rows]
+    true, false, offset = examples.true[rows] * stands_for, examples.false[rows] * stands_for, examples.offset[rows]
+    features = np.vstack([drawn.clip(min=0), drawn.clip(max=0), np.ones(len(rows))])
     centre = np.concatenate([default.in_favour, default.against, [default.prior]])
     spread = np.append(np.full(refitted.size, SPREAD_OF_FACTORS), SPREAD_OF_LOG_ODDS)
 
