@@ -1,4 +1,4 @@
-"""Work spread over this machine's cores. NumPy and SciPy release the interpreter's lock, so threads suffice."""
+"""Work spread over this machine's cores. NumPy and SciPy release the interpreter's lock, so threads suit them."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -8,9 +8,20 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+def _cores() -> int:
+    """OMP_NUM_THREADS is how users and schedulers limit the numerical libraries, so it limits this one too."""
+    present = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    allowed = os.environ.get("OMP_NUM_THREADS", "")
+    return min(int(allowed) or present, present) if allowed.isdecimal() else present
+
+
+CORES = _cores()
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    listed = list(items)
+    if len(listed) < 2 or CORES == 1:
+        return list(map(work, listed))
     with ThreadPoolExecutor(min(CORES, 8)) as pool:
-        return list(pool.map(work, items))
+        return list(pool.map(work, listed))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from autoalign.arguments import check_arguments, check_cluster_arguments, refuse_unused, refuse_unused_by_types
 from autoalign.clustering.agreements import check_hints
@@ -25,6 +26,7 @@ from autoalign.judging.judges import Judge
 from autoalign.llm.advisers import ChatModel
 from autoalign.matching.gathering import built_in_evidence
 from autoalign.matching.solving import match
+from autoalign.neural.embedding import Embedding, earns_its_time
 from autoalign.preparing import Models, open_models
 from autoalign.progress import stage, track
 from autoalign.reading.graphs import GraphInput, read_all, read_pair
@@ -151,18 +153,20 @@ def _solve(task: Task, models: Models, own_evidence: Sequence[EvidenceMaker]) ->
 
 
 def _full_method(task: Task, models: Models, own_evidence: Sequence[EvidenceMaker]) -> Solution:
-    embedding, pictures, notes = None, None, []
-    if "embedding" not in task.settings.without:
-        from autoalign.neural.methods import embed
-
-        embedding = embed(task)
-    if models.vision:
-        pictures, count = find_pictures(
-            task.source.graph, task.target.graph, *models.vision, task.settings.image_predicates
-        )
-        notes.append(count)
-    materials = Materials(task.source, task.target, task.type_pairs, embedding, models.encoder, pictures)
-    evidence = built_in_evidence(materials, task.settings.without)
-    evidence += [make(task.source, task.target) for make in own_evidence]
-    solution = match(task, materials, evidence, models.judge)
+    without, pictures, notes = task.settings.without, None, []
+    # The stages have threads of their own. Those of BLAS would only compete with them, and spin while they wait.
+    with Embedding(task) as embedding, threadpool_limits(1, "blas"):
+        if "embedding" not in without and earns_its_time(task):
+            embedding.start()
+        else:
+            without = (*without, "embedding")
+        if models.vision:
+            pictures, count = find_pictures(
+                task.source.graph, task.target.graph, *models.vision, task.settings.image_predicates
+            )
+            notes.append(count)
+        materials = Materials(task.source, task.target, task.type_pairs, embedding, models.encoder, pictures)
+        evidence = built_in_evidence(materials, without)
+        evidence += [make(task.source, task.target) for make in own_evidence]
+        solution = match(task, materials, evidence, models.judge)
     return replace(solution, notes=notes + solution.notes)

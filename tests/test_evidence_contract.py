@@ -15,7 +15,7 @@ from autoalign.describing.pictures import Pictures
 from autoalign.describing.rules import make_rules
 from autoalign.evidence import KINDS
 from autoalign.matching.gathering import built_in_evidence
-from autoalign.neural.methods import embed
+from autoalign.neural.embedding import Embedding
 from autoalign.neural.sentences import HubEncoder
 from autoalign.reading.graphs import read_pair
 from autoalign.schema.pairs import TermPair
@@ -62,7 +62,7 @@ def run():
         for side, end in zip(sides, links.ends, strict=True)
     )
     aligned = [TermPair(f"{A}e{n}", f"{B}e{n}", 1.0) for n in (900, 901)]
-    materials = Materials(*sides, aligned, embed(task), HubEncoder(settings.encoder, "cpu"), pictures)
+    materials = Materials(*sides, aligned, Embedding(task), HubEncoder(settings.encoder, "cpu"), pictures)
     # Fields are left out of the others' sight, or they would take the values from them.
     made = built_in_evidence(materials, ["fields"])
     (fields,) = built_in_evidence(Materials(*sides, [], None, None, None), set(KINDS) - {"fields"})

@@ -1,6 +1,6 @@
 """What the built-in kinds of evidence are made from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,7 +23,7 @@ class Materials:
     source: Entities
     target: Entities
     type_pairs: Sequence[TermPair]
-    embedding: tuple[Floats, Floats] | None
+    embedding: Callable[[], tuple[Floats, Floats]]  # it waits for the training
     encoder: Encoder | None
     pictures: tuple[Pictures, Pictures] | None
 

@@ -10,11 +10,12 @@ from typing import Protocol
 import numpy as np
 
 from autoalign.core.arrays import Floats, Ints, blocks, incidence
+from autoalign.parallel import in_threads
 
 EXACT_UP_TO = 2e9  # comparisons; above this, only the nearest clusters are searched
 _PROBES = 12
 _SAMPLE_A_CLUSTER, _CLUSTERING_ROUNDS = 30, 5
-_SCORES_A_BLOCK, _LEAST_BLOCK = 1 << 22, 64
+_SCORES_A_BLOCK, _LEAST_BLOCK = 1 << 20, 64
 _FEW = 32  # up to this many, taking the best again and again is faster than partitioning
 
 
@@ -50,8 +51,11 @@ def nearest(
 
 def _search_all(queries: Floats, items: Floats, k: int, metric: str = "dot") -> tuple[Floats, Ints]:
     scores, found = np.empty((len(queries), k), np.float32), np.empty((len(queries), k), np.int64)
-    for block in blocks(len(queries), max(_SCORES_A_BLOCK // len(items), _LEAST_BLOCK)):
+
+    def search(block: slice) -> None:
         scores[block], found[block] = _take_best(_closeness(queries[block], items, metric), k)
+
+    in_threads(search, blocks(len(queries), max(_SCORES_A_BLOCK // len(items), _LEAST_BLOCK)))
     return scores, found
 
 

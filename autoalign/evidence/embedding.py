@@ -1,5 +1,7 @@
 """The cosine of the published method's entity vectors."""
 
+from collections.abc import Callable
+
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.vectors import VectorEvidence
 from autoalign.core.arrays import Floats, Ints
@@ -8,17 +10,24 @@ from autoalign.core.pairs import Pairs
 _MOST_COMPARISONS = 3e7
 
 
-def make(materials: Materials) -> "EmbeddingEvidence | None":
-    return EmbeddingEvidence(*materials.embedding) if materials.embedding else None
+def make(materials: Materials) -> "EmbeddingEvidence":
+    return EmbeddingEvidence(materials.embedding)
 
 
 class EmbeddingEvidence(VectorEvidence):
     name, weight, neutral = "embedding", 1.2, 0.3
     spelled = True
 
-    def __init__(self, source: Floats, target: Floats) -> None:
-        self._vectors = source, target
+    def __init__(self, trained: Callable[[], tuple[Floats, Floats]]) -> None:
+        self._trained = trained
+
+    def score(self, pairs: Pairs) -> Floats:
+        self._vectors = self._trained()
+        return super().score(pairs)
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
         # Sparse searches find nearly the same pairs far sooner, so this one waits until few nodes are left.
-        return super().propose(sources, targets) if len(sources) * len(targets) < _MOST_COMPARISONS else Pairs()
+        if len(sources) * len(targets) >= _MOST_COMPARISONS:
+            return Pairs()
+        self._vectors = self._trained()
+        return super().propose(sources, targets)

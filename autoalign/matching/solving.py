@@ -58,8 +58,9 @@ def _notes(task: Task, rules: Rules, candidates: Candidates) -> list[str]:
 
 def _further_candidates(task: Task, materials: Materials) -> Pairs:
     """Enough targets for each source entity to fill the list that --top-k asks for."""
-    if not (task.settings.top_k and task.settings.method == "full" and materials.embedding):
+    if not task.settings.top_k or task.settings.method != "full" or "embedding" in task.settings.without:
         return Pairs()
     sources, targets = task.rules.open_nodes(task.rules.linkable)
-    rows, columns = nearest(materials.embedding[0][sources], materials.embedding[1][targets], task.settings.top_k)
+    source, target = materials.embedding()
+    rows, columns = nearest(source[sources], target[targets], task.settings.top_k)
     return Pairs(sources[rows], targets[columns])

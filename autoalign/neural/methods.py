@@ -7,6 +7,7 @@ from autoalign.core.dense import Encoder
 from autoalign.neural.inference import infer
 from autoalign.neural.model import Model
 from autoalign.neural.nmn import NeighbourhoodMatchingNetwork
+from autoalign.neural.training_set import TrainingSet, training_set
 from autoalign.schema.pairs import term_pairs
 from autoalign.task import Solution, Task
 
@@ -15,16 +16,16 @@ _CONFIDENT = 0.9
 
 
 def published_method(task: Task) -> Solution:
-    model = _trained(task, task.settings.epochs or _EPOCHS)
+    model = _trained(training_set(task), task.settings.epochs or _EPOCHS)
     candidates = infer(model, task.rules, task.settings, task.rules.accepted)
     predicates = term_pairs(task.source.graph.predicates, task.target.graph.predicates, *model.predicate_pairs())
     return Solution(candidates, task.type_pairs, predicates, model.threshold)
 
 
-def embed(task: Task) -> tuple[Floats, Floats]:
+def embed(training: TrainingSet) -> tuple[Floats, Floats]:
     """The published method's vector for each node, as evidence for the full method."""
-    asked = task.settings.epochs if task.settings.method == "full" else None
-    source, target = _trained(task, asked or _EPOCHS_AS_EVIDENCE).vectors()
+    asked = training.settings.epochs if training.settings.method == "full" else None
+    source, target = _trained(training, asked or _EPOCHS_AS_EVIDENCE).vectors()
     return source.cpu().numpy(), target.cpu().numpy()
 
 
@@ -44,8 +45,7 @@ def neighbourhood_matching(task: Task, encoder: Encoder | None, earlier: Solutio
     return Solution(candidates, task.type_pairs, [], network.threshold, notes=notes)
 
 
-def _trained(task: Task, epochs: int) -> Model:
-    accepted = task.rules.accepted
-    model = Model(task.source, task.target, task.type_pairs, task.settings)
-    model.train(epochs, (accepted.source, accepted.target))
+def _trained(training: TrainingSet, epochs: int) -> Model:
+    model = Model(training)
+    model.train(epochs, training.known.ends)
     return model

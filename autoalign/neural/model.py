@@ -1,6 +1,6 @@
 """The published model: predicate, attribute and structure modules, trained in turn."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TypeVar
 
 import numpy as np
@@ -10,17 +10,14 @@ from torch.nn.functional import normalize
 
 from autoalign.core.arrays import Floats, Ints, blocks, mutual_best
 from autoalign.core.dense import nearest, paired
-from autoalign.describing.entities import Entities
 from autoalign.neural.characters import value_encoder
 from autoalign.neural.device import pick_device
 from autoalign.neural.predicates import PredicateModule
 from autoalign.neural.space import Space
+from autoalign.neural.training_set import TrainingSet
 from autoalign.neural.transe import descend, transe_gradients, turn_towards
-from autoalign.neural.triples import joint_triples
 from autoalign.progress import track
-from autoalign.schema.pairs import TermPair
-from autoalign.schema.proximity import proximity_graph
-from autoalign.settings import Settings, Similarity
+from autoalign.settings import Similarity
 
 _ATTRIBUTE_RATE, _STRUCTURE_RATE, _PREDICATE_RATE, _SIMILARITY_RATE = 0.1, 0.3, 0.3, 0.3
 _ATTRIBUTE_BATCH, _STRUCTURE_BATCH = 8192, 2048
@@ -36,16 +33,11 @@ class Model(Space):
     threshold = 0.55
     similarity: Similarity = "cosine"
 
-    def __init__(self, source: Entities, target: Entities, types: Sequence[TermPair], settings: Settings) -> None:
-        # The smaller graph goes first, so that chance plays out alike when the two are swapped.
-        source_is_smaller = (len(source.graph), source.graph.nodes) <= (len(target.graph), target.graph.nodes)
-        self._swapped = not source_is_smaller
-        first, second = self._ordered(source, target)
-        aligned_types = sorted(self._ordered(pair.source, pair.target) for pair in types)
-        proximity = proximity_graph(first, second, aligned_types)
-        self._triples = joint_triples(first, second, proximity, settings.transitivity)
-        self._sizes = [first.size, second.size]
-        self._predicate_ids = self._ordered(*proximity.predicate_ids)
+    def __init__(self, training: TrainingSet) -> None:
+        settings, proximity = training.settings, training.proximity
+        self._swapped, self._triples = training.swapped, training.triples
+        self._sizes = list(self._ordered(training.source.size, training.target.size))
+        self._predicate_ids = training.source.predicate_ids, training.target.predicate_ids
         self._device, self._random = pick_device(settings.device), np.random.default_rng(settings.seed)
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(settings.seed)

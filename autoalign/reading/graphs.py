@@ -3,17 +3,20 @@
 import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Union
 
 import pyoxigraph as ox
 
+from autoalign.background import in_background
 from autoalign.core.dataset import Dataset, Literal, Quad, Triple
 from autoalign.core.graph import Graph, Statement
 from autoalign.core.vocabulary import STRING
 from autoalign.errors import AutoAlignError, some_of
 from autoalign.files import PathLike
+from autoalign.parallel import CORES
 from autoalign.progress import stage
 from autoalign.reading.archives import is_archive
 from autoalign.reading.benchmark_folders import benchmark_side, read_tables
@@ -46,6 +49,8 @@ if TYPE_CHECKING:
 Frame = Union["pandas.DataFrame", "polars.DataFrame", "polars.LazyFrame"]
 GraphInput = Union[PathLike, "rdflib.Graph", Frame]
 
+_BYTES_WORTH_A_PROCESS = 4 << 20
+
 _log = logging.getLogger("autoalign")
 
 
@@ -55,6 +60,9 @@ def read_pair(source: GraphInput, target: GraphInput | None, settings: Settings)
             raise AutoAlignError("give a TARGET too: only a benchmark folder holds both graphs")
         target = source
     with stage("Reading"):
+        if CORES > 1 and _is_large_file(source) and _is_large_file(target):
+            with in_background(partial(read_input, target, settings, side=2)) as read_target:
+                return read_input(source, settings, side=1), read_target()
         return read_input(source, settings, side=1), read_input(target, settings, side=2)
 
 
@@ -103,6 +111,13 @@ def read_statements(
     if tables := benchmark_side(path, side):
         return read_tables(*tables, skipped)
     return _read_files(path, format, skipped, lambda file: to_statements(f"_:{file}."))
+
+
+def _is_large_file(given: GraphInput) -> bool:
+    """Another process can open it too, and takes less time to start than to read it."""
+    if not isinstance(given, str | Path) or Path(given).absolute().is_relative_to("/dev"):
+        return False
+    return Path(given).is_file() and Path(given).stat().st_size > _BYTES_WORTH_A_PROCESS
 
 
 def _report(name: str, size: int, skipped: list[str]) -> None:

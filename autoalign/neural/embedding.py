@@ -1,0 +1,51 @@
+"""When and where the published model is trained for the full method. PyTorch loads only where it is."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from threading import Lock
+
+from autoalign.background import in_background
+from autoalign.core.arrays import Floats
+from autoalign.neural.training_set import TrainingSet, training_set
+from autoalign.parallel import CORES
+from autoalign.task import Task
+
+Vectors = tuple[Floats, Floats]
+
+_OWN_SETTINGS = {"value_encoder", "aggregation", "transitivity", "dimensions", "epochs"}
+_TRIPLES_WORTH_A_PROCESS = 30_000
+
+
+def earns_its_time(task: Task) -> bool:
+    """On flat records it can only repeat what their words say, so there it must be asked for."""
+    has_edges = bool(task.source.degrees.any() or task.target.degrees.any())
+    return has_edges or "words" in task.settings.without or not _OWN_SETTINGS.isdisjoint(task.settings.changed())
+
+
+class Embedding(ExitStack):
+    """Call it for the vectors. Leaving it as a context stops a training that still runs."""
+
+    def __init__(self, task: Task) -> None:
+        super().__init__()
+        self._task, self._lock = task, Lock()
+        self._vectors: Vectors | None = None
+        self._obtain: Callable[[], Vectors] = lambda: _train(training_set(task))
+
+    def start(self) -> None:
+        """Train beside the next stages if that is worth a process, and otherwise now."""
+        if CORES > 1 and len(self._task.source.graph) + len(self._task.target.graph) > _TRIPLES_WORTH_A_PROCESS:
+            self._obtain = self.enter_context(in_background(partial(_train, training_set(self._task))))
+        else:
+            self()
+
+    def __call__(self) -> Vectors:
+        with self._lock:
+            self._vectors = self._vectors or self._obtain()
+            return self._vectors
+
+
+def _train(training: TrainingSet) -> Vectors:
+    from autoalign.neural.methods import embed
+
+    return embed(training)
