@@ -3,6 +3,8 @@
 import logging
 import re
 from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 
 from autoalign.errors import AutoAlignError
 from autoalign.reading.tables.table import Table, column_names
@@ -39,6 +41,16 @@ def table_in(grid: Grid, name: str, is_workbook: bool) -> Table:
         if _is_padding_or_index(cell, [text for _, text in table.columns[column_name]], column_name == names[0]):
             del table.columns[column_name]
     return table
+
+
+def tables_in(rows: Iterator[tuple[int, list[str]]], name: str, size: int) -> Iterator[Table]:
+    """A long file of text as tables of about `size` rows."""
+    filled = (row for row in rows if any(map(str.strip, row[1])))
+    first = list(islice(filled, size))
+    yield table_in(first, name, is_workbook=False)
+    heading = first[: _header_position([cells for _, cells in first[:1000]]) + 1]
+    while batch := list(islice(filled, size)):
+        yield table_in(heading + batch, name, is_workbook=False)
 
 
 def _header_position(rows: list[list[str]]) -> int:

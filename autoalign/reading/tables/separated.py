@@ -5,39 +5,47 @@ import io
 import json
 import re
 from collections import Counter
-from itertools import islice
+from collections.abc import Iterator
+from itertools import chain, islice
 
 from autoalign.reading.streams import File, open_bytes
 from autoalign.reading.syntax import MAX_LITERAL, fault
 from autoalign.reading.tables.grids import Grid
 
 _SAMPLE = 200
+_LINES_TO_FIT = 100 * _SAMPLE  # a row may have many lines
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how exports stop a spreadsheet from dropping leading zeros
 _WEB_PAGE = re.compile(r"\s*<(!doctype html|html)", re.IGNORECASE)
 
 
 def read_separated(path: File) -> Grid:
+    return list(separated_rows(path))
+
+
+def separated_rows(path: File) -> Iterator[tuple[int, list[str]]]:
+    """Each row with the number of its first line."""
     with open_bytes(path) as stream:
-        data = stream.read()
-        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            raise fault(path, "this is a workbook or an archive; give it the extension .xlsx, .xls or .zip")
-        text = data.decode(json.detect_encoding(data))
-    if _WEB_PAGE.match(text):
-        raise fault(path, "this is an HTML page, not a table; did a download fail?")
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LITERAL))
-    lines = io.StringIO(text.rstrip("\x1a"), newline="").readlines()
-    separator = max(",\t;|", key=lambda separator: _fit(lines, separator))
-    sample = "".join(lines[:_SAMPLE])
-    is_spaced = sample.count(separator + " ") > 0.9 * sample.count(separator)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=is_spaced, strict=True)
-    grid, start = [], 1
-    try:
-        for cells in reader:
-            grid.append((start, list(map(_unwrapped, cells))))
-            start = reader.line_num + 1
-    except csv.Error as error:
-        raise fault(path, f"a quotation mark is not closed, or not doubled within a cell ({error})", start) from error
-    return grid
+        start = stream.read(4)
+    if start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
+        raise fault(path, "this is a workbook or an archive; give it the extension .xlsx, .xls or .zip")
+    with open_bytes(path) as stream:
+        text = io.TextIOWrapper(stream, json.detect_encoding(start), newline="")
+        lines = (line.rstrip("\x1a") for line in text)
+        first_lines = list(islice(lines, _LINES_TO_FIT))
+        if _WEB_PAGE.match(sample := "".join(first_lines[:_SAMPLE])):
+            raise fault(path, "this is an HTML page, not a table; did a download fail?")
+        csv.field_size_limit(max(csv.field_size_limit(), MAX_LITERAL))
+        separator = max(",\t;|", key=lambda separator: _fit(first_lines, separator))
+        is_spaced = sample.count(separator + " ") > 0.9 * sample.count(separator)
+        reader = csv.reader(chain(first_lines, lines), delimiter=separator, skipinitialspace=is_spaced, strict=True)
+        line = 1
+        try:
+            for cells in reader:
+                yield line, list(map(_unwrapped, cells))
+                line = reader.line_num + 1
+        except csv.Error as error:
+            cause = f"a quotation mark is not closed, or not doubled within a cell ({error})"
+            raise fault(path, cause, line) from error
 
 
 def _fit(lines: list[str], separator: str) -> tuple[int, int]:
