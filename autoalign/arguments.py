@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from numbers import Integral
 
 from autoalign.errors import AutoAlignError
 from autoalign.reading.tables.opening import is_frame
@@ -12,6 +13,8 @@ Rule = tuple[tuple[str, ...], bool, str]
 
 _OF_READING = ("format", "skip_bad_lines", "type_predicates", "id_column", "compare_ids", "name", "ignore")
 _OF_TYPES = ("type_alignment", "llm", "base_url", "prompt", "cache_dir", "max_tokens", "encoder", "device")
+_NOT_IN_SHARDS = ("source_types", "target_types", "must_agree", "top_k", "images", "judge", "dry_run")
+_SMALLEST_SHARD = 100  # with fewer entities, a shard has too few links to fit its confidences
 _FLAGS = {
     "evidence": "evidence=",
     "image_predicates": "--image-predicate",
@@ -41,6 +44,24 @@ def check_cluster_arguments(inputs: Sequence[object], known: object, evidence: o
     if settings.cardinality == "one-to-one" and len(inputs) == 1:
         raise AutoAlignError("--cardinality one-to-one says that the only input has no duplicates to find")
     _refuse(settings.changed(), [(("source_types", "target_types", "top_k", "judge", "dry_run"), False, "on clusters")])
+
+
+def check_sharded_arguments(source: object, target: object, shard_size: object, settings: Settings) -> None:
+    if not (_is_path(source) and _is_path(target)):
+        raise AutoAlignError("--engine ray needs the paths of a SOURCE and a TARGET")
+    if shard_size is not None and not (isinstance(shard_size, Integral) and int(shard_size) >= _SMALLEST_SHARD):
+        raise AutoAlignError(f"--shard-size must be a whole number, and at least {_SMALLEST_SHARD}")
+    if settings.method != "full":
+        raise AutoAlignError("--engine ray needs the probabilities of --method full")
+    if settings.device.startswith("cuda"):
+        raise AutoAlignError("--engine ray runs on CPUs, and cannot honour --device cuda")
+    refuse_in_shards(name for name in settings.changed() if name in _NOT_IN_SHARDS)
+    refuse_unused(settings, None, has_evidence=False, has_known_links=False)
+
+
+def refuse_in_shards(names: Iterable[str]) -> None:
+    if flags := [_flag(name) for name in names]:
+        raise AutoAlignError(f"--engine ray cannot honour {', '.join(flags)}")
 
 
 def _check_others(known: object, evidence: object) -> None:
@@ -111,7 +132,11 @@ def _refuse(given: list[str], rules: Iterable[Rule]) -> None:
     for names, is_used, when in rules:
         for name in names:
             if name in given and not is_used:
-                raise AutoAlignError(f"{_FLAGS.get(name, '--' + name.replace('_', '-'))} has no effect {when}")
+                raise AutoAlignError(f"{_flag(name)} has no effect {when}")
+
+
+def _flag(name: str) -> str:
+    return _FLAGS.get(name, "--" + name.replace("_", "-"))
 
 
 def _check_graph(name: str, graph: object) -> None:

@@ -20,12 +20,13 @@ from autoalign.comparing.materials import Materials
 from autoalign.comparing.protocol import Evidence
 from autoalign.describing.entities import Entities, describe_all, describe_pair
 from autoalign.describing.pictures import find_pictures
-from autoalign.describing.rules import make_rules
+from autoalign.describing.rules import Rules, make_rules
 from autoalign.judging.dry_run import DryRun
 from autoalign.judging.judges import Judge
 from autoalign.llm.advisers import ChatModel
 from autoalign.matching.gathering import built_in_evidence
 from autoalign.matching.solving import match
+from autoalign.memory import warn_if_too_large
 from autoalign.neural.embedding import Embedding, earns_its_time
 from autoalign.preparing import Models, open_models
 from autoalign.progress import stage, track
@@ -63,22 +64,34 @@ def align(
     models = open_models(settings, llm)
 
     inputs = all_input_files([source, target, known, settings.prompt, settings.judge_prompt], settings.format)
+    warn_if_too_large([all_input_files([given], settings.format) for given in (source, target)], settings.format)
     graphs = read_pair(source, target, settings)
     sides = describe_pair(*graphs, settings)
     accepted, rejected = known_pairs(decisions, *graphs, known)
     rules = make_rules(*sides, settings, accepted, rejected)
-    aligned_types = _align_types(*sides, settings, models)
-    task = Task(*sides, rules, aligned_types.pairs, settings)
-    solution = _solve(task, models, evidence)
+    notes = [f"Known: {len(accepted):,} links accepted, {len(rejected):,} rejected."] if decisions else []
+    result = align_entities(*sides, rules, settings, models, evidence, notes)
 
-    notes = [f"Types: {aligned_types.how}."]
-    if decisions:
-        notes.append(f"Known: {len(accepted):,} links accepted, {len(rejected):,} rejected.")
+    unplaced = unplaced_decisions(decisions, is_among(accepted + rejected, *graphs))
+    return replace(result, inputs=inputs, unplaced=unplaced).cut(settings.threshold, settings.min_precision)
+
+
+def align_entities(
+    source: Entities,
+    target: Entities,
+    rules: Rules,
+    settings: Settings,
+    models: Models,
+    evidence: Sequence[EvidenceMaker] = (),
+    notes: Sequence[str] = (),
+) -> Alignment:
+    """The stages that follow reading and describing, for two whole graphs or for a shard of each."""
+    aligned_types = _align_types(source, target, settings, models)
+    task = Task(source, target, rules, aligned_types.pairs, settings)
+    solution = _solve(task, models, evidence)
     if isinstance(models.judge, DryRun):
         solution = replace(solution, notes=[models.judge.note()], judgement=None)
-    unplaced = unplaced_decisions(decisions, is_among(accepted + rejected, *graphs))
-    result = Alignment.of(task, solution, notes, inputs)
-    return replace(result, unplaced=unplaced).cut(settings.threshold, settings.min_precision)
+    return Alignment.of(task, solution, [f"Types: {aligned_types.how}.", *notes], ())
 
 
 def cluster(

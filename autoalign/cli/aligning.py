@@ -2,7 +2,7 @@
 
 import time
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -65,9 +65,16 @@ def align(
     assignment: o.Assignment = Settings.assignment,
     bootstrap: o.Bootstrap = Settings.bootstrap,
     neighbourhood_matching: o.NeighbourhoodMatching = Settings.neighbourhood_matching,
+    engine: o.Engine = "memory",
+    shard_size: o.ShardSize = None,
+    work_dir: o.WorkDir = None,
 ) -> None:
     """Link the entities of two graphs or tables."""
     arguments, start = dict(locals()), time.perf_counter()
+    if engine == "ray":
+        return _align_in_shards(arguments, start)
+    if shard_size is not None or work_dir:
+        raise AutoAlignError(f"{'--work-dir' if work_dir else '--shard-size'} has no effect without --engine ray")
     import autoalign
     from autoalign.cli.outputs import Outputs
     from autoalign.reading.inputs import all_input_files
@@ -85,6 +92,26 @@ def align(
     say([*summarise(result), f"Wrote {', '.join(map(str, written))} in {time.perf_counter() - start:.1f} s."])
     if result.judgement and result.judgement.outage:
         raise AutoAlignError("the links lack some of the judge's verdicts; run again to ask only for those")
+
+
+def _align_in_shards(arguments: dict[str, Any], start: float) -> None:
+    from autoalign.arguments import refuse_in_shards
+    from autoalign.cli.outputs import Outputs
+    from autoalign.reading.inputs import all_input_files
+
+    settings, outputs = o.settings_among(arguments), Outputs.among(arguments)
+    need_whole_graphs = ("report", "save", "candidates", "top_k", "type_pairs", "predicate_pairs", "known", "llm")
+    refuse_in_shards(name for name in need_whole_graphs if arguments[name])
+    inputs, paths = (arguments["source"], arguments["target"]), arguments["output"]
+    outputs.check(all_input_files(inputs, arguments["format"]))
+    from autoalign.distributed import engine
+
+    with showing_progress(arguments["verbose"]):
+        work_dir = arguments["work_dir"] or paths[0].parent
+        result = engine.align(*inputs, shard_size=arguments["shard_size"], work_dir=work_dir, **settings)
+        for path in paths:
+            result.write(path)
+    say([*result.summary(), f"Wrote {', '.join(map(str, paths))} in {time.perf_counter() - start:.1f} s."])
 
 
 def types(

@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -144,6 +144,18 @@ Similarity = Annotated[
 Assignment = Annotated[settings.Assignment, _embedding("How autoalign and nmn choose links.")]
 Bootstrap = Annotated[int, _embedding("Rounds of training on the mutual matches found so far.", metavar="N")]
 NeighbourhoodMatching = Annotated[bool, _embedding("The matching step of nmn.")]
+
+_scale = _panel("Beyond one machine")
+Engine = Annotated[
+    Literal["memory", "ray"], _scale("ray aligns in shards, on this machine or on the cluster at RAY_ADDRESS.")
+]
+ShardSize = Annotated[
+    int | None, _scale("The most entities a side in one shard.", metavar="N", show_default="by the workers' memory")
+]
+WorkDir = Annotated[
+    Path | None,
+    _scale("A folder for temporary files, which all workers share.", metavar="DIR", show_default="that of the output"),
+]
 
 Scope = Annotated[
     Path | None, Option(help="The IRIs, one a line, for which the reference is complete.", metavar="FILE")

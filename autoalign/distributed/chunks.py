@@ -1,0 +1,127 @@
+"""Reads the inputs into chunks of statements, in the shared folder."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from autoalign.core.graph import Graph, Statement
+from autoalign.describing.hints import check_fields, check_id_columns
+from autoalign.distributed.workers import run
+from autoalign.errors import AutoAlignError, some_of
+from autoalign.reading.archives import is_archive
+from autoalign.reading.benchmark_folders import benchmark_side
+from autoalign.reading.graphs import read_statements
+from autoalign.reading.inputs import input_files, named_syntax, passed_over, syntax_of, table_format, warn_of_unread
+from autoalign.reading.syntax import fault
+from autoalign.reading.tables.grids import tables_in
+from autoalign.reading.tables.records import from_polars
+from autoalign.reading.tables.rows import name_rows
+from autoalign.reading.tables.separated import separated_rows
+from autoalign.reading.tables.table import Table
+from autoalign.settings import Settings
+
+COLUMNS = ("subject", "predicate", "value", "tag")  # those of a `Statement`
+STATEMENTS_IN_A_CHUNK, ROWS_IN_A_CHUNK = 250_000, 25_000
+
+_log = logging.getLogger("autoalign")
+
+
+@dataclass(frozen=True)
+class Chunk:
+    path: Path
+    side: int  # 0 for the source, 1 for the target
+    is_table: bool
+    id_column: str | None
+    predicates: list[str]
+    statements: int
+    bytes: int
+
+    def read(self) -> pl.DataFrame:
+        return pl.read_ipc(self.path.read_bytes())
+
+
+def readable_files(path: Path, format: str | None) -> list[Path]:
+    """Refuses what cannot be read a piece at a time."""
+    files = input_files(path, format)
+    for file in files:
+        syntax = table_format(file, format) or syntax_of(file) or (format and named_syntax(format))
+        if syntax not in ("nt", "nq", "csv", "parquet") or is_archive(file) or benchmark_side(path, 1):
+            raise AutoAlignError(f"{file}: --engine ray reads only N-Triples, N-Quads, CSV and Parquet; convert it")
+        if path.is_dir() and table_format(file, format):
+            raise AutoAlignError(f"{file}: a table is not read as part of a folder; give its own file")
+    if path.is_dir() and (others := passed_over(path, files)):
+        warn_of_unread(path, others)
+    return [file.absolute() for file in files]
+
+
+def read_chunks(files: Sequence[list[Path]], settings: Settings, folder: Path) -> list[Chunk]:
+    """`files` are those of the source, and those of the target. One task reads each."""
+    jobs = [(side, number, file) for side in (0, 1) for number, file in enumerate(files[side])]
+    chunks = [chunk for of_file in run("Reading", _read_file, jobs, settings, folder) for chunk in of_file]
+    for side in (0, 1):
+        if not any(chunk.side == side for chunk in chunks):
+            raise AutoAlignError(f"{some_of(list(map(str, files[side])))}: it holds no readable triples")
+    _check_hints(chunks, settings)
+    return chunks
+
+
+def _check_hints(chunks: list[Chunk], settings: Settings) -> None:
+    """Against the whole inputs, since a shard may lack any predicate."""
+    no_rows = np.zeros((0, 3), np.int32)
+    outlines = [Graph([], 0, chunk.predicates, [], [], no_rows, no_rows, id_column=chunk.id_column) for chunk in chunks]
+    check_id_columns(settings.id_column, [chunk.id_column for chunk in chunks], settings.compare_ids)
+    check_fields("--type-predicate", settings.type_predicates, outlines)
+    check_fields("--name", settings.name, outlines)
+    check_fields("--ignore", settings.ignore, outlines)
+
+
+def _read_file(job: tuple[int, int, Path], settings: Settings, folder: Path) -> list[Chunk]:
+    side, number, file = job
+    is_table = bool(table_format(file, settings.format))
+    chunks: list[Chunk] = []
+    for rows, id_column in _of_table(file, settings) if is_table else _of_rdf(file, number, settings):
+        path, predicates = folder / f"{side}-{number}-{len(chunks)}", rows["predicate"].unique().to_list()
+        rows.write_ipc(path, compression="lz4")
+        chunks.append(Chunk(path, side, is_table, id_column, predicates, len(rows), int(rows.estimated_size())))
+    return chunks
+
+
+def _of_rdf(file: Path, number: int, settings: Settings) -> Iterator[tuple[pl.DataFrame, None]]:
+    skipped: list[str] = []
+    statements = read_statements(file, format=settings.format, skipped=skipped if settings.skip_bad_lines else None)
+    subject, value = (pl.col(name).str.replace("^_:", f"_:{number}.") for name in ("subject", "value"))
+    while batch := list(islice(statements, STATEMENTS_IN_A_CHUNK)):
+        yield _frame(batch).with_columns(subject, pl.when(pl.col("tag").is_null()).then(value).otherwise("value")), None
+    if skipped:
+        _log.warning("skipped %d unreadable line(s): %s", len(skipped), some_of(skipped, 10))
+
+
+def _of_table(file: Path, settings: Settings) -> Iterator[tuple[pl.DataFrame, str | None]]:
+    is_text, earlier = table_format(file, settings.format) == "csv", 0
+    for table in tables_in(separated_rows(file), str(file), ROWS_IN_A_CHUNK) if is_text else _parquet_tables(file):
+        if earlier and not table.places:  # only a row of totals was left
+            continue
+        named = name_rows(table, settings.id_column)
+        if named.id_column is None:
+            named = replace(named, ids=[str(earlier + int(row)) for row in named.ids])
+        earlier += len(named.ids)
+        yield _frame(list(named.graph(settings.compare_ids).statements())), named.id_column
+
+
+def _parquet_tables(file: Path) -> Iterator[Table]:
+    try:
+        rows = pl.scan_parquet(file, glob=False).drop("__index_level_0__", strict=False)
+        for start in range(0, max(rows.select(pl.len()).collect().item(), 1), ROWS_IN_A_CHUNK):
+            table = from_polars(rows.slice(start, ROWS_IN_A_CHUNK), str(file))
+            yield replace(table, places=[f"row {start + row + 1}" for row in range(len(table.places))])
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise fault(file, f"not a whole, unpacked Parquet file ({error})") from error
+
+
+def _frame(statements: list[Statement]) -> pl.DataFrame:
+    return pl.DataFrame(list(zip(*statements, strict=True)), dict.fromkeys(COLUMNS, pl.String), orient="col")

@@ -1,0 +1,128 @@
+"""The flow of a run in shards, top to bottom."""
+
+import math
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from autoalign.arguments import check_sharded_arguments
+from autoalign.core.arrays import Ints, Mask, mask_of
+from autoalign.distributed import workers
+from autoalign.distributed.chunks import Chunk, read_chunks, readable_files
+from autoalign.distributed.cutting import cut, whole
+from autoalign.distributed.nodes import number_nodes
+from autoalign.distributed.result import ShardedAlignment
+from autoalign.distributed.routing import Inputs
+from autoalign.distributed.shards import NO_LINKS, align_shards, ends
+from autoalign.distributed.spread import Spread, Workspace
+from autoalign.distributed.survey import Survey, survey
+from autoalign.files import PathLike, check_folder
+from autoalign.memory import IDLE_PROCESS, likely_need
+from autoalign.scoring.confidence import MORE_LIKELY_THAN_NOT, threshold_for
+from autoalign.settings import Settings
+
+_STATEMENTS_IN_A_PART = 400_000
+_LARGEST_DEFAULT, _SMALLEST_DEFAULT = 100_000, 1000
+_FIRST_CORE, _LATER_CORE = 0.8, 0.5  # of a shard; a rim is worth more once it has links
+_SURE = 0.9
+_MOST_PASSES, _LEAST_GAIN = 5, 0.02
+_RETRIED_FOR_EACH_DUE = 0.25
+
+
+def align(
+    source: PathLike, target: PathLike, *, shard_size: int | None = None, work_dir: PathLike = ".", **options: Any
+) -> ShardedAlignment:
+    """As `autoalign.align`, for files. All workers must see them and `work_dir`, where temporary files go."""
+    settings = Settings.of(options)
+    check_sharded_arguments(source, target, shard_size, settings)
+    files = [readable_files(Path(given), settings.format) for given in (source, target)]
+    all_files = (*files[0], *files[1])
+
+    with _temporary(Path(work_dir)) as folder, workers.connected():
+        workers.check_shared([*all_files, folder])
+        chunks = read_chunks(files, settings, folder)
+        space = Workspace(folder, math.ceil(sum(chunk.statements for chunk in chunks) / _STATEMENTS_IN_A_PART))
+        nodes, holders = number_nodes(chunks, space)
+        inputs = Inputs(chunks, nodes, settings)
+        graphs = survey(inputs, holders, shard_size or _default_size(chunks, nodes.sides), space)
+        shard_size = shard_size or _default_size(chunks, graphs.sides)
+        links, passes = _link(inputs, graphs, shard_size, space)
+
+    threshold = MORE_LIKELY_THAN_NOT if settings.threshold is None else settings.threshold
+    if settings.min_precision:
+        threshold = threshold_for(links["confidence"].to_numpy(), settings.min_precision)
+    links = links.filter(pl.col("confidence") >= threshold).sort(-pl.col("confidence"), "source", "target")
+    notes = [
+        f"{name.title()}: {sum(chunk.statements for chunk in chunks if chunk.side == side):,} triples, "
+        f"{np.count_nonzero(graphs.sides == side):,} entities, {links[name].n_unique():,} linked."
+        for side, name in enumerate(("source", "target"))
+    ]
+    notes.append(f"Shards of at most {shard_size:,} entities a side, in each pass: {', '.join(map(str, passes))}.")
+    return ShardedAlignment(links.drop("start", "end"), threshold, notes, all_files)
+
+
+def _link(inputs: Inputs, graphs: Survey, shard_size: int, space: Workspace) -> tuple[pl.DataFrame, list[int]]:
+    """The links, and how many shards each pass had. A later pass is for entities next to the newly linked."""
+    count = len(graphs.sides)
+    links, is_free, is_due = NO_LINKS, np.ones(count, bool), np.ones(count, bool)
+    if np.bincount(graphs.sides).max() <= shard_size:
+        return align_shards("Aligning", inputs, graphs.entity, whole(graphs), links, space), [1]
+    passes: list[int] = []
+    while True:
+        core_size = int(shard_size * (_LATER_CORE if passes else _FIRST_CORE))
+        with space.scratch() as scratch:
+            likely = ends(links.filter(pl.col("confidence") >= MORE_LIKELY_THAN_NOT))
+            shards = cut(graphs, likely, is_free, is_due, core_size, shard_size, scratch)
+            passes.append(shards.shards.shape[1])
+            found = align_shards(f"Aligning, pass {len(passes)}", inputs, graphs.entity, shards, _sure(links), scratch)
+        links = _settled(links, found, is_judged=shards.core[shards.group] >= 0)
+
+        was_free, is_free = is_free, ~mask_of(ends(_sure(links)).ravel(), count)
+        gain = np.count_nonzero(was_free) - np.count_nonzero(is_free)
+        if len(passes) == _MOST_PASSES or gain <= _LEAST_GAIN * np.count_nonzero(~is_free):
+            return links, passes
+        neighbours = workers.run("Following links", _neighbours, graphs.edges.parts, graphs.edges, was_free & ~is_free)
+        is_due = is_free & mask_of(np.concatenate(neighbours), count)
+        if not is_due.any():
+            return links, passes
+        # Weights and confidences are fitted to a shard's own links, so it needs some easy ones too.
+        linked = np.random.default_rng([inputs.settings.seed, len(passes)]).permutation(ends(_sure(links))[:, 0])
+        is_due[linked[: int(_RETRIED_FOR_EACH_DUE * is_due.sum() / 2)]] = True
+
+
+def _settled(earlier: pl.DataFrame, found: pl.DataFrame, is_judged: Mask) -> pl.DataFrame:
+    """A sure link stands against all later claims on its ends. Any other gives way to the later verdict."""
+    start, end = ends(earlier).T
+    standing = earlier.filter((pl.col("confidence") >= _SURE) | pl.Series(~is_judged[start] & ~is_judged[end]))
+    is_taken = mask_of(ends(standing).ravel(), len(is_judged))
+    start, end = ends(found).T
+    return pl.concat([standing, found.filter(~is_taken[start] & ~is_taken[end])])
+
+
+def _sure(links: pl.DataFrame) -> pl.DataFrame:
+    return links.filter(pl.col("confidence") >= _SURE)
+
+
+def _neighbours(part: int, edges: Spread, of: Mask) -> Ints:
+    entity, other = edges.read(part).to_numpy().T
+    return np.unique(entity[of[other]])
+
+
+def _default_size(chunks: list[Chunk], sides: Ints) -> int:
+    """Half of what a worker could hold, as some shards have more facts than others."""
+    need = likely_need(sum(chunk.statements for chunk in chunks), sum(chunk.bytes for chunk in chunks))
+    share = (workers.memory_per_worker() - IDLE_PROCESS) / need / 2
+    return int(np.clip(share * len(sides) / 2, _SMALLEST_DEFAULT, _LARGEST_DEFAULT))
+
+
+@contextmanager
+def _temporary(work_dir: Path) -> Iterator[Path]:
+    check_folder(work_dir)
+    work_dir.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".autoalign-", dir=work_dir, ignore_cleanup_errors=True) as folder:
+        yield Path(folder).absolute()
