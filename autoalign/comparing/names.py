@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from autoalign.comparing.features import alike_both_ways
 from autoalign.comparing.items import best_pair, items_of
 from autoalign.comparing.protocol import FittedEvidence
-from autoalign.core.arrays import Floats, Ints
+from autoalign.core.arrays import Floats, Ints, Mask
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import bags, cosines, frequencies, ngrams, tfidf
 from autoalign.describing.entities import Entities
@@ -43,17 +43,23 @@ class BestNameEvidence(FittedEvidence):
 
 def often_unlike(source: Names, target: Names, links: Pairs) -> bool:
     """Whether over a tenth of the linked entities have names that are spelled quite differently."""
+    sample, are_unlike = sample_spellings(source, target, links)
+    return bool(np.count_nonzero(are_unlike) > len(sample) / 10 + _BY_MISTAKE)
+
+
+def sample_spellings(source: Names, target: Names, links: Pairs) -> tuple[Pairs, Mask]:
+    """Some of the links with two names, and which of them spell those quite differently."""
     links = links[(source.counts[links.source] > 0) & (target.counts[links.target] > 0)]
     links = links[:: len(links) // 2000 + 1]
     ends = (source, links.source), (target, links.target)
     spelled = tfidf(*(ngrams([names.folded[at] for at in names.starts[nodes]]) for names, nodes in ends))
     every = np.arange(len(links))
-    return bool(np.count_nonzero(cosines(*spelled, every, every) < 0.2) > len(links) / 10 + _BY_MISTAKE)
+    return links, cosines(*spelled, every, every) < 0.2
 
 
 def tokens(text: str, folded: str) -> list[str]:
     tokens = [word[:_STEM] if word.isalpha() else word for word in folded.split()]
-    for run in _UNSPACED.findall(text):
+    for run in () if text.isascii() else _UNSPACED.findall(text):
         tokens += [*run, *(run[at : at + 2] for at in range(len(run) - 1))]
     return tokens
 

@@ -9,10 +9,12 @@ from autoalign.comparing.features import CANDIDATES
 from autoalign.comparing.items import best_pair
 from autoalign.comparing.protocol import FittedEvidence
 from autoalign.core.arrays import Floats, Ints
-from autoalign.core.dense import nearest, paired
+from autoalign.core.dense import EXACT_UP_TO, nearest, paired
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import cosines
 from autoalign.describing.entities import Entities
+
+_EXACT_UP_TO = 7e7  # comparisons. What a rougher search misses is found in later rounds, when fewer nodes seek
 
 
 class VectorEvidence(FittedEvidence):
@@ -30,8 +32,8 @@ class VectorEvidence(FittedEvidence):
         if not self._vectors:
             return Pairs()
         source, target = self._vectors
-        held = [np.count_nonzero(vectors, axis=1) > 0 for vectors in self._vectors]
-        return nearest_both_ways(source, target, sources[held[0][sources]], targets[held[1][targets]])
+        held = [np.asarray(vectors.any(axis=1)) for vectors in self._vectors]
+        return nearest_both_ways(source, target, sources[held[0][sources]], targets[held[1][targets]], _EXACT_UP_TO)
 
 
 class NameVectorEvidence(VectorEvidence):
@@ -56,8 +58,10 @@ class NameVectorEvidence(VectorEvidence):
         return super().score(pairs)
 
 
-def nearest_both_ways(source: Floats, target: Floats, sources: Ints, targets: Ints) -> Pairs:
+def nearest_both_ways(
+    source: Floats, target: Floats, sources: Ints, targets: Ints, exact_up_to: float = EXACT_UP_TO
+) -> Pairs:
     left, right = source[sources], target[targets]
-    rows, columns = nearest(left, right, CANDIDATES)
-    back_columns, back_rows = nearest(right, left, CANDIDATES)
+    rows, columns = nearest(left, right, CANDIDATES, exact_up_to=exact_up_to)
+    back_columns, back_rows = nearest(right, left, CANDIDATES, exact_up_to=exact_up_to)
     return Pairs(sources[np.append(rows, back_rows)], targets[np.append(columns, back_columns)])

@@ -23,17 +23,20 @@ class Encoder(Protocol):
     def encode(self, texts: Sequence[str]) -> Floats:
         """One vector for each text."""
 
+    def sketch(self, texts: Sequence[str]) -> Floats:
+        """Rougher vectors, where those take less time. They are comparable only with each other."""
+
 
 def unit_vectors(vectors: Floats) -> Floats:
     """Rows of length one. A row of zeros stays as it is."""
-    return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)).astype(np.float32, copy=False)
+    return (vectors / np.sqrt(np.vecdot(vectors, vectors))[:, None].clip(1e-12)).astype(np.float32, copy=False)
 
 
 def paired(source: Floats, target: Floats, rows: Ints, columns: Ints) -> Floats:
     """The dot product of each pair of rows."""
     scores = np.empty(len(rows), np.float32)
-    for block in blocks(len(rows), 1 << 12):
-        scores[block] = np.einsum("ij,ij->i", source[rows[block]], target[columns[block]])
+    for block in blocks(len(rows), 1 << 9):
+        scores[block] = np.vecdot(source.take(rows[block], 0), target.take(columns[block], 0))
     return scores
 
 

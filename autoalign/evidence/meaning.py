@@ -4,15 +4,18 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from autoalign.comparing.materials import Materials
-from autoalign.comparing.names import often_unlike, share_few_words, tongues_differ
+from autoalign.comparing.names import often_unlike, sample_spellings, share_few_words, tongues_differ
 from autoalign.comparing.vectors import NameVectorEvidence
 from autoalign.core.arrays import Floats, Ints
-from autoalign.core.dense import Encoder, unit_vectors
+from autoalign.core.dense import Encoder, nearest, unit_vectors
 from autoalign.core.pairs import Beliefs, Pairs
 from autoalign.describing.entities import Entities
 
 _SMALL_JOB, _SMALL_VOCABULARY, _LARGEST_JOB = 300, 3000, 200_000
-_STALLED = 1.1
+_LARGEST_EXACT_JOB = 10_000  # more names are only sketched
+_FEWEST_FOR_A_TRIAL, _MOST_FOR_A_TRIAL, _SHARE_TO_PASS = 50, 200, 0.15
+_STALLED, _THINNED = 1.1, 0.85
+_STRETCH_OF_SKETCHES = 1.2  # their cosines are that much lower, on links and by chance
 
 
 def make(materials: Materials) -> "MeaningEvidence | None":
@@ -36,7 +39,8 @@ class MeaningEvidence(NameVectorEvidence):
         self._in_two_languages = tongues_differ(*self._names) or share_few_words(*self._names)
         self._centres: list[Floats] = []
         self._links: Pairs | None = None
-        self._is_due = False
+        self._is_due = self._sketches = self._failed_its_trial = False
+        self._seekers_when_searched = np.inf
 
     def update(self, beliefs: Beliefs) -> bool:
         """Its turn comes when the quicker kinds of evidence have stopped finding many links."""
@@ -45,15 +49,23 @@ class MeaningEvidence(NameVectorEvidence):
         return self._is_due
 
     def _likeness(self, pairs: Pairs) -> Floats:
+        cosines = super()._likeness(pairs) * (_STRETCH_OF_SKETCHES if self._sketches else 1)
         # Squared, because names of two things of one sort are already fairly alike.
-        return super()._likeness(pairs) ** 2
+        return cosines.clip(max=1) ** 2
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
         fresh = [nodes[waiting[nodes]] for nodes, waiting in zip((sources, targets), self._waiting, strict=True)]
-        if self._vectors or (self._is_due and self._is_worthwhile(*fresh)):
-            for side, nodes in enumerate(fresh):
-                if len(nodes):
-                    self._encode(side, nodes)
+        if not self._vectors:
+            if not (self._is_due and self._is_worthwhile(*fresh)):
+                return Pairs()
+            self._sketches = sum(map(len, fresh)) > _LARGEST_EXACT_JOB
+        for side, nodes in enumerate(fresh):
+            if len(nodes):
+                self._encode(side, nodes)
+        seekers = len(sources) + len(targets)
+        if self._sketches and seekers > _THINNED * self._seekers_when_searched:
+            return Pairs()  # so large a search is slow, and would find the same again
+        self._seekers_when_searched = seekers
         return super().propose(sources, targets)
 
     def _is_worthwhile(self, sources: Ints, targets: Ints) -> bool:
@@ -65,12 +77,30 @@ class MeaningEvidence(NameVectorEvidence):
         if size <= (_SMALL_VOCABULARY if terms > size / 2 else _SMALL_JOB):
             return True
         few_were_found = len(links) < min(len(sources), len(targets)) / 10
-        return self._in_two_languages and (few_were_found or often_unlike(*self._names, links))
+        if not self._in_two_languages or not (few_were_found or often_unlike(*self._names, links)):
+            return False
+        self._failed_its_trial = self._failed_its_trial or not self._passes_a_trial(links)
+        return not self._failed_its_trial
+
+    def _passes_a_trial(self, links: Pairs) -> bool:
+        """Whether it finds the partners in a sample of links whose names are spelled quite differently, if any are."""
+        sample, are_unlike = sample_spellings(*self._names, links)
+        sample = sample[are_unlike]
+        if len(sample) < _FEWEST_FOR_A_TRIAL:
+            return True
+        sample = sample[:: len(sample) // _MOST_FOR_A_TRIAL + 1]
+        encoded = (self._encoder.sketch(self._texts(side, nodes)) for side, nodes in enumerate(sample.ends))
+        source, target = (unit_vectors(vectors - vectors.mean(0)) for vectors in encoded)
+        rows, columns = nearest(source, target, 1)
+        return bool(np.mean(rows == columns) > _SHARE_TO_PASS)
+
+    def _texts(self, side: int, nodes: Ints) -> list[str]:
+        names = self._names[side]
+        return [names.text[at] for at in names.starts[nodes]]
 
     def _encode(self, side: int, nodes: Ints) -> None:
-        names = self._names[side]
-        encoded = self._encoder.encode([names.text[at] for at in names.starts[nodes]])
-        vectors = unit_vectors(encoded)
+        encode = self._encoder.sketch if self._sketches else self._encoder.encode
+        vectors = unit_vectors(encode(self._texts(side, nodes)))
         if not self._vectors:
             self._vectors = tuple(np.zeros((len(mask), vectors.shape[1]), np.float32) for mask in self._waiting)
         if len(self._centres) == side:

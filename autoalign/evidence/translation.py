@@ -15,6 +15,7 @@ from autoalign.describing.names import Names
 
 _DIMENSIONS, _FOLDS, _STEPS, _RIDGE = 192, 3, 6, 0.5
 _ENOUGH_LINKS, _MOST_LINKS = 300, 50_000
+_GROWTH = 1.7  # of the links, after which it learns anew
 
 
 def make(materials: Materials) -> "TranslationEvidence":
@@ -33,7 +34,7 @@ class TranslationEvidence(NameVectorEvidence):
 
     def update(self, beliefs: Beliefs) -> bool:
         links = beliefs.confident
-        if len(links) < max(_ENOUGH_LINKS, 1.15 * self._learned_from):
+        if len(links) < max(_ENOUGH_LINKS, _GROWTH * self._learned_from):
             return False
         self._learned_from = len(links)
         if not self._sides and not often_unlike(*self._names, links):

@@ -38,13 +38,13 @@ class Bert:
         self._weight = cache(safe_open(weights, "pt", str(device)).get_tensor)
 
     @torch.inference_mode()
-    def encode(self, texts: Sequence[str]) -> Floats:
-        """The mean of each text's last states."""
+    def encode(self, texts: Sequence[str], layers: int | None = None) -> Floats:
+        """The mean of each text's last states, or of those after the first few `layers`."""
         tokens = [encoding.ids for encoding in self._tokenizer.encode_batch(texts)]
         vectors = np.empty((len(texts), self._config["hidden_size"]), np.float32)
         for batch in track("Encoding names", _equally_long_batches(tokens)):
             state = self._embed(torch.tensor([tokens[at] for at in batch], device=self._device))
-            for number in range(self._config["num_hidden_layers"]):
+            for number in range(self._config["num_hidden_layers"])[:layers]:
                 state = self._attend(f"encoder.layer.{number}.attention", state)
                 state = self._feed_forward(f"encoder.layer.{number}", state)
             vectors[batch] = state.mean(1).cpu().numpy()

@@ -11,6 +11,7 @@ from autoalign.neural.hub import load, quiet_transformers
 from autoalign.settings import DEFAULT_ENCODER
 
 DEFAULT_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+_LAYERS_OF_A_SKETCH = 6  # of 12; these match translated names about as well as all do
 _OTHERWISE = ", or do without by `--encoder none`"
 
 
@@ -21,8 +22,8 @@ class HubEncoder:
     """
 
     def __init__(self, name: str, device: str) -> None:
-        self._device = device
-        if name != DEFAULT_ENCODER:
+        self._device, self._is_default = device, name == DEFAULT_ENCODER
+        if not self._is_default:
             from sentence_transformers import SentenceTransformer
 
             from autoalign.neural.device import pick_device
@@ -34,6 +35,9 @@ class HubEncoder:
 
     def encode(self, texts: Sequence[str]) -> Floats:
         return np.asarray(self._model.encode(list(texts)))
+
+    def sketch(self, texts: Sequence[str]) -> Floats:
+        return self._model.encode(list(texts), _LAYERS_OF_A_SKETCH) if self._is_default else self.encode(texts)
 
     @cached_property
     def _model(self) -> Any:
