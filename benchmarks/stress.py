@@ -2,22 +2,28 @@
 
 usage: stress.py PAIR_FOLDER OUT_FOLDER
 
-hub      every entity, and enough nameless nodes to make a million, has an edge to one node
-value    every entity has the same value
+hub        every entity, and enough nameless nodes to make a million, has an edge to one node
+value      every entity has the same value
+abstracts  6,000 linked entities a side have a text of 5 KB, in which a link's two ends share most sentences
 """
 
 import gzip
+import random
 import shutil
 import sys
 from collections.abc import Iterator
+from itertools import accumulate, chain
 from pathlib import Path
 
 from autoalign.core.graph import Statement
 from autoalign.core.vocabulary import STRING
-from autoalign.reading.graphs import read_graph
-from autoalign.writing.triples import triple
+from autoalign.reading.graphs import as_quad, read_graph
+from autoalign.reading.links import read_links
+from autoalign.writing.triples import nquads_line
 
 HUB_EDGES = 1_000_000
+ABSTRACTS, ABSTRACT_BYTES, SHARE_REWRITTEN = 6000, 5000, 0.3
+VOCABULARY, WORDS_A_SENTENCE = 100_000, 15
 
 
 def hub(entities: list[str], base: str) -> Iterator[Statement]:
@@ -30,16 +36,34 @@ def value(entities: list[str], base: str) -> Iterator[Statement]:
         yield entity, f"{base}status", "the same for all", STRING
 
 
+def abstracts(entities: list[str], base: str) -> Iterator[Statement]:
+    """The words are invented, and as unevenly used as those of a language."""
+    alike, own = random.Random(0), random.Random(base)
+    syllables = [first + vowel + last for first in "bcdfghjklmnprstvwz" for vowel in "aeiou" for last in ("", *"lnrst")]
+    words = ["".join(alike.choices(syllables, k=1 + rank.bit_length() // 7)) for rank in range(VOCABULARY)]
+    weights = list(accumulate(1 / rank for rank in range(1, VOCABULARY + 1)))
+
+    def sentence(chance: random.Random) -> str:
+        return " ".join(chance.choices(words, cum_weights=weights, k=WORDS_A_SENTENCE)).capitalize() + ". "
+
+    for entity in entities:
+        shared = [sentence(alike) for _ in range(ABSTRACT_BYTES // (4 * WORDS_A_SENTENCE))]
+        text = "".join(sentence(own) if own.random() < SHARE_REWRITTEN else one for one in shared)
+        yield entity, f"{base}abstract", text[:ABSTRACT_BYTES], "@en"
+
+
 def main(pair: Path, out: Path) -> None:
-    for side in ("source", "target"):
+    links = sorted(read_links(pair / "gold.tsv").links)[:ABSTRACTS]
+    for end, side in enumerate(("source", "target")):
         graph = read_graph(next(pair.glob(f"{side}.*")))
-        for stress in (hub, value):
+        everyone, linked = graph.nodes[: graph.iri_count], [link[end] for link in links]
+        for stress, entities in ((hub, everyone), (value, everyone), (abstracts, linked)):
             folder = out / stress.__name__
             folder.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(pair / "gold.tsv", folder / "gold.tsv")
             with gzip.open(folder / f"{side}.nt.gz", "wt", compresslevel=1, encoding="utf-8") as stream:
-                stream.writelines(map(triple, graph.statements()))
-                stream.writelines(map(triple, stress(graph.nodes[: graph.iri_count], f"http://{side}.example/")))
+                statements = chain(graph.statements(), stress(entities, f"http://{side}.example/"))
+                stream.writelines(map(nquads_line, map(as_quad, statements)))
 
 
 if __name__ == "__main__":

@@ -98,7 +98,7 @@ def read_dataset(path: Path, side: int, format: str | None, skip_bad_lines: bool
     skipped: list[str] = []
     to_skip = skipped if skip_bad_lines else None
     if tables := benchmark_side(path, side):
-        dataset = Dataset(map(_as_quad, read_tables(*tables, to_skip)))
+        dataset = Dataset(map(as_quad, read_tables(*tables, to_skip)))
     else:
         dataset = Dataset(_read_files(path, format, to_skip, lambda file: to_quads(f"_:i{side}f{file}b")))
     _report(str(path), len(dataset), skipped)
@@ -127,7 +127,7 @@ def _report(name: str, size: int, skipped: list[str]) -> None:
         _log.warning("skipped %d unreadable line(s): %s", len(skipped), some_of(skipped, 10))
 
 
-def _as_quad(statement: Statement) -> Quad:
+def as_quad(statement: Statement) -> Quad:
     subject, predicate, value, tag = statement
     return Quad(Triple(subject, predicate, value if tag is None else Literal(value, tag)))
 
