@@ -1,15 +1,25 @@
 """Work that is left out, or done in another process, changes no result."""
 
 import os
+import random
+import runpy
 import subprocess
 import sys
+from pathlib import Path
+from unittest.mock import patch
+from zlib import crc32
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import autoalign
 from autoalign import AutoAlignError
 from autoalign.background import in_background
-from graphs import EXAMPLES, FILMS, MOVIES, write
+from autoalign.core import sparse
+from autoalign.reading.graphs import read_graph
+from graphs import EXAMPLES, FILMS, MOVIES, ROOT, turtle, word, world_files, write
 
 TABLES = EXAMPLES / "customers.csv", EXAMPLES / "members.csv"
 LINE = '<http://b.example/x> <http://b.example/name> "Oslo" .\n'
@@ -56,3 +66,47 @@ def test_a_longer_list_of_candidates_changes_no_link_of_flat_records():
     plain, listed = (autoalign.align(*TABLES, encoder="none", top_k=top_k) for top_k in (None, 7))
     assert listed.links == plain.links
     assert len(listed.candidates.pairs) >= 7 * len(plain.links)
+
+
+class Dictionary:
+    """An encoder that knows each translation, or none."""
+
+    def __init__(self, meanings):
+        self.meanings, self.asked = meanings, 0
+
+    def encode(self, texts):
+        self.asked += len(texts)
+        seeds = (crc32(self.meanings.get(text, text).encode()) for text in texts)
+        return np.array([np.random.default_rng(seed).standard_normal(64) for seed in seeds])
+
+    sketch = encode
+
+
+@pytest.mark.parametrize("knows", [True, False])
+def test_the_encoder_gets_a_large_job_only_if_it_passes_a_trial(knows, monkeypatch):
+    rng, source, target, meanings = random.Random(0), [], [], {}
+    for n in range(500):
+        name, other = f"{word(rng)} {word(rng)}", "".join(chr(rng.randrange(0x4E00, 0x9000)) for _ in range(3))
+        meanings[other] = name
+        key = f'; a:serial "{word(rng)} {rng.randrange(10**9)}"' if n < 100 else ""
+        source.append(f'a:x{n} rdfs:label "{name}" {key} .')
+        target.append(f'b:y{n} rdfs:label "{other}" {key} .')
+    encoder = Dictionary(meanings if knows else {})
+    monkeypatch.setattr("autoalign.preparing.HubEncoder", lambda *_: encoder)
+    links = autoalign.align(turtle("\n".join(source)), turtle("\n".join(target))).links
+    assert (encoder.asked > 200, len(links) > 400) == (knows, knows)
+
+
+def test_the_stress_pairs_can_be_written():
+    main = runpy.run_path(ROOT / "benchmarks" / "stress.py")["main"]
+    main.__globals__.update(HUB_EDGES=100, VOCABULARY=100)
+    world_files("pair", people=10)
+    main(Path("pair"), Path("out"))
+    assert max(map(len, read_graph("out/abstracts/target.nt.gz").values)) > 3000
+
+
+@given(st.lists(st.text("ab ", max_size=9), max_size=9))
+def test_trigrams_do_not_depend_on_the_size_of_a_block(texts):
+    whole = sparse.tfidf(sparse.ngrams(texts), sparse.ngrams(["ab"]))[0]
+    with patch.object(sparse, "_ENTRIES_A_BLOCK", 4):
+        assert (sparse.tfidf(sparse.ngrams(texts), sparse.ngrams(["ab"]))[0] != whole).nnz == 0

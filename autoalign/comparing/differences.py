@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from enum import IntEnum
+from functools import lru_cache
 
 import numpy as np
 from rapidfuzz.distance import OSA
@@ -10,7 +11,7 @@ from rapidfuzz.process import cpdist
 from scipy.sparse import csr_array
 
 from autoalign.core.arrays import Ints, Mask, number, numbering
-from autoalign.core.sparse import bags, cosines
+from autoalign.core.sparse import bags, cosines, letter_codes
 from autoalign.describing.names import Names
 
 SMALL_WORDS = {"the", "of", "a", "an", "and", "has", "is"}
@@ -23,6 +24,7 @@ _SIGN = re.compile(
     re.VERBOSE,
 )
 _SAME_SIGNS = str.maketrans({"−": "-", "′": "'", "♯": "#"})
+_ANY_SIGN = re.compile("[-+#*°%′″'−♯]")  # far quicker to look for
 _IDEOGRAPH = re.compile("[\u3400-\u9fff]")
 _AFTER_THE_HEAD = re.compile(r" (?:of|for|in|on|to|at|by|with|from|de) .*")
 _SHARE_OF_TYPOS = 1 / 6
@@ -47,8 +49,8 @@ class NameDifferences:
         table = numbering()
         self._empty = table[""]
         self._source, self._target = _Spellings(source, table), _Spellings(target, table)
-        self._words = bags(*(list(map(_words, side.folded)) for side in (source, target)))
-        self._numbers = bags(*(list(map(_numbers, side.folded)) for side in (source, target)))
+        self._words = bags(*(map(_words, side.folded) for side in (source, target)))
+        self._numbers = bags(*(map(_numbers, side.folded) for side in (source, target)))
 
     def between(self, left: Ints, right: Ints) -> Ints:
         """The `Difference` of each pair of names."""
@@ -58,9 +60,6 @@ class NameDifferences:
         same_words = (one.squeezed[left] == other.squeezed[right]) | ~(more_words | fewer_words)
         ideographs = one.ideographs[left], other.ideographs[right]
         only_sound_alike = (ideographs[0] != ideographs[1]) & (np.minimum(*ideographs) != self._empty)
-        edits = cpdist(
-            one.letters[left], other.letters[right], scorer=OSA.normalized_distance, score_cutoff=_SHARE_OF_TYPOS
-        )
         first_that_holds = {
             Difference.NONE: one.exact[left] == other.exact[right],
             Difference.SIGNS: same_words & ((one.signs[left] != other.signs[right]) | only_sound_alike),
@@ -68,11 +67,23 @@ class NameDifferences:
             Difference.QUALIFIER: (one.short[left] == other.squeezed[right])
             | (one.squeezed[left] == other.short[right]),
             Difference.NUMBERS: more_numbers & fewer_numbers,
-            Difference.TYPO: more_words & fewer_words & (edits <= _SHARE_OF_TYPOS),
+            Difference.TYPO: self._are_typos(left, right, among=more_words & fewer_words),
             Difference.WORDS: more_words & fewer_words,
             Difference.MODIFIER: one.head[left] == other.head[right],
         }
         return np.select(list(first_that_holds.values()), list(first_that_holds), Difference.HEAD)
+
+    def _are_typos(self, left: Ints, right: Ints, among: Mask) -> Mask:
+        """Edit distances are slow, and most pairs are plainly too far apart for one."""
+        one, other = self._source, self._target
+        edits_allowed = _SHARE_OF_TYPOS * np.maximum(one.lengths[left], other.lengths[right]) + 1e-6
+        unshared_letters = np.bitwise_count(one.alphabet[left] ^ other.alphabet[right])  # an edit changes two at most
+        are_near = among & (np.abs(one.lengths[left] - other.lengths[right]) <= edits_allowed)
+        are_near &= unshared_letters <= 2 * np.floor(edits_allowed)
+        texts = one.letters[left[are_near]], other.letters[right[are_near]]
+        edits = cpdist(*texts, scorer=OSA.normalized_distance, score_cutoff=_SHARE_OF_TYPOS)
+        are_near[are_near] = edits <= _SHARE_OF_TYPOS
+        return are_near
 
 
 class _Spellings:
@@ -81,11 +92,14 @@ class _Spellings:
     def __init__(self, names: Names, table: dict[str, int]) -> None:
         exact = [unicodedata.normalize("NFKC", text).casefold() for text in names.text]
         self.letters = np.array([text.replace(" ", "") for text in names.folded], object)
+        letters, self.lengths = letter_codes(self.letters.tolist())
+        self.alphabet = np.zeros(len(exact), np.int64)  # a bit for each letter that the name has
+        np.bitwise_or.at(self.alphabet, np.repeat(np.arange(len(exact)), self.lengths), 1 << letters)
         self.exact = number(exact, table)
         self.squeezed = number(self.letters, table)
         self.short = number((text.replace(" ", "") for text in names.short), table)
-        self.signs = number(("".join(_SIGN.findall(text.translate(_SAME_SIGNS))) for text in exact), table)
-        self.ideographs = number(("".join(_IDEOGRAPH.findall(text)) for text in exact), table)
+        self.signs = number(map(_signs, exact), table)
+        self.ideographs = number(("" if text.isascii() else "".join(_IDEOGRAPH.findall(text)) for text in exact), table)
         self.head = number(
             (_singular(_AFTER_THE_HEAD.sub("", text).rpartition(" ")[2]) for text in names.folded), table
         )
@@ -97,6 +111,11 @@ def _unshared(tokens: list[csr_array], left: Ints, right: Ints) -> tuple[Mask, M
     return np.diff(tokens[0].indptr)[left] > shared, np.diff(tokens[1].indptr)[right] > shared
 
 
+def _signs(text: str) -> str:
+    return "".join(_SIGN.findall(text.translate(_SAME_SIGNS))) if _ANY_SIGN.search(text) else ""
+
+
+@lru_cache(maxsize=1 << 16)
 def _singular(word: str) -> str:
     """Enough to make the two forms of most English and Romance nouns equal."""
     return word.removesuffix("s").removesuffix("e").removesuffix("y").removesuffix("i") if len(word) > 3 else word

@@ -8,12 +8,14 @@ from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import cosines, most_alike, tfidf
 
 CANDIDATES = 5
+_CANDIDATES_IN_A_CROWD, _CROWD = 3, 20_000  # most of a crowd settle at once, and the rest search again
 
 
 def alike_both_ways(source: csr_array, target: csr_array, sources: Ints, targets: Ints) -> Pairs:
     left, right = source[sources], target[targets]
-    rows, columns = most_alike(left, right, CANDIDATES)
-    back_columns, back_rows = most_alike(right, left, CANDIDATES)
+    count = _CANDIDATES_IN_A_CROWD if len(sources) + len(targets) > _CROWD else CANDIDATES
+    rows, columns = most_alike(left, right, count)
+    back_columns, back_rows = most_alike(right, left, count)
     return Pairs.union(Pairs(sources[rows], targets[columns]), Pairs(sources[back_rows], targets[back_columns]))
 
 

@@ -4,17 +4,27 @@ from collections.abc import Callable
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, group_max, spans
+from autoalign.core.arrays import Floats, Ints, blocks_by_cost, group_max, spans
 from autoalign.core.pairs import Pairs
+
+_COMPARISONS_A_BLOCK = 1 << 17
 
 
 def best_pair(
     source_starts: Ints, target_starts: Ints, pairs: Pairs, compare: Callable[[Ints, Ints], Floats]
 ) -> Floats:
     """For each pair of nodes, the highest score of any two of their items; NaN where there is none."""
-    pair, left = _items(source_starts, pairs.source)
-    again, right = _items(target_starts, pairs.target[pair])
-    best = group_max(pair[again], np.nan_to_num(compare(left[again], right), nan=-1), len(pairs), -1)
+    costs = _counts(source_starts, pairs.source) * _counts(target_starts, pairs.target)
+    best = np.full(len(pairs), -1.0)
+    if costs.max(initial=0) <= 1:
+        both = np.flatnonzero(costs)
+        best[both] = compare(source_starts[pairs.source[both]], target_starts[pairs.target[both]])
+    else:
+        for block in blocks_by_cost(costs, _COMPARISONS_A_BLOCK):
+            pair, left = _items(source_starts, pairs.source[block])
+            again, right = _items(target_starts, pairs.target[block][pair])
+            scores = np.nan_to_num(compare(left[again], right), nan=-1)
+            best[block] = group_max(pair[again], scores, block.stop - block.start, -1)
     return np.where(best < 0, np.nan, best.clip(max=1))
 
 
@@ -23,4 +33,8 @@ def items_of(starts: Ints, nodes: Ints) -> Ints:
 
 
 def _items(starts: Ints, nodes: Ints) -> tuple[Ints, Ints]:
-    return spans(starts[nodes], starts[nodes + 1] - starts[nodes])
+    return spans(starts[nodes], _counts(starts, nodes))
+
+
+def _counts(starts: Ints, nodes: Ints) -> Ints:
+    return starts[nodes + 1] - starts[nodes]

@@ -17,7 +17,7 @@ class Table:
     """Rows stay in order of source, then target. Half precision is ample for a score, and halves the memory."""
 
     def __init__(self, evidence: Sequence[Evidence] = ()) -> None:
-        self.pairs = Pairs()
+        self.pairs = Pairs(np.zeros(0, np.intp), np.zeros(0, np.intp))  # NumPy converts any other type at each look-up
         self.scores: dict[str, Floats] = {}
         self.use(evidence)
 

@@ -18,7 +18,7 @@ def word_features(source: Entities, target: Entities) -> list[csr_array]:
 
 
 def held_tokens(source: Entities, target: Entities, split: Callable[[str], list[str]]) -> list[csr_array]:
-    tokens = bags(*(list(map(split, _texts(side))) for side in (source, target)))
+    tokens = bags(*(map(split, _texts(side)) for side in (source, target)))
     return [(_holders(side) @ bag).sign() for side, bag in zip((source, target), tokens, strict=True)]
 
 

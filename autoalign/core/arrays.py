@@ -97,3 +97,9 @@ def row_numbers(matrix: csr_array) -> Ints:
 
 def blocks(total: int, size: int) -> Iterator[slice]:
     return (slice(start, min(start + size, total)) for start in range(0, total, size))
+
+
+def blocks_by_cost(costs: Ints, budget: int) -> list[slice]:
+    """At least one block. Each costs about the budget, or more where a single item does."""
+    starts = run_starts((np.cumsum(costs) - costs) // budget)[1:].tolist()
+    return list(map(slice, [0, *starts], [*starts, len(costs)]))

@@ -1,13 +1,22 @@
 """Sparse feature vectors: building, weighing, comparing and searching them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 import numpy as np
-from scipy.sparse import csr_array, csr_matrix
+from scipy.sparse import csr_array, csr_matrix, get_index_dtype, vstack
 from sparse_dot_topn import sp_matmul_topn
 
-from autoalign.core.arrays import Floats, Ints, blocks, incidence, number, numbering, rank_within, row_numbers
+from autoalign.core.arrays import (
+    Floats,
+    Ints,
+    blocks,
+    blocks_by_cost,
+    distinct,
+    numbering,
+    rank_within,
+    row_numbers,
+)
 from autoalign.parallel import CORES
 
 _ALPHABET = " abcdefghijklmnopqrstuvwxyz0123456789"
@@ -15,6 +24,7 @@ _LETTER_CODES = np.zeros(256, np.int64)
 _LETTER_CODES[list(_ALPHABET.encode())] = np.arange(len(_ALPHABET))
 LETTERS = len(_ALPHABET)
 _MOST_FEATURES = 200
+_ENTRIES_A_BLOCK = 1 << 18
 _COMPARISONS_A_ROW, _COMPARISONS_IN_ALL = 400, 5_000_000
 
 
@@ -26,26 +36,57 @@ def letter_codes(folded: Sequence[str]) -> tuple[Ints, Ints]:
 
 def ngrams(folded: Sequence[str], n: int = 3) -> csr_array:
     """Which runs of n letters each folded text has, counting a space at either end."""
+    lengths = np.fromiter(map(len, folded), np.int64, len(folded))
+    found = (_distinct_ngrams(folded[block], n) for block in blocks_by_cost(lengths, _ENTRIES_A_BLOCK))
+    counts, columns = map(np.concatenate, zip(*found, strict=True))
+    return _ones(counts, columns, LETTERS**n)
+
+
+def _distinct_ngrams(folded: Sequence[str], n: int) -> tuple[Ints, Ints]:
+    """How many each text has, and their codes."""
     letters, lengths = letter_codes([f" {text} " for text in folded])
-    owner = np.repeat(np.arange(len(folded), dtype=np.int32), lengths)
+    owner = np.repeat(np.arange(len(folded)), lengths)
     count = max(len(letters) - n + 1, 0)
     codes = np.zeros(count, np.int64)
     for offset in range(n):
         codes = codes * LETTERS + letters[offset : offset + count]
     whole = (owner[:count] == owner[n - 1 :]) & (codes > 0)
-    return incidence(owner[:count][whole], codes[whole], (len(folded), LETTERS**n))
+    held = distinct((owner[:count] << 32 | codes)[whole])
+    return np.bincount(held >> 32, minlength=len(folded)), held.astype(np.int32)
 
 
-def bags(*sides: Sequence[Sequence[str]]) -> list[csr_array]:
-    """Which tokens each row has, with columns that mean the same on all sides."""
+def bags(*sides: Iterable[Sequence[str]]) -> list[csr_array]:
+    """Which tokens each row has, with columns that mean the same on all sides. Rows are taken one at a time."""
     table = numbering()
-    columns = [number(chain.from_iterable(rows), table) for rows in sides]
-    owners = [np.repeat(np.arange(len(rows)), [len(row) for row in rows]) for rows in sides]
-    return [incidence(o, c, (len(rows), len(table))) for rows, o, c in zip(sides, owners, columns, strict=True)]
+    found = [_numbered(rows, table) for rows in sides]
+    return [_ones(counts, columns, len(table)) for counts, columns in found]
+
+
+def _numbered(rows: Iterable[Sequence[str]], table: dict[str, int]) -> tuple[Ints, Ints]:
+    """How many tokens each row has, and their numbers."""
+    counts = []
+
+    def counted(row: Sequence[str]) -> Sequence[str]:
+        counts.append(len(row))
+        return row
+
+    numbers = np.fromiter(map(table.__getitem__, chain.from_iterable(map(counted, rows))), np.int32)
+    return np.array(counts, np.int64), numbers
+
+
+def _ones(counts: Ints, columns: Ints, width: int) -> csr_array:
+    """A matrix with a one in each of the `columns`, of which each row has the next `counts`."""
+    starts = np.append(0, np.cumsum(counts)).astype(get_index_dtype(maxval=len(columns)))
+    matrix = csr_array((np.ones(len(columns), np.float32), columns, starts), shape=(len(counts), width))
+    matrix.sum_duplicates()
+    matrix.data[:] = 1
+    return matrix
 
 
 def frequencies(matrix: csr_array) -> Ints:
-    return np.bincount(matrix.indices, minlength=matrix.shape[1])
+    counts = np.zeros(matrix.shape[1], np.int64)
+    np.add.at(counts, matrix.indices, 1)  # np.bincount would copy the indices, at twice their size
+    return counts
 
 
 def rarity(*matrices: csr_array) -> Floats:
@@ -61,9 +102,16 @@ def weigh(matrix: csr_array, columns: Floats) -> csr_array:
     return weighted
 
 
-def unit_rows(matrix: csr_array, most: int | None = _MOST_FEATURES) -> csr_array:
-    """Rows of length one. A hub keeps only its weightiest features, so that it costs no more than others."""
-    matrix = matrix.copy()
+def unit_rows(matrix: csr_array, most: int | None = _MOST_FEATURES, weights: Floats | None = None) -> csr_array:
+    """Rows of length one, once any `weights` of the columns are applied.
+
+    A hub keeps only its weightiest features, so that it costs no more than others.
+    """
+    parts = (matrix[block] for block in blocks_by_cost(np.diff(matrix.indptr), _ENTRIES_A_BLOCK))
+    return vstack([_normalise(part if weights is None else weigh(part, weights), most) for part in parts], "csr")
+
+
+def _normalise(matrix: csr_array, most: int | None) -> csr_array:
     rows = row_numbers(matrix)
     if most:
         crowded = np.flatnonzero((np.diff(matrix.indptr) > most)[rows])
@@ -76,7 +124,7 @@ def unit_rows(matrix: csr_array, most: int | None = _MOST_FEATURES) -> csr_array
 
 def tfidf(source: csr_array, target: csr_array) -> tuple[csr_array, csr_array]:
     weights = rarity(source, target)
-    return unit_rows(weigh(source, weights)), unit_rows(weigh(target, weights))
+    return unit_rows(source, weights=weights), unit_rows(target, weights=weights)
 
 
 def cosines(source: csr_array, target: csr_array, rows: Ints, columns: Ints) -> Floats:

@@ -19,7 +19,7 @@ _QUALIFIER = re.compile(r"(?<=\S)(?:\s*[(（]|, ).*")
 _UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _NUMERALS = {"x" * (number // 10) + _UNITS[number % 10]: str(number) for number in range(1, 40)}
 # Not as the first word, nor as an initial
-_ROMAN = re.compile(r"(?<=[ _])[IVXivx]+(?![^\W_]|['’]|\.[ _]?\w)")
+_ROMAN = re.compile(r"[IVXivx](?<=[ _].)[IVXivx]*(?![^\W_]|['’]|\.[ _]?\w)")
 
 
 def fold(text: str) -> str:

@@ -13,6 +13,7 @@ from autoalign.describing.figures import read_date, read_number
 
 _ADDRESS = re.compile(r"[a-z][a-z+.-]*://[^/]*/|urn:[\w-]+:|(?:doi|tel|mailto):", re.IGNORECASE)
 _PUNCTUATION = re.compile(r"[\W_]+")
+_PATH_MARK = re.compile("[/#=]")
 _DIGIT = re.compile(r"\d")
 _SHORTEST, _SHORTEST_NUMBER, _LONGEST = 4, 5, 60
 _MOST_WORDS = 60  # further into a long text, codes are those of other things
@@ -65,17 +66,24 @@ def _codes_in(text: str) -> list[str]:
     if read_date(text) or (not text.isdigit() and read_number(text) is not None):
         return []
     words = text.split(maxsplit=_MOST_WORDS)[:_MOST_WORDS]
-    found = [word for word in words if _DIGIT.search(word) or (word.isupper() and not text.isupper())]
+    found = [word for word in words if (word.isupper() and not text.isupper()) or _has_digit(word)]
     if len(words) > 1 and len(text) <= _LONGEST and len(_DIGIT.findall(text)) > len(text) / 3:  # a spaced number
         found.append(text)
     return _long_enough(found)
 
 
+def _has_digit(word: str) -> bool:
+    return not word.isalpha() and bool(_DIGIT.search(word))
+
+
 def _codes_in_iri(iri: str) -> list[str]:
     """Each ending of its path, since a code such as a DOI holds slashes itself."""
-    if not _DIGIT.search(iri) or not _ADDRESS.match(iri):
+    if not (address := _ADDRESS.match(iri)):
         return []
-    parts = re.split("[/#=]", unquote(_ADDRESS.sub("", iri, count=1)))
+    path = unquote(iri[address.end() :])
+    if not _DIGIT.search(path):
+        return []
+    parts = _PATH_MARK.split(path)
     endings = ("".join(parts[start:]) for start in range(len(parts))[-3:])
     return _long_enough([ending for ending in endings if _DIGIT.search(ending)])
 

@@ -1,6 +1,7 @@
 """A graph's literal values, field by field."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -70,7 +71,9 @@ def _field(side: Entities, predicate: int, rows: Ints) -> Field:
     place_in_node = np.arange(len(rows)) - np.searchsorted(rows[:, 0], rows[:, 0])
     owner, _, literals = rows[place_in_node < _MOST_VALUES].T
     texts = [side.value_keys[literal][0] for literal in literals.tolist()]
-    figures = np.array([read_figure(graph.values[literal].strip()) or _NO_FIGURE for literal in literals.tolist()])
+    used, used_by = np.unique(literals, return_inverse=True)
+    read = (read_figure(graph.values[literal].strip()) or _NO_FIGURE for literal in used.tolist())
+    figures = np.fromiter(chain.from_iterable(read), float).reshape(-1, 2)[used_by]
     return Field(
         name=predicate_name(graph, graph.predicates[predicate]),
         predicates=[predicate],

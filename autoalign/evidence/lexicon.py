@@ -24,7 +24,7 @@ class LexiconEvidence(BestNameEvidence):
 
     def __init__(self, source: Entities, target: Entities) -> None:
         self._names = source.names, target.names
-        self._words = bags(*(list(map(tokens, names.text, names.folded)) for names in self._names))
+        self._words = bags(*(map(tokens, names.text, names.folded) for names in self._names))
         self._rarity = rarity(*self._words)
         self._weighted = [unit_rows(weigh(words, self._rarity)) for words in self._words]
         self._mass = [weighted.power(2) for weighted in self._weighted]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
-from scipy.sparse.linalg import svds
+from scipy.sparse.linalg import eigsh
 
 from autoalign.comparing.facts import Facts
 from autoalign.comparing.materials import Materials
@@ -88,8 +88,8 @@ def _profiles(side: Entities, facts: Facts) -> Floats:
     traits = traits[:, np.unique(traits.indices)]
     if min(traits.shape) <= 2 * _DIMENSIONS:
         return traits.toarray()
-    _, _, main_axes = svds(traits, _DIMENSIONS, v0=np.ones(min(traits.shape)))
-    return unit_vectors(traits @ main_axes.T)
+    _, main_axes = eigsh(traits.T @ traits, _DIMENSIONS, v0=np.ones(traits.shape[1]), tol=1e-3)
+    return unit_vectors(traits @ main_axes)
 
 
 def _common_axes(left: Floats, right: Floats) -> tuple[Floats, Floats]:

@@ -10,6 +10,8 @@ from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import tfidf
 from autoalign.describing.entities import Entities
 
+_LONGEST_REORDERED = 1000  # characters
+
 
 def make(materials: Materials) -> "WordEvidence":
     return WordEvidence(materials.source, materials.target, materials.words)
@@ -29,4 +31,6 @@ class WordEvidence(FeatureEvidence):
 
 
 def _whole(text: str) -> list[str]:
+    if len(text) > _LONGEST_REORDERED:
+        return [text]
     return [" ".join(sorted(text.split()))] if " " in text else []

@@ -71,7 +71,7 @@ class Matcher:
         chosen = np.pad(clear_winners(table.pairs, odds.probability, scorer.many_partners), (0, len(extra.pairs)))
         confidence = scorer.confidences(pairs, np.append(odds.probability, probability))
         found = Candidates(pairs, np.append(odds.for_source, score), confidence, chosen, evidence)
-        return found[self.rules.can_link(pairs)]
+        return replace(found, pairs=Pairs(*(end.astype(np.int32) for end in pairs.ends)))[self.rules.can_link(pairs)]
 
     def _gather(self) -> None:
         """Let the evidence learn from the last round, propose candidates and score them."""

@@ -1,6 +1,7 @@
 """The three ways to compose a value's characters into one vector. Both graphs share the encoder."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -9,8 +10,10 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, normalize
 
 from autoalign.core.arrays import Ints, spans
-from autoalign.core.sparse import LETTERS, letter_codes, ngrams, rarity, unit_rows, weigh
+from autoalign.core.sparse import LETTERS, frequencies, letter_codes, ngrams, rarity, unit_rows
 from autoalign.settings import ValueEncoder
+
+_MOST_TRIGRAMS = 500  # the rarest of a long text, wherever in it they stand
 
 
 class BagEncoder(nn.Module):
@@ -20,15 +23,31 @@ class BagEncoder(nn.Module):
 
     def __init__(self, features: csr_array, dimensions: int) -> None:
         super().__init__()
-        self._features = features[:, np.unique(features.indices)]
+        self._features = features[:, np.flatnonzero(frequencies(features))]
         self.table = nn.Parameter(torch.randn(max(self._features.shape[1], 1), dimensions) / dimensions**0.5)
 
     def forward(self, values: Ints) -> Tensor:
-        rows = self._features[values]
-        columns, offsets, weights = (
-            torch.as_tensor(part, device=self.table.device) for part in (rows.indices, rows.indptr[:-1], rows.data)
-        )
-        return normalize(embedding_bag(columns, self.table, offsets, mode="sum", per_sample_weights=weights))
+        return normalize(_SparseProduct.apply(self._features[values], self.table))
+
+
+class _SparseProduct(torch.autograd.Function):
+    """The gradient is such a product too, and several times faster than that of `embedding_bag`."""
+
+    @staticmethod
+    def forward(context: Any, rows: csr_array, table: Tensor) -> Tensor:
+        context.rows = rows
+        return _times(rows, table)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[None, Tensor]:
+        return None, _times(context.rows.T.tocsr(), gradient)
+
+
+def _times(rows: csr_array, table: Tensor) -> Tensor:
+    columns, offsets, weights = (
+        torch.as_tensor(part, device=table.device) for part in (rows.indices, rows.indptr[:-1], rows.data)
+    )
+    return embedding_bag(columns, table.detach(), offsets, mode="sum", per_sample_weights=weights)
 
 
 class LstmEncoder(nn.Module):
@@ -63,8 +82,7 @@ def value_encoder(kind: ValueEncoder, values: Sequence[str], dimensions: int) ->
         return LstmEncoder(values, dimensions)
     if kind == "ngram":
         trigrams = ngrams(values)
-        weighted = weigh(trigrams, rarity(trigrams) + 0.1)
-        return BagEncoder(unit_rows(weighted, most=None), dimensions)
+        return BagEncoder(unit_rows(trigrams, _MOST_TRIGRAMS, rarity(trigrams) + 0.1), dimensions)
     letters, lengths = letter_codes(values)
     places = np.repeat(np.arange(len(values)), lengths), letters
     counts = csr_array((np.ones(len(letters), np.float32), places), (len(values), LETTERS))
