@@ -15,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import autoalign
-from autoalign import AutoAlignError
+from autoalign import AutoAlignError, parallel
 from autoalign.background import in_background
 from autoalign.core import sparse
 from autoalign.reading.graphs import read_graph
@@ -110,3 +110,11 @@ def test_trigrams_do_not_depend_on_the_size_of_a_block(texts):
     whole = sparse.tfidf(sparse.ngrams(texts), sparse.ngrams(["ab"]))[0]
     with patch.object(sparse, "_ENTRIES_A_BLOCK", 4):
         assert (sparse.tfidf(sparse.ngrams(texts), sparse.ngrams(["ab"]))[0] != whole).nnz == 0
+
+
+@given(st.integers(0, 100_000), st.integers(1000, 50_000), st.integers(1, 8))
+def test_even_blocks_cover_each_item_once(total, most, threads):
+    with patch.object(parallel, "_THREADS", threads):
+        parts = [np.arange(total)[block] for block in parallel.even_blocks(total, most)]
+    assert np.array_equal(np.concatenate([[], *parts]), np.arange(total))
+    assert all(len(part) <= most for part in parts)

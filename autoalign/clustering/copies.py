@@ -19,17 +19,17 @@ from autoalign.core.text import fold
 from autoalign.describing.entities import Entities
 
 _ALIKE, _MISSPELT = 85, 75  # per cent of the letters of two names, and of two words
-_LEAST_SHARE_ALIKE = 0.4
+_LEAST_SHARE_ALIKE, _SAMPLE = 0.4, 2000
 _MOST_FIELDS = 3 / 4
 _CODE = re.compile(r"\S*\d\S*")
 
 
 def without_relatives(found: Candidates, side: Entities) -> Candidates:
     """Most duplicates look alike. If few of the links do, only those between near copies are believed."""
-    likeness, is_link = _Likeness(side), found.confidence > 0.5
-    if _each(likeness.look_alike, found.pairs[is_link]).sum() >= _LEAST_SHARE_ALIKE * is_link.sum():
+    likeness, links = _Likeness(side), found[found.confidence > 0.5]
+    sample = links.pairs[:: len(links.pairs) // _SAMPLE + 1]
+    if _each(likeness.look_alike, sample).sum() >= _LEAST_SHARE_ALIKE * len(sample):
         return found
-    links = found[is_link]
     return links[_each(likeness.are_copies, links.pairs)]
 
 

@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 from scipy.sparse import csr_array
 
-from autoalign.core.arrays import Floats, Ints, Mask
+from autoalign.core.arrays import Floats, Ints, Mask, number, numbering
 from autoalign.core.sparse import cosines, ngrams, tfidf
 from autoalign.describing.fields import Field
 
@@ -24,7 +24,10 @@ _LONGEST_SPELLING = 64  # letters; edit distances take quadratic time, and typos
 class Closeness:
     def __init__(self, source: Field, target: Field, sample_size: int) -> None:
         self.source, self.target = source, target
-        self._letters = [np.array([text.replace(" ", "") for text in side.texts], object) for side in (source, target)]
+        letters = [[text.replace(" ", "") for text in side.texts] for side in (source, target)]
+        table = numbering()
+        self._spelling_numbers = [number(texts, table) for texts in letters]
+        self._spellings = [np.array([text[:_LONGEST_SPELLING] for text in texts], object) for texts in letters]
         measures: dict[str, list[Measure]] = {
             "text": [self._edits, self._trigram_distance],
             "figure": [self._edits, self._relative_difference],
@@ -40,11 +43,12 @@ class Closeness:
 
     def agree(self, left: Ints, right: Ints) -> Mask:
         """Equal but for punctuation, or as far as the less precise of two figures goes."""
+        are_equal = self._spelling_numbers[0][left] == self._spelling_numbers[1][right]
         if self.source.form != "figure":
-            return self._letters[0][left] == self._letters[1][right]
+            return are_equal
         (one, margin), (other, other_margin) = self.source.figures[left].T, self.target.figures[right].T
         within = np.abs(one - other) < np.maximum(margin, other_margin)
-        return within | (self._letters[0][left] == self._letters[1][right])
+        return within | are_equal
 
     def frequency(self, left: Ints, right: Ints) -> Floats:
         """The chance of meeting such a value in the larger field, or that of the less precise figure in its own."""
@@ -61,22 +65,17 @@ class Closeness:
         for measure, by_chance in zip(self._measures, self._by_chance, strict=True):
             distance = measure(left, right)
             count = np.searchsorted(by_chance, distance, "right") + 1.0
-            if (
-                self.source.form == "place"
-                and (
-                    radius := by_chance[
-                        few := min(
-                            _TOO_FEW + 4 * len(by_chance) // max(len(self.source.texts), len(self.target.texts)),
-                            len(by_chance) // 4,
-                        )
-                    ]
-                )
-                > 0
-            ):
-                # The sample says little about the nearest places, but their number goes with the area.
-                count = np.where(distance < radius, few * (distance / radius) ** 2 + 1e-9, count)
+            if self.source.form == "place":
+                count = self._count_by_area(distance, count, by_chance)
             as_close = np.minimum(as_close, count)
         return -np.log(as_close / (len(self.sample[0]) + 1))
+
+    def _count_by_area(self, distance: Floats, count: Floats, by_chance: Floats) -> Floats:
+        """The sample says little about the nearest places, but their number goes with the area."""
+        places = max(len(self.source.texts), len(self.target.texts))
+        few = min(_TOO_FEW + 4 * len(by_chance) // places, len(by_chance) // 4)
+        radius = by_chance[few]
+        return np.where(distance < radius, few * (distance / radius) ** 2 + 1e-9, count) if radius > 0 else count
 
     def _edits(self, left: Ints, right: Ints) -> Floats:
         source, target = self._spellings
@@ -91,10 +90,6 @@ class Closeness:
 
     def _chord(self, left: Ints, right: Ints) -> Floats:
         return np.linalg.norm(self.source.figures[left] - self.target.figures[right], axis=1)
-
-    @cached_property
-    def _spellings(self) -> list[np.ndarray]:
-        return [np.array([text[:_LONGEST_SPELLING] for text in letters], object) for letters in self._letters]
 
     @cached_property
     def _trigrams(self) -> tuple[csr_array, csr_array]:

@@ -13,9 +13,9 @@ _CANDIDATES_IN_A_CROWD, _CROWD = 3, 20_000  # most of a crowd settle at once, an
 
 def alike_both_ways(source: csr_array, target: csr_array, sources: Ints, targets: Ints) -> Pairs:
     left, right = source[sources], target[targets]
-    count = _CANDIDATES_IN_A_CROWD if len(sources) + len(targets) > _CROWD else CANDIDATES
-    rows, columns = most_alike(left, right, count)
-    back_columns, back_rows = most_alike(right, left, count)
+    always = _CANDIDATES_IN_A_CROWD if len(sources) + len(targets) > _CROWD else CANDIDATES
+    rows, columns = most_alike(left, right, CANDIDATES, always)
+    back_columns, back_rows = most_alike(right, left, CANDIDATES, always)
     return Pairs.union(Pairs(sources[rows], targets[columns]), Pairs(sources[back_rows], targets[back_columns]))
 
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from autoalign.comparing.protocol import Evidence
-from autoalign.core.arrays import Floats, Ints, Mask, blocks
+from autoalign.core.arrays import Floats, Ints, Mask
 from autoalign.core.pairs import Pairs
 from autoalign.errors import AutoAlignError
-from autoalign.parallel import in_threads
+from autoalign.parallel import even_blocks, in_threads
 
 _BLOCK = 1 << 15
 
@@ -52,7 +52,7 @@ class Table:
                     raise AutoAlignError(f"the evidence {kind.name} must give one score for each pair")
                 self.scores[kind.name][rows[block]] = np.clip(scores, 0, 1)
 
-        in_threads(score, blocks(len(rows), _BLOCK))
+        in_threads(score, even_blocks(len(rows), _BLOCK))
 
     def keep(self, rows: Ints | Mask) -> None:
         self.pairs = self.pairs[rows]

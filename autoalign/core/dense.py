@@ -10,11 +10,11 @@ from typing import Protocol
 import numpy as np
 
 from autoalign.core.arrays import Floats, Ints, blocks, incidence
-from autoalign.parallel import in_threads
+from autoalign.parallel import even_blocks, in_threads
 
 EXACT_UP_TO = 2e9  # comparisons; above this, only the nearest clusters are searched
 _PROBES = 12
-_SAMPLE_A_CLUSTER, _CLUSTERING_ROUNDS = 30, 5
+_SAMPLE_A_CLUSTER, _CLUSTERING_ROUNDS = 30, 3
 _SCORES_A_BLOCK, _LEAST_BLOCK = 1 << 20, 64
 _FEW = 32  # up to this many, taking the best again and again is faster than partitioning
 
@@ -66,13 +66,18 @@ def _search_clusters(queries: Floats, items: Floats, k: int, metric: str) -> tup
     """Each query visits the clusters that lie most in its direction. A place left unfilled scores minus infinity."""
     centres = _centres(items, min(math.isqrt(4 * len(items)), len(items)))
     members_of = _rows_by_cluster(items, centres, 1)
-    visitors_of = _rows_by_cluster(queries, centres, min(_PROBES, len(centres)))
     scores, found = np.full((len(queries), k), -np.inf, np.float32), np.zeros((len(queries), k), np.int64)
-    for members, visitors in zip(members_of, visitors_of, strict=True):
-        if len(members):
-            new_scores, at = _search_all(queries[visitors], items[members], min(k, len(members)), metric)
-            scores[visitors], kept = _take_best(np.hstack([scores[visitors], new_scores]), k)
-            found[visitors] = np.take_along_axis(np.hstack([found[visitors], members[at]]), kept, 1)
+
+    def search(block: slice) -> None:
+        visitors_of = _rows_by_cluster(queries[block], centres, min(_PROBES, len(centres)))
+        for members, in_block in zip(members_of, visitors_of, strict=True):
+            if len(members):
+                visitors = in_block + block.start
+                new_scores, at = _search_all(queries[visitors], items[members], min(k, len(members)), metric)
+                scores[visitors], kept = _take_best(np.hstack([scores[visitors], new_scores]), k)
+                found[visitors] = np.take_along_axis(np.hstack([found[visitors], members[at]]), kept, 1)
+
+    in_threads(search, even_blocks(len(queries), len(queries)))
     return scores, found
 
 

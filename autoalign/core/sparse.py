@@ -24,6 +24,7 @@ _LETTER_CODES = np.zeros(256, np.int64)
 _LETTER_CODES[list(_ALPHABET.encode())] = np.arange(len(_ALPHABET))
 LETTERS = len(_ALPHABET)
 _MOST_FEATURES = 200
+_NEAR_THE_BEST = 0.9
 _ENTRIES_A_BLOCK = 1 << 18
 _COMPARISONS_A_ROW, _COMPARISONS_IN_ALL = 400, 5_000_000
 
@@ -137,8 +138,8 @@ def cosines(source: csr_array, target: csr_array, rows: Ints, columns: Ints) -> 
     return scores
 
 
-def most_alike(queries: csr_array, items: csr_array, k: int) -> tuple[Ints, Ints]:
-    """About the k best items for each query, as (query, item).
+def most_alike(queries: csr_array, items: csr_array, k: int, always: int | None = None) -> tuple[Ints, Ints]:
+    """About the k best items for each query, as (query, item). Past the first `always`, only those near the best.
 
     Each query searches by its rarest features only, up to a fixed number of comparisons, so the
     work grows with the number of queries, and a feature that everything has costs nothing.
@@ -151,5 +152,8 @@ def most_alike(queries: csr_array, items: csr_array, k: int) -> tuple[Ints, Ints
     probes.eliminate_zeros()
     if not probes.nnz or not items.nnz:
         return np.zeros(0, np.int64), np.zeros(0, np.int64)
-    found = sp_matmul_topn(csr_matrix(probes), csr_matrix(items.T), k, n_threads=CORES)
-    return row_numbers(found), found.indices
+    found = sp_matmul_topn(csr_matrix(probes), csr_matrix(items.T), k, sort=True, n_threads=CORES)
+    rows = row_numbers(found)
+    best = found.indptr[rows]
+    kept = (np.arange(len(rows)) - best < (always or k)) | (found.data >= _NEAR_THE_BEST * found.data[best])
+    return rows[kept], found.indices[kept]

@@ -124,10 +124,11 @@ class FieldEvidence(Evidence):
         return (self.neutral + log_odds / self.weight).clip(0, 1)
 
     def _levels(self, left: Ints, right: Ints) -> Ints:
-        levels = np.searchsorted(_LEVEL_STARTS[1:], self._closeness.surprise(left, right))
-        if self._source.form == "place":  # the same point is only the nearest of all
-            return levels
-        return np.where(self._closeness.agree(left, right), _AGREEING, levels)
+        levels = np.full(len(left), _AGREEING)
+        is_place = self._source.form == "place"  # the same point is only the nearest of all
+        differ = is_place | ~self._closeness.agree(left, right)
+        levels[differ] = np.searchsorted(_LEVEL_STARTS[1:], self._closeness.surprise(left[differ], right[differ]))
+        return levels
 
 
 def _name(source: Field, target: Field) -> str:

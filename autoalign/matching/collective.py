@@ -7,11 +7,12 @@ import numpy as np
 
 from autoalign.comparing.protocol import Evidence, Family
 from autoalign.comparing.table import Table
-from autoalign.core.arrays import Floats, Ints, group_max, mask_of, rank_within
+from autoalign.core.arrays import Floats, Ints, Mask, group_max, mask_of, rank_within
 from autoalign.core.candidates import Candidates
 from autoalign.core.pairs import Beliefs, Pairs
 from autoalign.matching.cardinality import find_further_partners
 from autoalign.matching.choosing import clear_winners, likeliest
+from autoalign.parallel import in_threads
 from autoalign.progress import stage
 from autoalign.scoring.decisions import lesson
 from autoalign.scoring.propagation import propagate
@@ -133,12 +134,15 @@ class Matcher:
     def _prune(self) -> None:
         """Keep each node's best on the evidence, and its best among those that it could really get."""
         pairs, odds = self._table.pairs, self._scores.odds
-        kept = odds.probability > 0.1
-        for end, offer in zip(pairs.ends, (odds.for_source, odds.for_target), strict=True):
-            in_play = np.flatnonzero(offer > _IN_PLAY)
+
+        def kept_by(side: int) -> Mask:
+            end, offer = pairs.ends[side], (odds.for_source, odds.for_target)[side]
+            kept, in_play = rank_within(end, self._scores.log_odds) < _ALWAYS_KEPT, np.flatnonzero(offer > _IN_PLAY)
             kept[in_play[rank_within(end[in_play], offer[in_play]) < _MOST_KEPT]] = True
-            kept |= rank_within(end, self._scores.log_odds) < _ALWAYS_KEPT
-        self._table.keep(kept)
+            return kept
+
+        by_source, by_target = in_threads(kept_by, (0, 1))
+        self._table.keep(np.flatnonzero(by_source | by_target | (odds.probability > 0.1)))
 
     def _rank_among_rivals(self, extra: Table) -> tuple[Floats, Floats]:
         """The score and the probability of pairs that took no part in the matching."""
