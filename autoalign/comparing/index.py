@@ -11,11 +11,11 @@ class Index:
 
     def __init__(self, node: Ints, column: Ints, nodes: int) -> None:
         keys = node.astype(np.int64) << 32 | column
-        self.order = np.argsort(keys, kind="stable")
-        self.starts = run_starts(keys[self.order])
-        self.sizes = np.diff(self.starts, append=len(keys))
+        self.order = np.argsort(keys, kind="stable").astype(np.int32)
+        self.starts = run_starts(keys[self.order]).astype(np.int32)
+        self.sizes = np.diff(self.starts, append=np.int32(len(keys)))
         self.first = self.order[self.starts]  # one item of each group
-        self.keys, self.node, self.column = keys[self.first], node[self.first], column[self.first]
+        self.keys, self.node, self.column = keys[self.first], node[self.first], column[self.first].astype(np.int32)
         self.counts = np.bincount(self.node, minlength=nodes)
         self.offsets = np.cumsum(self.counts) - self.counts
 

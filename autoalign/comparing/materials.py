@@ -8,8 +8,7 @@ from scipy.sparse import csr_array
 
 from autoalign.comparing.overlap import Overlap
 from autoalign.comparing.words import word_features
-from autoalign.core.arrays import Floats
-from autoalign.core.dense import Encoder
+from autoalign.core.dense import Encoder, Vectors
 from autoalign.core.sparse import ngrams, tfidf
 from autoalign.describing.entities import Entities
 from autoalign.describing.pictures import Pictures
@@ -23,7 +22,7 @@ class Materials:
     source: Entities
     target: Entities
     type_pairs: Sequence[TermPair]
-    embedding: Callable[[], tuple[Floats, Floats]]  # it waits for the training
+    embedding: Callable[[], tuple[Vectors, Vectors]]  # it waits for the training
     encoder: Encoder | None
     pictures: tuple[Pictures, Pictures] | None
 

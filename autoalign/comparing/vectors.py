@@ -9,7 +9,7 @@ from autoalign.comparing.features import CANDIDATES
 from autoalign.comparing.items import best_pair
 from autoalign.comparing.protocol import FittedEvidence
 from autoalign.core.arrays import Floats, Ints
-from autoalign.core.dense import EXACT_UP_TO, nearest, paired
+from autoalign.core.dense import EXACT_UP_TO, Vectors, nearest, paired
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import cosines
 from autoalign.describing.entities import Entities
@@ -20,7 +20,7 @@ _EXACT_UP_TO = 7e7  # comparisons. What a rougher search misses is found in late
 class VectorEvidence(FittedEvidence):
     """The cosine of unit vectors, one for each node. A node that has none has a row of zeros."""
 
-    _vectors: tuple[Floats, ...] = ()  # the source's and the target's, once there are any
+    _vectors: tuple[Vectors, ...] = ()  # the source's and the target's, once there are any
 
     def score(self, pairs: Pairs) -> Floats:
         if not self._vectors:
@@ -59,7 +59,7 @@ class NameVectorEvidence(VectorEvidence):
 
 
 def nearest_both_ways(
-    source: Floats, target: Floats, sources: Ints, targets: Ints, exact_up_to: float = EXACT_UP_TO
+    source: Vectors, target: Vectors, sources: Ints, targets: Ints, exact_up_to: float = EXACT_UP_TO
 ) -> Pairs:
     left, right = source[sources], target[targets]
     rows, columns = nearest(left, right, CANDIDATES, exact_up_to=exact_up_to)

@@ -5,13 +5,17 @@ The search is NumPy's own matrix product. faiss crashes beside PyTorch on macOS,
 
 import math
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from autoalign.core.arrays import Floats, Ints, blocks, incidence
 from autoalign.parallel import even_blocks, in_threads
 
+Vectors = NDArray[Any]  # floats, or what `as_bytes` makes of them
+
+_BYTE = 127
 EXACT_UP_TO = 2e9  # comparisons; above this, only the nearest clusters are searched
 _PROBES = 12
 _SAMPLE_A_CLUSTER, _CLUSTERING_ROUNDS = 30, 3
@@ -32,22 +36,34 @@ def unit_vectors(vectors: Floats) -> Floats:
     return (vectors / np.sqrt(np.vecdot(vectors, vectors))[:, None].clip(1e-12)).astype(np.float32, copy=False)
 
 
-def paired(source: Floats, target: Floats, rows: Ints, columns: Ints) -> Floats:
+def as_bytes(vectors: Floats) -> Vectors:
+    """Unit vectors in a quarter of the memory. Their cosines err by about 0.003."""
+    packed = np.empty(vectors.shape, np.int8)
+    for block in blocks(len(vectors), 1 << 12):
+        packed[block] = np.rint(vectors[block] * _BYTE)
+    return packed
+
+
+def _as_floats(vectors: Vectors) -> Floats:
+    return vectors * np.float32(1 / _BYTE) if vectors.dtype == np.int8 else vectors
+
+
+def paired(source: Vectors, target: Vectors, rows: Ints, columns: Ints) -> Floats:
     """The dot product of each pair of rows."""
     scores = np.empty(len(rows), np.float32)
     for block in blocks(len(rows), 1 << 9):
-        scores[block] = np.vecdot(source.take(rows[block], 0), target.take(columns[block], 0))
+        scores[block] = np.vecdot(_as_floats(source.take(rows[block], 0)), _as_floats(target.take(columns[block], 0)))
     return scores
 
 
 def nearest(
-    queries: Floats, items: Floats, k: int, metric: str = "dot", exact_up_to: float = EXACT_UP_TO
+    queries: Vectors, items: Vectors, k: int, metric: str = "dot", exact_up_to: float = EXACT_UP_TO
 ) -> tuple[Ints, Ints]:
     """The k nearest items to each query, as (query, item), best first. `metric` may be euclidean or manhattan."""
     if not len(queries) or not len(items):
         return np.zeros(0, np.int64), np.zeros(0, np.int64)
     search = _search_all if len(queries) * len(items) <= exact_up_to else _search_clusters
-    scores, found = search(queries, items, min(k, len(items)), metric)
+    scores, found = search(_as_floats(queries), _as_floats(items), min(k, len(items)), metric)
     rows, places = np.nonzero(np.isfinite(scores))
     return rows, found[rows, places]
 

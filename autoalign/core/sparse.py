@@ -53,7 +53,7 @@ def _distinct_ngrams(folded: Sequence[str], n: int) -> tuple[Ints, Ints]:
         codes = codes * LETTERS + letters[offset : offset + count]
     whole = (owner[:count] == owner[n - 1 :]) & (codes > 0)
     held = distinct((owner[:count] << 32 | codes)[whole])
-    return np.bincount(held >> 32, minlength=len(folded)), held.astype(np.int32)
+    return np.bincount(held >> 32, minlength=len(folded)), held.astype(np.min_scalar_type(LETTERS**n))
 
 
 def bags(*sides: Iterable[Sequence[str]]) -> list[csr_array]:
@@ -78,7 +78,9 @@ def _numbered(rows: Iterable[Sequence[str]], table: dict[str, int]) -> tuple[Int
 def _ones(counts: Ints, columns: Ints, width: int) -> csr_array:
     """A matrix with a one in each of the `columns`, of which each row has the next `counts`."""
     starts = np.append(0, np.cumsum(counts)).astype(get_index_dtype(maxval=len(columns)))
-    matrix = csr_array((np.ones(len(columns), np.float32), columns, starts), shape=(len(counts), width))
+    matrix = csr_array(
+        (np.ones(len(columns), np.float32), columns.astype(np.int32, copy=False), starts), shape=(len(counts), width)
+    )
     matrix.sum_duplicates()
     matrix.data[:] = 1
     return matrix

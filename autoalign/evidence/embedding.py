@@ -5,6 +5,7 @@ from collections.abc import Callable
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.vectors import VectorEvidence
 from autoalign.core.arrays import Floats, Ints
+from autoalign.core.dense import Vectors
 from autoalign.core.pairs import Pairs
 
 _MOST_COMPARISONS = 3e7
@@ -18,7 +19,7 @@ class EmbeddingEvidence(VectorEvidence):
     name, weight, neutral = "embedding", 1.2, 0.3
     spelled = True
 
-    def __init__(self, trained: Callable[[], tuple[Floats, Floats]]) -> None:
+    def __init__(self, trained: Callable[[], tuple[Vectors, Vectors]]) -> None:
         self._trained = trained
 
     def score(self, pairs: Pairs) -> Floats:

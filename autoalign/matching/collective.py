@@ -25,9 +25,12 @@ _CAUTIOUS_ROUNDS, _CAUTION = 4, 1.2  # an early mistake would gather its neighbo
 _SETTLED, _STEADY = 0.95, 0.002
 _MOST_DECOYS = 4000
 _ALWAYS_KEPT, _MOST_KEPT, _IN_PLAY = 3, 8, -6.0
+_TOO_MANY_TO_FIT = 1_000_000  # pairs; the fit takes the most memory of a run, so the hopeless ones go first
 
 
 class Matcher:
+    _scores: Scores  # of the last round
+
     def __init__(self, task: Task, evidence: Sequence[Evidence | Family]) -> None:
         self._task, self._evidence = task, list(evidence)
         self._table, self._scorer = Table(), Scorer(task)
@@ -78,7 +81,8 @@ class Matcher:
         """Let the evidence learn from the last round, propose candidates and score them."""
         table, earlier = self._table, self._table.evidence
         if self._rounds:
-            self._prune()
+            self._prune(self._scores)
+            del self._scores  # they are of the rows before the pruning, and take much memory
         families = (given.members(self._beliefs) if isinstance(given, Family) else [given] for given in self._evidence)
         table.use([kind for members in families for kind in members])
         has_news = self._rounds > 0 or len(self.rules.accepted) > 0
@@ -97,6 +101,8 @@ class Matcher:
 
     def _score(self) -> None:
         table, scorer = self._table, self._scorer
+        if self._rounds and len(table.pairs) > _TOO_MANY_TO_FIT:
+            self._prune(scorer.score(table, scorer.amounts(table)))
         amounts = scorer.amounts(table)
         scores = scorer.score(table, amounts)
         if self._rounds == 1 and self._task.rules.many_partners is None:
@@ -131,13 +137,13 @@ class Matcher:
         tickets = (self._lottery[settled.source] + self._lottery[settled.target]) % 1
         return self.rules.open_nodes(self.rules.matchable, settled[np.argsort(tickets)[_MOST_DECOYS:]])
 
-    def _prune(self) -> None:
+    def _prune(self, scores: Scores) -> None:
         """Keep each node's best on the evidence, and its best among those that it could really get."""
-        pairs, odds = self._table.pairs, self._scores.odds
+        pairs, odds = self._table.pairs, scores.odds
 
         def kept_by(side: int) -> Mask:
             end, offer = pairs.ends[side], (odds.for_source, odds.for_target)[side]
-            kept, in_play = rank_within(end, self._scores.log_odds) < _ALWAYS_KEPT, np.flatnonzero(offer > _IN_PLAY)
+            kept, in_play = rank_within(end, scores.log_odds) < _ALWAYS_KEPT, np.flatnonzero(offer > _IN_PLAY)
             kept[in_play[rank_within(end[in_play], offer[in_play]) < _MOST_KEPT]] = True
             return kept
 

@@ -6,12 +6,10 @@ from functools import partial
 from threading import Lock
 
 from autoalign.background import in_background
-from autoalign.core.arrays import Floats
+from autoalign.core.dense import Vectors, as_bytes
 from autoalign.neural.training_set import TrainingSet, training_set
 from autoalign.parallel import CORES
 from autoalign.task import Task
-
-Vectors = tuple[Floats, Floats]
 
 _OWN_SETTINGS = {"value_encoder", "aggregation", "transitivity", "dimensions", "epochs"}
 _TRIPLES_WORTH_A_PROCESS = 30_000
@@ -29,8 +27,8 @@ class Embedding(ExitStack):
     def __init__(self, task: Task) -> None:
         super().__init__()
         self._task, self._lock = task, Lock()
-        self._vectors: Vectors | None = None
-        self._obtain: Callable[[], Vectors] = lambda: _train(training_set(task))
+        self._vectors: tuple[Vectors, Vectors] | None = None
+        self._obtain: Callable[[], tuple[Vectors, Vectors]] = lambda: _train(training_set(task))
 
     def start(self) -> None:
         """Train beside the next stages if that is worth a process, and otherwise now."""
@@ -39,13 +37,14 @@ class Embedding(ExitStack):
         else:
             self()
 
-    def __call__(self) -> Vectors:
+    def __call__(self) -> tuple[Vectors, Vectors]:
         with self._lock:
             self._vectors = self._vectors or self._obtain()
             return self._vectors
 
 
-def _train(training: TrainingSet) -> Vectors:
+def _train(training: TrainingSet) -> tuple[Vectors, Vectors]:
     from autoalign.neural.methods import embed
 
-    return embed(training)
+    source, target = embed(training)
+    return as_bytes(source), as_bytes(target)
