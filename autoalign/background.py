@@ -25,7 +25,7 @@ _log = logging.getLogger("autoalign")
 
 @contextmanager
 def in_background(call: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
-    """Starts the call, and gives a function that waits for its result. Only one thread may wait at a time.
+    """Starts the call, and gives a function that waits for its result.
 
     A call that fails there is made again here, so that its error is raised as any other is.
     """

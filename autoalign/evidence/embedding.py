@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.vectors import VectorEvidence
-from autoalign.core.arrays import Floats, Ints
+from autoalign.core.arrays import Ints
 from autoalign.core.dense import Vectors
-from autoalign.core.pairs import Pairs
+from autoalign.core.pairs import Beliefs, Pairs
 
 _MOST_COMPARISONS = 3e7
 
@@ -22,9 +22,10 @@ class EmbeddingEvidence(VectorEvidence):
     def __init__(self, trained: Callable[[], tuple[Vectors, Vectors]]) -> None:
         self._trained = trained
 
-    def score(self, pairs: Pairs) -> Floats:
-        self._vectors = self._trained()
-        return super().score(pairs)
+    def update(self, beliefs: Beliefs) -> bool:
+        """Large graphs have their first round without it, while it is still being trained."""
+        is_new, self._vectors = not self._vectors, self._trained()
+        return is_new
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
         # Sparse searches find nearly the same pairs far sooner, so this one waits until few nodes are left.

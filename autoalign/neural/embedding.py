@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
-from threading import Lock
 
 from autoalign.background import in_background
 from autoalign.core.dense import Vectors, as_bytes
@@ -26,7 +25,7 @@ class Embedding(ExitStack):
 
     def __init__(self, task: Task) -> None:
         super().__init__()
-        self._task, self._lock = task, Lock()
+        self._task = task
         self._vectors: tuple[Vectors, Vectors] | None = None
         self._obtain: Callable[[], tuple[Vectors, Vectors]] = lambda: _train(training_set(task))
 
@@ -38,9 +37,8 @@ class Embedding(ExitStack):
             self()
 
     def __call__(self) -> tuple[Vectors, Vectors]:
-        with self._lock:
-            self._vectors = self._vectors or self._obtain()
-            return self._vectors
+        self._vectors = self._vectors or self._obtain()
+        return self._vectors
 
 
 def _train(training: TrainingSet) -> tuple[Vectors, Vectors]:
