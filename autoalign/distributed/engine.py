@@ -27,7 +27,7 @@ from autoalign.scoring.confidence import MORE_LIKELY_THAN_NOT, threshold_for
 from autoalign.settings import Settings
 
 _STATEMENTS_IN_A_PART = 400_000
-_LARGEST_DEFAULT, _SMALLEST_DEFAULT = 100_000, 1000
+_LARGEST_DEFAULT, _SMALLEST_DEFAULT = 80_000, 1000
 _FIRST_CORE, _LATER_CORE = 0.8, 0.5  # of a shard; a rim is worth more once it has links
 _SURE = 0.9
 _MOST_PASSES, _LEAST_GAIN = 5, 0.02
@@ -74,19 +74,21 @@ def _link(inputs: Inputs, graphs: Survey, shard_size: int, space: Workspace) -> 
         return align_shards("Aligning", inputs, graphs.entity, whole(graphs), links, space), [1]
     passes: list[int] = []
     while True:
-        core_size = int(shard_size * (_LATER_CORE if passes else _FIRST_CORE))
+        core_share = _LATER_CORE if passes else _FIRST_CORE
         with space.scratch() as scratch:
             likely = ends(links.filter(pl.col("confidence") >= MORE_LIKELY_THAN_NOT))
-            shards = cut(graphs, likely, is_free, is_due, core_size, shard_size, scratch)
+            shards = cut(graphs, likely, is_free, is_due, shard_size, core_share, scratch)
             passes.append(shards.shards.shape[1])
             found = align_shards(f"Aligning, pass {len(passes)}", inputs, graphs.entity, shards, _sure(links), scratch)
-        links = _settled(links, found, is_judged=shards.core[shards.group] >= 0)
+        core = shards.core[shards.group]
+        links = _settled(links, found, is_judged=core >= 0)
 
         was_free, is_free = is_free, ~mask_of(ends(_sure(links)).ravel(), count)
         gain = np.count_nonzero(was_free) - np.count_nonzero(is_free)
         if len(passes) == _MOST_PASSES or gain <= _LEAST_GAIN * np.count_nonzero(~is_free):
             return links, passes
-        neighbours = workers.run("Following links", _neighbours, graphs.edges.parts, graphs.edges, was_free & ~is_free)
+        is_new = was_free & ~is_free
+        neighbours = workers.run("Following links", _across_cuts, graphs.edges.parts, graphs.edges, is_new, core)
         is_due = is_free & mask_of(np.concatenate(neighbours), count)
         if not is_due.any():
             return links, passes
@@ -108,9 +110,10 @@ def _sure(links: pl.DataFrame) -> pl.DataFrame:
     return links.filter(pl.col("confidence") >= _SURE)
 
 
-def _neighbours(part: int, edges: Spread, of: Mask) -> Ints:
+def _across_cuts(part: int, edges: Spread, is_new: Mask, core: Ints) -> Ints:
+    """The entities with a neighbour that another shard has just linked."""
     entity, other = edges.read(part).to_numpy().T
-    return np.unique(entity[of[other]])
+    return np.unique(entity[is_new[other] & (core[entity] != core[other])])
 
 
 def _default_size(chunks: list[Chunk], sides: Ints) -> int:

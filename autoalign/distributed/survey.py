@@ -26,6 +26,7 @@ _KEYS = pl.Schema({"node": pl.Int32, "text": pl.String})
 class Survey:
     entity: Ints  # of each node
     sides: Ints  # of each entity
+    degrees: Ints  # how many neighbours each has
     namesakes: Ints  # rows of two entities with one name or identifier, those of the rarest first
     keys: Spread  # node, key: hashes of names, values and words
     edges: Spread  # entity, other, in both directions
@@ -49,7 +50,10 @@ def survey(inputs: Inputs, holders: Ints, piece_size: int, space: Workspace) -> 
         namesakes = pl.concat(run("Finding namesakes", _namesakes, names.parts, names, entity))
     entity_sides = np.zeros(entity.max() + 1, np.int8)
     entity_sides[entity] = sides
-    return Survey(entity, entity_sides, namesakes.sort(pl.all()).drop("bearers", "key").to_numpy(), keys, edges)
+    degrees = np.zeros(len(entity_sides), np.int32)
+    for counted in run("Counting neighbours", _degrees, edges.parts, edges):
+        degrees[counted[:, 0]] = counted[:, 1]
+    return Survey(entity, entity_sides, degrees, namesakes.sort(pl.all()).drop("bearers", "key").to_numpy(), keys, edges)
 
 
 def _describe(
@@ -115,6 +119,10 @@ def _join_entities(part: int, arcs: Spread, entity: Ints, edges: Spread) -> None
     ends = entity[arcs.read(part).to_numpy()]
     ends = ends[ends[:, 0] != ends[:, 1]]
     edges.write(part, pl.DataFrame(np.concatenate([ends, ends[:, ::-1]]), ["entity", "other"], orient="row"), "entity")
+
+
+def _degrees(part: int, edges: Spread) -> Ints:
+    return edges.read(part).unique().group_by("entity").len().to_numpy()
 
 
 def _namesakes(part: int, names: Spread, entity: Ints) -> pl.DataFrame:
