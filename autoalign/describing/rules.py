@@ -33,6 +33,7 @@ class Rules:
     accepted: Pairs
     rejected: Pairs
     agreements: tuple[Agreement, ...] = ()
+    share: float = 1.0  # of the whole graphs, where these are a shard
 
     def allow(self, pairs: Pairs) -> Mask:
         """Which of the pairs are open to question: the user has decided neither them nor their ends."""

@@ -34,7 +34,7 @@ class Scorer:
             2 * (side.is_term & side.linkable).sum() > side.linkable.sum() for side in (task.source, task.target)
         )
         self._coincidence = Coincidence(whole_names, self.namesakes, among_terms)
-        size = max(nodes.sum() + 1 for nodes in task.rules.matchable)
+        size = max(nodes.sum() + 1 for nodes in task.rules.matchable) / task.rules.share
         self._default_prior = constants.PRIOR_OF_ONE_ENTITY + constants.PRIOR_FOR_EACH_LOG_SIZE * float(np.log(size))
         self._prior = self._default_prior
         self._factors: dict[str, tuple[float, float]] = {}
