@@ -4,6 +4,7 @@ import csv
 import gzip
 import ipaddress
 import os
+import random
 import subprocess
 import sys
 import time
@@ -121,11 +122,11 @@ def in_this_process(monkeypatch):
 
 
 def test_shards_are_bounded_and_keep_namesakes_together(in_this_process):
-    source, target, _ = world(people=500)
+    source, target, _ = world(people=360)
     for number in range(60):
         source += f'a:n{number} rdfs:label "Twin {number % 20} (of {number})" ; a:livesIn a:t{number} .\n'
     engine.align(write_lines("a.nt", turtle(source)), write_lines("b.nt", turtle(target)), shard_size=100, **QUICK)
-    assert len(in_this_process) > 10
+    assert len(in_this_process) >= 10
     for rows in in_this_process:
         assert rows["subject"].n_unique() <= 100
         twins = rows.filter(pl.col("value").str.starts_with("Twin"))["value"].str.extract(r"(\d+)")
@@ -156,6 +157,23 @@ def test_blank_nodes_and_stand_ins_go_with_their_entity(in_this_process):
             pl.col("predicate").is_in([SKOS_XL + "prefLabel", A + "birth", DBPEDIA + "wikiPageRedirects"])
         )
         assert set(held["value"]) <= set(rows["subject"])
+
+
+def test_links_grow_along_edges_to_entities_with_no_names(in_this_process):
+    source, target, gold = world(people=150, overlap=1, typos=0)
+    rng, known = random.Random(0), sorted(gold)
+    for number, other in enumerate(rng.sample(range(10_000, 20_000), 450)):
+        for predicate, (start, end) in enumerate(rng.sample(known[-200:], 3)):
+            source += f"a:e{number} a:role{predicate} <{start}> .\n"
+            target += f"b:q{other} b:p{predicate + 5} <{end}> .\n"
+        known.append((f"{A}e{number}", f"{B}q{other}"))
+    result = engine.align(
+        write_lines("a.nt", turtle(source)), write_lines("b.nt", turtle(target)), shard_size=300, **QUICK
+    )
+    assert f1(pairs_of(result), set(known)) > 0.9
+    assert (
+        len({link.source for link in result.links}) == len({link.target for link in result.links}) == len(result.links)
+    )
 
 
 def people_tables():

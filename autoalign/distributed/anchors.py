@@ -10,7 +10,7 @@ from autoalign.distributed.workers import run
 
 WHOLE = 10_000  # weights are whole numbers, so that the order of a sum leaves no trace
 
-_ROUNDS = 2
+_ROUNDS = 3
 _MOST_PAIRS = 64  # that a rare key gives
 _MOST_COMBINED = 4  # common keys of one entity
 _MOST_OFFERS = 3

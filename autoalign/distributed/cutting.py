@@ -17,7 +17,7 @@ from autoalign.distributed.survey import Survey
 from autoalign.distributed.workers import run
 
 _GROUPS_IN_A_CORE = 4  # at least
-_STRONGEST_OFFER = WHOLE // 4  # as a tie; like an edge between two entities with four neighbours
+_STRONGEST_OFFER = WHOLE // 8  # as a tie; like an edge between two entities with eight neighbours each
 
 
 @dataclass(frozen=True, eq=False)

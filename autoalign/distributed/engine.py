@@ -63,7 +63,7 @@ def align(
         for side, name in enumerate(("source", "target"))
     ]
     notes.append(f"Shards of at most {shard_size:,} entities a side, in each pass: {', '.join(map(str, passes))}.")
-    return ShardedAlignment(links.drop("start", "end"), threshold, notes, all_files)
+    return ShardedAlignment(links, threshold, notes, all_files)
 
 
 def _link(inputs: Inputs, graphs: Survey, shard_size: int, space: Workspace) -> tuple[pl.DataFrame, list[int]]:
@@ -80,14 +80,13 @@ def _link(inputs: Inputs, graphs: Survey, shard_size: int, space: Workspace) -> 
             shards = cut(graphs, likely, is_free, is_due, shard_size, core_share, scratch)
             passes.append(shards.shards.shape[1])
             found = align_shards(f"Aligning, pass {len(passes)}", inputs, graphs.entity, shards, _sure(links), scratch)
-        core = shards.core[shards.group]
-        links = _settled(links, found, is_judged=core >= 0)
+        links = found if len(passes) == 1 else _settled(links, found, count)
 
         was_free, is_free = is_free, ~mask_of(ends(_sure(links)).ravel(), count)
         gain = np.count_nonzero(was_free) - np.count_nonzero(is_free)
         if len(passes) == _MOST_PASSES or gain <= _LEAST_GAIN * np.count_nonzero(~is_free):
             return links, passes
-        is_new = was_free & ~is_free
+        is_new, core = was_free & ~is_free, shards.core[shards.group]
         neighbours = workers.run("Following links", _across_cuts, graphs.edges.parts, graphs.edges, is_new, core)
         is_due = is_free & mask_of(np.concatenate(neighbours), count)
         if not is_due.any():
@@ -97,13 +96,19 @@ def _link(inputs: Inputs, graphs: Survey, shard_size: int, space: Workspace) -> 
         is_due[linked[: int(_RETRIED_FOR_EACH_DUE * is_due.sum() / 2)]] = True
 
 
-def _settled(earlier: pl.DataFrame, found: pl.DataFrame, is_judged: Mask) -> pl.DataFrame:
-    """A sure link stands against all later claims on its ends. Any other gives way to the later verdict."""
-    start, end = ends(earlier).T
-    standing = earlier.filter((pl.col("confidence") >= _SURE) | pl.Series(~is_judged[start] & ~is_judged[end]))
-    is_taken = mask_of(ends(standing).ravel(), len(is_judged))
-    start, end = ends(found).T
-    return pl.concat([standing, found.filter(~is_taken[start] & ~is_taken[end])])
+def _settled(earlier: pl.DataFrame, found: pl.DataFrame, count: int) -> pl.DataFrame:
+    """A sure link stands against later claims on its ends. Any other gives way.
+
+    Later shards are no fair sample, and misjudge how often names agree by chance. So their links need neighbours too.
+    """
+
+    def clear_of(links: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
+        is_taken = mask_of(ends(others).ravel(), count)
+        start, end = ends(links).T
+        return links.filter(~is_taken[start] & ~is_taken[end])
+
+    added = clear_of(found.filter("has_linked_neighbours"), _sure(earlier))
+    return pl.concat([clear_of(earlier, added), added])
 
 
 def _sure(links: pl.DataFrame) -> pl.DataFrame:

@@ -1,11 +1,12 @@
 """Runs the ordinary pipeline on each shard of a cut."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import polars as pl
 
-from autoalign.core.arrays import Ints
+from autoalign.core.arrays import Ints, Mask, incidence
 from autoalign.core.pairs import Pairs
 from autoalign.describing.rules import make_rules
 from autoalign.distributed.cutting import Cut
@@ -14,11 +15,20 @@ from autoalign.distributed.spread import Spread, Workspace
 from autoalign.distributed.workers import run
 from autoalign.pipeline import align_entities
 from autoalign.preparing import open_models
+from autoalign.result.alignment import Alignment
 
-_TEXTS = ("source", "target", "relation", "source_label", "target_label")
-NO_LINKS = pl.DataFrame(
-    schema=dict.fromkeys(_TEXTS, pl.String) | {"confidence": pl.Float64, "start": pl.Int32, "end": pl.Int32}
+_OF_A_LINK = pl.Schema(
+    {
+        "source": pl.String,
+        "target": pl.String,
+        "confidence": pl.Float64,
+        "relation": pl.String,
+        "source_label": pl.String,
+        "target_label": pl.String,
+        "has_linked_neighbours": pl.Boolean,
+    }
 )
+NO_LINKS = pl.DataFrame(schema=_OF_A_LINK).hstack(pl.DataFrame(schema={"start": pl.Int32, "end": pl.Int32}))
 
 _open_once = cache(open_models)
 
@@ -38,33 +48,41 @@ def align_shards(
     known = space.spread(len(statements.parts))
     in_rims = sure[row].select("source", "target").with_columns(shard=shard).filter(cut.core[start[row]] != shard)
     known.write(0, in_rims, by="shard")
-    return pl.concat(run(name, _align, statements.parts, inputs, statements, known, entity, cut.core[cut.group]))
+    shares = (cut.shards.T @ np.bincount(cut.group) / len(cut.group)).tolist()
+    return pl.concat(run(name, _align, enumerate(shares), inputs, statements, known, entity, cut.core[cut.group]))
 
 
-def _align(shard: int, inputs: Inputs, statements: Spread, known: Spread, entity: Ints, core: Ints) -> pl.DataFrame:
-    rows, settings = statements.read(shard), inputs.settings
+def _align(
+    job: tuple[int, float], inputs: Inputs, statements: Spread, known: Spread, entity: Ints, core: Ints
+) -> pl.DataFrame:
+    (shard, share), settings = job, inputs.settings
+    rows, given = statements.read(shard), known.read(shard)
     if rows["side"].n_unique() < 2:
         return NO_LINKS
     source, target = (inputs.described(side_of(rows, side), side) for side in (0, 1))
     del rows
-    given = known.read(shard)
     accepted = Pairs(source.nodes_of(given["source"]), target.nodes_of(given["target"]))
     accepted = accepted[(accepted.source >= 0) & (accepted.target >= 0)]
-    rules = make_rules(source, target, settings, accepted, Pairs())
+    rules = replace(make_rules(source, target, settings, accepted, Pairs()), share=share)
     result = align_entities(source, target, rules, settings, _open_once(settings, None))
 
-    found = [
-        (
-            link.source,
-            link.target,
-            link.relation,
-            source.name_of(link.source),
-            target.name_of(link.target),
-            link.confidence,
-        )
-        for link in result.above(min(result.threshold, settings.threshold or 1)).links
-    ]
-    links = pl.DataFrame(found, NO_LINKS.drop("start", "end").schema, orient="row")
+    links = _rows(result if settings.threshold is None else result.above(min(result.threshold, settings.threshold)))
     start, end = (entity[inputs.nodes.numbers(links[name], side)] for side, name in enumerate(("source", "target")))
     # The rim lacks some of its neighbours and rivals. So each entity is judged in one shard, and no claims collide.
-    return links.with_columns(start=start, end=end).filter(np.logical_and(core[start] == shard, core[end] == shard))
+    return links.with_columns(start=start, end=end).filter((core[start] == shard) & (core[end] == shard))
+
+
+def _rows(result: Alignment) -> pl.DataFrame:
+    rows = []
+    for link, has_neighbours in zip(result.links, _have_linked_neighbours(result).tolist(), strict=True):
+        labels = result.source.name_of(link.source), result.target.name_of(link.target)
+        rows.append((link.source, link.target, link.confidence, link.relation, *labels, has_neighbours))
+    return pl.DataFrame(rows, _OF_A_LINK, orient="row")
+
+
+def _have_linked_neighbours(result: Alignment) -> Mask:
+    """For each link, whether another joins a neighbour of its source to one of its target."""
+    source, target, links = result.source, result.target, result.candidates.pairs[result.linked_rows]
+    partners = incidence(links.source, links.target, (source.size, target.size))
+    shared: Ints = ((source.adjacent[links.source] @ partners) * target.adjacent[links.target]).sum(axis=1)
+    return shared > 0

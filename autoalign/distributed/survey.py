@@ -53,7 +53,9 @@ def survey(inputs: Inputs, holders: Ints, piece_size: int, space: Workspace) -> 
     degrees = np.zeros(len(entity_sides), np.int32)
     for counted in run("Counting neighbours", _degrees, edges.parts, edges):
         degrees[counted[:, 0]] = counted[:, 1]
-    return Survey(entity, entity_sides, degrees, namesakes.sort(pl.all()).drop("bearers", "key").to_numpy(), keys, edges)
+    return Survey(
+        entity, entity_sides, degrees, namesakes.sort(pl.all()).drop("bearers", "key").to_numpy(), keys, edges
+    )
 
 
 def _describe(
