@@ -1,0 +1,61 @@
+"""Whether what one name adds, as "Salem, Oregon" does, is among the other entity's neighbours and values."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from autoalign.comparing.materials import Materials
+from autoalign.comparing.protocol import FittedEvidence
+from autoalign.core.arrays import Floats, Ints, incidence
+from autoalign.core.pairs import Pairs
+from autoalign.core.sparse import bags, cosines, rarity, unit_rows, weigh
+from autoalign.core.text import fold, qualifier
+from autoalign.describing.entities import Entities
+from autoalign.describing.namesakes import find_namesakes
+from autoalign.describing.predicates import LONGEST_NAME
+
+
+def make(materials: Materials) -> "QualifierEvidence":
+    return QualifierEvidence(materials.source, materials.target)
+
+
+class QualifierEvidence(FittedEvidence):
+    """The score is the share of the qualifier that is found, with rare words counting most."""
+
+    name, weight, neutral = "qualifiers", 6.0, 0.1
+
+    def __init__(self, source: Entities, target: Entities) -> None:
+        self._namesakes = find_namesakes(source, target, with_qualifiers=False)
+        words = bags(*_texts(source), *_texts(target))
+        self._source, self._target = _Side(source, *words[:3]), _Side(target, *words[3:])
+
+    def score(self, pairs: Pairs) -> Floats:
+        scores = np.full(len(pairs), np.nan, np.float32)
+        alike = self._namesakes.alike(pairs)
+        sources, targets = pairs[alike].ends
+        in_target = _found(self._source, self._target, sources, targets)
+        scores[alike] = np.fmax(in_target, _found(self._target, self._source, targets, sources))
+        return scores
+
+
+class _Side:
+    """Words, with a row for each node."""
+
+    def __init__(self, side: Entities, added: csr_array, of_names: csr_array, of_values: csr_array) -> None:
+        self.added = unit_rows(weigh(added, rarity(added, of_names))).power(2)  # each row adds up to one
+        self.is_qualified = np.diff(added.indptr) > 0
+        attributes = side.graph.attributes
+        holder, _, value = attributes[~side.graph.using(attributes, side.names.origins)].T
+        holds = incidence(holder, value, (side.size, len(side.graph.values)))
+        self.around = (side.adjacent @ of_names + holds @ of_values).sign()
+
+
+def _found(one: _Side, other: _Side, nodes: Ints, others: Ints) -> Floats:
+    """Where both have a qualifier, their names are compared whole by other evidence."""
+    return np.where(other.is_qualified[others], np.nan, cosines(one.added, other.around, nodes, others))
+
+
+def _texts(side: Entities) -> list[list[list[str]]]:
+    """The words of each node's qualifier, of each node's name without it, and of each short value."""
+    added = [fold(qualifier(name)) for name in side.names.best_of(side.names.text)]
+    values = [keys[0] if keys and len(keys[0]) <= LONGEST_NAME else "" for keys in side.value_keys]
+    return [[text.split() for text in texts] for texts in (added, side.names.best_of(side.names.short), values)]
