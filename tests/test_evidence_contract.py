@@ -35,10 +35,11 @@ def rich_world():
     for lines, side in ((source, "a"), (target, "b")):
         lines.append(f"{side}:e900 owl:disjointWith {side}:e901 .")
         lines += [f'{side}:e{800 + n} a {side}:e901 ; rdfs:label "{stems[n]}ton" .' for n in range(TOWNS)]
+        lines.append(f"{side}:e902 rdfs:domain {side}:e900 . {side}:e903 rdfs:domain {side}:e901 .")
     for n in range(PEOPLE):
         parts, year, town, remark = rng.sample(stems, 2), 1800 + rng.randrange(200), rng.randrange(TOWNS), word(rng)
         name = " ".join(parts)
-        other = [" ".join(map(renamed.get, parts)), name.translate(CYRILLIC), name][n % 3]
+        other = [" ".join(map(renamed.get, parts)), name.translate(CYRILLIC), f"{name}, {stems[town]}ton"][n % 3]
         for lines, side, label in ((source, "a", name), (target, "b", other)):
             lines.append(
                 f'{side}:e{n} a {side}:e900 ; rdfs:label "{label}" ; {side}:year {year} ;'
@@ -52,7 +53,7 @@ def rich_world():
 def run():
     settings = Settings()
     sides = describe_pair(*read_pair(*rich_world(), settings), settings)
-    numbers = [*range(PEOPLE), *range(800, 800 + TOWNS), 900, 901]
+    numbers = [*range(PEOPLE), *range(800, 800 + TOWNS), *range(900, 904)]
     links = Pairs(
         *(np.array([side.graph.node(f"{base}e{n}") for n in numbers]) for side, base in zip(sides, (A, B), strict=True))
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 from scipy.sparse import csr_array, eye_array
 
@@ -23,10 +24,7 @@ class Hierarchy:
 
 
 def find_hierarchy(side: Entities) -> Hierarchy:
-    def edges(predicates: Iterable[str]) -> csr_array:
-        head, _, tail = side.graph.edges[side.graph.using(side.graph.edges, predicates)].T
-        return incidence(head, tail, (side.size, side.size))
-
+    edges = partial(edges_of, side)
     above = parents = (edges(vocabulary.TO_BROADER) + edges(vocabulary.TO_NARROWER).T).tocsr().sign()
     for _ in range(_MOST_STEPS):
         above, before = (parents + above @ parents).sign(), above
@@ -37,3 +35,8 @@ def find_hierarchy(side: Entities) -> Hierarchy:
     starts = [itself + edges(side.type_predicates), edges([vocabulary.DOMAIN]), edges([vocabulary.RANGE])]
     within = [(start @ (itself + above)).sign() for start in starts]
     return Hierarchy(above, within, [(classes @ (disjoint + disjoint.T)).sign() for classes in within])
+
+
+def edges_of(side: Entities, predicates: Iterable[str]) -> csr_array:
+    head, _, tail = side.graph.edges[side.graph.using(side.graph.edges, predicates)].T
+    return incidence(head, tail, (side.size, side.size))
