@@ -99,7 +99,8 @@ PROPERTY_TYPES = (
 )
 PROPERTY_AXIOMS = (RDFS + "domain", RDFS + "range", RDFS + "subPropertyOf", INVERSE_OF)
 TO_PROPERTIES = (RDFS + "subPropertyOf", INVERSE_OF, EQUIVALENT_PROPERTY, OWL + "onProperty")
-UNLINKED_TYPES = (OWL + "Ontology", OWL + "AnnotationProperty")
+UNLINKED_TYPES = (OWL + "Ontology", OWL + "AnnotationProperty", SKOS + "ConceptScheme")
+TO_SCHEMES = (SKOS + "inScheme", SKOS + "topConceptOf")
 TO_BROADER = (SUBCLASS_OF, RDFS + "subPropertyOf", SKOS + "broader", SKOS + "broaderTransitive")
 TO_NARROWER = (SKOS + "narrower", SKOS + "narrowerTransitive")
 DOMAIN, RANGE, DISJOINT_WITH = RDFS + "domain", RDFS + "range", OWL + "disjointWith"

@@ -115,7 +115,9 @@ class Entities:
         used = np.array([self.graph.node(iri) for iri in {*self.stated.predicates, *self.graph.predicates}], np.int64)
         named_as_property = edges[self.graph.using(edges, vocabulary.TO_PROPERTIES), 2]
         undeclared = mask_of(np.append(used[used >= 0], named_as_property), self.size) & ~self.is_property
-        return self.is_present & ~(undeclared | self._typed(vocabulary.UNLINKED_TYPES) | self._namesakes())
+        # Two thesauri that hold the same concepts are still two.
+        is_scheme = mask_of(edges[self.graph.using(edges, vocabulary.TO_SCHEMES), 2], self.size)
+        return self.is_present & ~(undeclared | is_scheme | self._typed(vocabulary.UNLINKED_TYPES) | self._namesakes())
 
     @cached_property
     def linkable(self) -> Mask:

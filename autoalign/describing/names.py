@@ -13,6 +13,7 @@ from autoalign.core.arrays import Ints, Mask, mask_of, number, numbering
 from autoalign.core.graph import Graph
 from autoalign.core.text import fold, qualifier, script
 from autoalign.core.vocabulary import LABELS, SYNONYMS
+from autoalign.describing.compounds import split_compounds
 from autoalign.describing.iri_names import iri_names
 from autoalign.describing.name_parts import part_kinds, whole_names
 from autoalign.describing.placeholders import is_placeholder
@@ -42,6 +43,11 @@ class Names:
         """Folded, and without what only tells namesakes apart: "Paris (Texas)" and "Paris, Texas" are "paris"."""
         both = zip(self.text, self.folded, strict=True)
         return [fold(text[: -len(cut)]) if (cut := qualifier(text)) else whole for text, whole in both]
+
+    @cached_property
+    def in_parts(self) -> list[str]:
+        """The text, with compound words taken apart."""
+        return split_compounds(self.text)
 
     @cached_property
     def languages(self) -> Ints:

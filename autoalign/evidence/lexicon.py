@@ -1,7 +1,7 @@
 """Names compared word by word, with translations and synonyms learned from the links so far."""
 
 import numpy as np
-from scipy.sparse import csr_array, eye_array
+from scipy.sparse import csr_array, eye_array, vstack
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.names import BestNameEvidence, tokens
@@ -9,6 +9,7 @@ from autoalign.core.arrays import Floats, Ints, rank_within
 from autoalign.core.pairs import Beliefs, Pairs
 from autoalign.core.sparse import bags, cosines, frequencies, rarity, unit_rows, weigh
 from autoalign.describing.entities import Entities
+from autoalign.describing.names import Names
 
 _LEAST_STRENGTH = 0.15
 
@@ -28,6 +29,7 @@ class LexiconEvidence(BestNameEvidence):
         self._rarity = rarity(*self._words)
         self._weighted = [unit_rows(weigh(words, self._rarity)) for words in self._words]
         self._mass = [weighted.power(2) for weighted in self._weighted]
+        self._synonyms = _synonyms(self._names, self._words)
         self._learn(Pairs())
 
     def update(self, beliefs: Beliefs) -> bool:
@@ -45,12 +47,24 @@ class LexiconEvidence(BestNameEvidence):
         self._learned_from = len(links)
         source, target = self._names
         links = links[(source.counts[links.source] > 0) & (target.counts[links.target] > 0)]
-        table = _translations(self._words[0][source.starts[links.source]], self._words[1][target.starts[links.target]])
+        linked = self._words[0][source.starts[links.source]], self._words[1][target.starts[links.target]]
+        first, other = self._synonyms
+        table = _translations(vstack([linked[0], first, other]), vstack([linked[1], other, first]))
         self._covered = [csr_array(self._words[0] @ table), csr_array(self._words[1] @ table.T)]
         for covered in self._covered:
             covered.data.clip(max=1, out=covered.data)
             covered.sort_indices()
         self._vectors = unit_rows(weigh(self._covered[0], self._rarity)), self._weighted[1]
+
+
+def _synonyms(sides: tuple[Names, Names], words: list[csr_array]) -> tuple[csr_array, csr_array]:
+    """The words of each entity's first name, beside those of each of its other names."""
+    first, other = [], []
+    for names, of_names in zip(sides, words, strict=True):
+        later = np.setdiff1d(np.arange(len(names.text)), names.starts)
+        first.append(of_names[names.starts[names.owner[later]]])
+        other.append(of_names[later])
+    return vstack(first), vstack(other)
 
 
 def _translations(left: csr_array, right: csr_array) -> csr_array:

@@ -96,7 +96,8 @@ class MeaningEvidence(NameVectorEvidence):
 
     def _texts(self, side: int, nodes: Ints) -> list[str]:
         names = self._names[side]
-        return [names.text[at] for at in names.starts[nodes]]
+        best = zip(names.starts[nodes], self._is_term[side][nodes], strict=True)
+        return [names.in_parts[at] if is_term else names.text[at] for at, is_term in best]
 
     def _encode(self, side: int, nodes: Ints) -> None:
         encode = self._encoder.sketch if self._sketches else self._encoder.encode
