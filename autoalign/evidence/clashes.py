@@ -1,13 +1,13 @@
-"""Evidence against: each has a type that is aligned, but not with one of the other's, as links seldom do."""
+"""Evidence against: the more telling of two entities' aligned types differ, as those of links seldom do."""
 
 import numpy as np
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.protocol import Evidence
 from autoalign.comparing.rates import shares
+from autoalign.comparing.stated_types import StatedTypes
 from autoalign.core.arrays import Floats, Mask
 from autoalign.core.pairs import Beliefs, Pairs
-from autoalign.core.sparse import cosines
 
 _BELIEF = np.array([4.0, 0.1])  # how many links without and with a clash are assumed before any is seen
 _MOST_COST = 10.0
@@ -21,8 +21,7 @@ class ClashEvidence(Evidence):
     name, weight = "clashes", -_MOST_COST
 
     def __init__(self, materials: Materials) -> None:
-        self._source = materials.source.has_types(pair.source for pair in materials.type_pairs)
-        self._target = materials.target.has_types(pair.target for pair in materials.type_pairs)
+        self._types = StatedTypes(materials.source, materials.target, materials.type_pairs)
         self.update(Beliefs())
 
     def score(self, pairs: Pairs) -> Floats:
@@ -37,4 +36,4 @@ class ClashEvidence(Evidence):
         return True
 
     def _clash(self, pairs: Pairs) -> Mask:
-        return cosines(self._source, self._target, pairs.source, pairs.target) == 0
+        return self._types.agreement(pairs) < 0.5

@@ -10,10 +10,11 @@ from autoalign.comparing.facts import Facts
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.overlap import Overlap
 from autoalign.comparing.protocol import FittedEvidence
+from autoalign.comparing.stated_types import StatedTypes
 from autoalign.core.arrays import Floats, blocks, incidence
 from autoalign.core.dense import unit_vectors
 from autoalign.core.pairs import Beliefs, Pairs
-from autoalign.core.sparse import bags, cosines, rarity, unit_rows, weigh
+from autoalign.core.sparse import bags, rarity, unit_rows, weigh
 from autoalign.core.text import fold, qualifier
 from autoalign.describing.entities import Entities
 from autoalign.schema.pairs import TermPair
@@ -33,7 +34,7 @@ class TypeEvidence(FittedEvidence):
     name, weight, neutral = "types", 5.0, 0.8
 
     def __init__(self, source: Entities, target: Entities, overlap: Overlap, aligned: Sequence[TermPair]) -> None:
-        self._stated = _StatedTypes(source, target, aligned)
+        self._stated = StatedTypes(source, target, aligned)
         self._profiles = _profiles(source, overlap.facts[0]), _profiles(target, overlap.facts[1])
         self._axes: list[tuple[Floats, Floats]] = []
         self._learned_from = 0
@@ -62,21 +63,6 @@ class TypeEvidence(FittedEvidence):
         others = (links[links.source % _FOLDS != part] for part in range(_FOLDS))
         self._axes = [_common_axes(self._profiles[0][some.source], self._profiles[1][some.target]) for some in others]
         return True
-
-
-class _StatedTypes:
-    def __init__(self, source: Entities, target: Entities, aligned: Sequence[TermPair]) -> None:
-        left = source.has_types(pair.source for pair in aligned)
-        self._right = target.has_types(pair.target for pair in aligned)
-        # A type that nearly everything has, such as "thing", must not hide a clash between the others.
-        weights = rarity(left, self._right) + 0.01
-        self._left = weigh(left, weights)
-        self._totals = left @ weights, self._right @ weights
-
-    def agreement(self, pairs: Pairs) -> Floats:
-        """The share of the less typed end's aligned types that the other end has too; NaN if either has none."""
-        shared = cosines(self._left, self._right, *pairs.ends)
-        return shared / np.minimum(self._totals[0][pairs.source], self._totals[1][pairs.target]).clip(min=1e-9)
 
 
 def _profiles(side: Entities, facts: Facts) -> Floats:
