@@ -14,14 +14,14 @@ _FAR_MORE = 4
 
 
 def find_further_partners(pairs: Pairs, odds: Odds, namesakes: Namesakes) -> Further:
-    """For source nodes and for target nodes: the share of their partners that are copies, or 0 if too few are."""
+    """For source nodes and for target nodes: the odds of a further partner, from the share that are copies."""
     alike, found = namesakes.alike(pairs), []
     for side, (end, offer) in enumerate(zip(pairs.ends, (odds.for_source, odds.for_target), strict=True)):
         is_strong = offer > _MORE_THAN_A_NAME
         share = _share_of_copies(end[is_strong], offer[is_strong], len(distinct(end[offer > 0])))
         if _repeats_names(namesakes, 1 - side):
             share = max(share, _share_of_copies(end[alike], offer[alike], namesakes.names_borne_by(1, 1)))
-        found.append(share)
+        found.append(share**2)  # near the cut, the weights state log-odds about twice as high as they are
     return found[0], found[1]
 
 

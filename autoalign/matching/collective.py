@@ -15,8 +15,8 @@ from autoalign.matching.choosing import clear_winners, likeliest
 from autoalign.parallel import in_threads
 from autoalign.progress import stage
 from autoalign.scoring.decisions import lesson
-from autoalign.scoring.propagation import propagate
-from autoalign.scoring.scorer import Scorer, Scores
+from autoalign.scoring.propagation import Scores, propagate
+from autoalign.scoring.scorer import Scorer
 from autoalign.task import Task
 
 _FEWEST_ROUNDS, _MOST_ROUNDS = 5, 20

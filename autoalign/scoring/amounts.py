@@ -3,10 +3,10 @@
 import numpy as np
 
 from autoalign.comparing.table import Table
-from autoalign.core.arrays import Floats
+from autoalign.core.arrays import Floats, Mask
 from autoalign.describing.entities import Entities
 from autoalign.describing.names import in_other_tongues
-from autoalign.scoring.constants import WORTH_OF_STRUCTURE_AMONG_TERMS
+from autoalign.scoring.constants import VETO, WORTH_OF_STRUCTURE_AMONG_TERMS
 
 
 def default_amounts(table: Table, source: Entities, target: Entities, adaptive: bool) -> Floats:
@@ -31,4 +31,12 @@ def default_amounts(table: Table, source: Entities, target: Entities, adaptive: 
         shift = 0.5 / (1 + edges) - 0.125
         for row, kind in zip(amounts, table.evidence, strict=True):
             row *= 1 - shift if kind.structural else 1 + shift
+    # A difference that links never show marks a sibling, and siblings are alike in all else.
+    likeness = np.ix_(table.refitted[:, 0], is_vetoed(table, amounts))
+    amounts[likeness] = np.minimum(amounts[likeness], amounts[likeness] / 2)
     return amounts
+
+
+def is_vetoed(table: Table, amounts: Floats) -> Mask:
+    is_measured = ~table.refitted[:, 1]
+    return amounts[is_measured].min(axis=0, initial=0) < VETO

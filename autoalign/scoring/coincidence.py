@@ -14,7 +14,7 @@ from autoalign.scoring.constants import RETURN_OF_A_RARE_NAME, SPREAD_OF_NAME_SH
 
 _WORTH_OF_A_QUALIFIED_RIVAL = 0.1
 _HOMONYMS = 1.0  # expected between any two vocabularies
-_SHIFTS = np.linspace(-4.5, 8, 126)  # lower, and duplicates that pass for namesakes would outweigh every field
+_LOWEST_SHIFT, _HIGHEST_SHIFT = -4.5, 8.0  # lower, and duplicates that pass for namesakes would outweigh every field
 
 
 class Coincidence:
@@ -43,8 +43,11 @@ class Coincidence:
         """For pairs with equal names, the share of their like that the count of coincidences may have missed."""
         return np.select(self._groups(pairs), self._unseen or [otherwise, otherwise], otherwise)
 
-    def adjust(self, pairs: Pairs, log_odds: Floats, many_partners: tuple[bool, bool]) -> None:
-        """Shift each group until as many of its pairs seem false as chance explains. `log_odds` are final ones."""
+    def adjust(self, pairs: Pairs, log_odds: Floats, raised: Floats, many_partners: tuple[bool, bool]) -> None:
+        """Shift each group until as many of its pairs seem false as chance explains.
+
+        `log_odds` are final ones, and `raised` is what the fit has added to each. That much may be taken back freely.
+        """
         if all(many_partners):
             return
         of_whole, of_short = (_expected(names, many_partners) for names in (self._whole, self._short))
@@ -58,7 +61,8 @@ class Coincidence:
             unshifted = log_odds[members & is_unique] - self._shifts[group]
             at_stake = max(len(unshifted), int(np.count_nonzero(log_odds[members] > 0)))
             self._unseen.append((2 * np.sqrt(max(expected, 0)) + 1) / (at_stake + 1))
-            self._shifts[group] = _best_shift(unshifted, float(np.clip(expected, 0, len(unshifted))))
+            by_fit = float(np.median(raised[members & is_unique]).clip(min=0)) if len(unshifted) else 0.0
+            self._shifts[group] = _best_shift(unshifted, float(np.clip(expected, 0, len(unshifted))), by_fit)
 
     def _groups(self, pairs: Pairs) -> tuple[Mask, Mask]:
         are_equal = self._whole.alike(pairs) & self._short.alike(pairs)
@@ -81,10 +85,10 @@ def _expected(names: Namesakes, many_partners: tuple[bool, bool]) -> float:
     return float(np.sqrt(by_source * by_target)) - 1
 
 
-def _best_shift(log_odds: Floats, expected: float) -> float:
+def _best_shift(log_odds: Floats, expected: float, by_fit: float) -> float:
+    shifts = np.arange(_LOWEST_SHIFT - by_fit, _HIGHEST_SHIFT, 0.1)
     values, counts = np.unique(log_odds.round(1), return_counts=True)
-    seeming_false = expit(-values - _SHIFTS[:, None]) @ counts
+    seeming_false = expit(-values - shifts[:, None]) @ counts
     variance = 2 * (expected + 2) + (expected / 10) ** 2  # two counts, and an estimate good to a tenth
-    return float(
-        _SHIFTS[np.argmin((seeming_false - expected) ** 2 / variance + (_SHIFTS / SPREAD_OF_NAME_SHIFTS) ** 2)]
-    )
+    departure = shifts / (SPREAD_OF_NAME_SHIFTS + by_fit * (shifts < 0))
+    return float(shifts[np.argmin((seeming_false - expected) ** 2 / variance + departure**2)])

@@ -1,6 +1,7 @@
 """From probabilities to the confidences that are reported, and where to cut a list of them."""
 
 import numpy as np
+from scipy.special import expit
 
 from autoalign.core.arrays import Floats
 from autoalign.scoring.constants import DECAY_OF_FALSE_PAIRS
@@ -9,13 +10,21 @@ MORE_LIKELY_THAN_NOT = 0.5
 
 
 def confidences(probability: Floats, unseen: Floats) -> Floats:
-    """Allow for false links of a sort that the decoys were too few to meet.
+    """Allow for false links that the weights do not see. `unseen` is their share among links of even odds.
 
-    `unseen` is how many links, as a share of all, one more offer to a decoy would have shown to be false.
+    They are those that the decoys count beyond what the probabilities admit, and those that they were too few to meet.
     """
     probability = probability.clip(1e-30, 1)
     odds_against = (1 - probability) / probability
     return 1 / (1 + odds_against + unseen * odds_against**DECAY_OF_FALSE_PAIRS)
+
+
+def unseen_for(log_odds: Floats, false_links: float) -> float:
+    """The `unseen` at which the confidences of the links among these pairs admit to so many false ones."""
+    values, counts = np.unique(log_odds[log_odds > 0].round(1), return_counts=True)
+    tried = np.linspace(0, 1, 101)
+    admitted = (1 - confidences(expit(values), tried[:, None])) @ counts
+    return float(np.interp(false_links, admitted, tried)) if len(values) else 0.0
 
 
 def threshold_for(confidence: Floats, precision: float) -> float:

@@ -11,6 +11,9 @@ SPREAD_OF_FACTORS = 0.5
 SPREAD_OF_LOG_ODDS = 2.0
 SPREAD_OF_NAME_SHIFTS = 3.5  # wider, as they must also undo what decoys misjudge
 
+# The fit expects links that lack any one kind of evidence to be this common.
+SHARE_HIDDEN = 0.1
+
 # With fewer links than this, the defaults stand.
 FEWEST_LINKS_TO_FIT = 50
 
@@ -20,13 +23,18 @@ FREE_FITS = 2
 # However complete the links seem, this many entities and this share are taken to have no partner.
 FEWEST_ALONE, LEAST_SHARE_ALONE = 3, 0.02
 
+# It takes this many offers to show that entities with no partner get fewer than the decoys do, or more.
+OFFERS_TO_TRUST = 10
+
 # This share of links may have a duplicate that passes for a false example, so that no single one ruins the fit.
 SHARE_OF_DUPLICATES = 0.02
 
 # Moving the cut by x log-odds must gain this many links times x squared. It steadies runs with few decoys.
 INERTIA_OF_THE_CUT = 0.3
+CAUTION_IN_LOWERING_THE_CUT = 0.7  # standard errors of the decoys' count
 
-# A difference that costs this much is one that links never show. Pairs that have it teach the fit nothing.
+# A difference that costs this much is one that links never show. Pairs that have it teach the fit nothing,
+# and their likeness counts half.
 VETO = -8.0
 
 # The chance that a name met once turns up again on another entity. One met twice is likely to.

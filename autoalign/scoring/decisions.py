@@ -5,7 +5,8 @@ import numpy as np
 from autoalign.comparing.table import Table
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Pairs
-from autoalign.scoring.scorer import Scorer, Scores
+from autoalign.scoring.propagation import Scores
+from autoalign.scoring.scorer import Scorer
 from autoalign.scoring.weights import Examples, fit
 
 _PASSED_FOR_EACH_REJECTED = 2  # links that a person is taken to have seen and left, for each that they rejected

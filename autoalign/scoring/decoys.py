@@ -1,7 +1,8 @@
 """What a false link looks like in this data, found without labels.
 
-A decoy is a linked entity that goes on looking for a partner. Whatever else it is offered is false, and is what an
-entity with no partner is offered.
+A decoy is a linked entity that goes on looking for a partner. Whatever else it is offered is false, and shows what an
+entity with no partner is offered. Linked entities lie where the graphs overlap, and so get more offers than the rest.
+How many more shows in the offers that both get from the linked entities of the other graph, which are all false.
 """
 
 from dataclasses import dataclass
@@ -9,119 +10,108 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from autoalign.core.arrays import Floats, Ints, Mask, group_max, mask_of, sums
+from autoalign.core.arrays import Floats, Ints, Mask, group_max, mask_of
 from autoalign.core.pairs import Pairs
-from autoalign.scoring.constants import FEWEST_ALONE, INERTIA_OF_THE_CUT, LEAST_SHARE_ALONE
-from autoalign.scoring.propagation import Odds
+from autoalign.scoring.constants import (
+    CAUTION_IN_LOWERING_THE_CUT,
+    FEWEST_ALONE,
+    INERTIA_OF_THE_CUT,
+    LEAST_SHARE_ALONE,
+    OFFERS_TO_TRUST,
+)
+from autoalign.scoring.propagation import Further, Scores
 
-_NO_OFFER = -40.0
-_BANDS = np.array([(0.3, 0.7), (0.5, 0.85), (0.7, 0.95), (0.85, 1.0)])  # of the decoys' offers, as quantiles
-_CLEAR_LEAD = 0.6  # of all an entity's offers; with less, it is left unlinked for a tie
-_FEWEST_FOR_A_BOUND = 150  # fewer decoys may all be false links, and unlike other entities
-_STRAY = 3  # nodes added to each sort, so that a rare one weighs no more than it can show
-_ALLOWED_ERROR = 0.7  # standard errors, on each of the two sides
-_CUTS = np.arange(-6, 6.01, 0.25)
-
-
-@dataclass(frozen=True, eq=False)
-class Offers:
-    """What the entities of one graph are offered, as log-odds."""
-
-    winning: Floats  # each entity's best offer, if that has a clear lead
-    to_decoys: Floats  # the same for each decoy, leaving out its partner
-    false: Floats  # for each pair, how far it is a decoy's best offer
-    alone: float  # how many entities have no partner
-    is_decoy: Mask
-    is_unlinked: Mask
-
-    def gain(self, sorts: Ints) -> Floats:
-        """For each cut, the true offers above it less the false ones."""
-        to_decoys = _count_above(self.to_decoys, self._likeness(sorts))
-        # To lower the cut is a claim that needs proof: allow for the error in the count of what it lets in.
-        let_in = to_decoys - to_decoys[_CUTS == 0]
-        error = _ALLOWED_ERROR * np.sqrt(let_in.clip(min=0) + 1) * (_CUTS < 0)
-        false = (to_decoys + error) * self.alone / (len(self.to_decoys) + 1)
-        true = _count_above(self.winning, np.ones(len(self.winning))) - false
-        return true - false
-
-    def _likeness(self, sorts: Ints) -> Floats:
-        """For each decoy, how much commoner its sort is among the unlinked than among the decoys. The mean is 1."""
-        unlinked, decoys = (sums(sorts, members, 0) + _STRAY for members in (self.is_unlinked, self.is_decoy))
-        ratio = (unlinked / decoys)[sorts[self.is_decoy]]
-        return ratio / ratio.mean() if len(ratio) else ratio
+_CUTS = np.linspace(-6, 6, 49)
+_AT_ZERO = len(_CUTS) // 2
 
 
 @dataclass(frozen=True, eq=False)
+class Tally:
+    """What each cut would give."""
+
+    links: Floats
+    false: Floats
+    error: Floats  # of the number of false links between this cut and zero
+
+    def best_cut(self) -> float:
+        """The log-odds at which a link is as likely false as true. To lower the cut is a claim that needs proof."""
+        false = self.false + CAUTION_IN_LOWERING_THE_CUT * self.error * (_CUTS < 0)
+        true = self.links - false
+        return float(_CUTS[np.argmax(true - false - INERTIA_OF_THE_CUT * _CUTS**2)])
+
+    def false_above(self, cut: float) -> float:
+        return float(np.interp(cut, _CUTS, self.false))
+
+
 class Decoys:
-    sides: list[Offers]
+    def __init__(self, pairs: Pairs, scores: Scores, further: Further, searched: tuple[Mask, Mask], counted: Mask):
+        """`searched` are the nodes that looked for candidates last. Only the `counted` pairs are offers."""
+        self._scores, self._is_link = scores, scores.odds.probability > 0.5
+        self._is_offer = counted & searched[0][pairs.source] & searched[1][pairs.target]
+        self._source = _End(pairs.source, searched[0], further[0], scores.odds.for_source, self._is_link)
+        self._target = _End(pairs.target, searched[1], further[1], scores.odds.for_target, self._is_link)
+        self._both_ways = (self._source, self._target), (self._target, self._source)
 
-    @property
-    def false(self) -> Floats:
-        return self.sides[0].false + self.sides[1].false
+    def false_examples(self) -> Floats:
+        """For each pair, how far it is a decoy's best offer."""
+        examples = np.zeros(len(self._is_link))
+        for end, _ in self._both_ways:
+            rows = np.flatnonzero(self._is_offer & ~self._is_link & end.is_taken)
+            nodes, offer = end.nodes[rows], end.offers[rows]
+            other_end_is_free = np.exp(np.minimum(offer - self._scores.log_odds[rows], 0))
+            # Of several offers to one entity, only one could have become a link.
+            share = (1 + np.exp(offer)) / (1 + np.bincount(nodes, np.exp(offer))[nodes])
+            examples[rows] += (1 - self._scores.odds.probability[rows]) * other_end_is_free * share
+        return examples
 
-    @property
     def scale(self) -> float:
-        """How many false offers to entities with no partner each offer to a decoy stands for."""
-        return 1 / sum((len(side.to_decoys) + 1) / side.alone for side in self.sides)
+        """How many false links each of the false examples stands for."""
+        return 1 / sum(1 / self._scales(own, other)[_AT_ZERO] for own, other in self._both_ways)
 
-    def best_cut(self, sorts: list[Ints]) -> float:
-        """The log-odds at which a link is as likely false as true. With little to go on, it stays near zero.
+    def tally(self) -> Tally:
+        log_odds = self._scores.log_odds
+        is_open = self._is_link | ~(self._source.is_taken | self._target.is_taken)
+        leads = {end: log_odds >= end.best(log_odds, is_open)[end.nodes] for end in (self._source, self._target)}
+        would_win = is_open & leads[self._source] & leads[self._target]
+        false, errors = [], []
+        for own, other in self._both_ways:
+            if not own.further:  # or what else a linked entity is offered may be true
+                to_decoy = self._is_offer & ~self._is_link & own.is_taken & leads[other]
+                won, scales = _count_above(own.best(log_odds, to_decoy)), self._scales(own, other)
+                false.append(scales * won)
+                errors.append(scales * np.sqrt(np.abs(won - won[_AT_ZERO]) + 1))
+        return Tally(_count_above(log_odds[self._is_offer & would_win]), np.mean(false, 0), np.mean(errors, 0))
 
-        Each decoy stands for the unlinked nodes of its own sort. `sorts` gives that of each node of each graph.
-        """
-        gain = sum(side.gain(of_side) for side, of_side in zip(self.sides, sorts, strict=True))
-        return float(_CUTS[np.argmax(gain / 2 - INERTIA_OF_THE_CUT * _CUTS**2)])  # a link is an offer to both ends
-
-
-def watch_decoys(pairs: Pairs, log_odds: Floats, odds: Odds, searched: tuple[Mask, Mask], counted: Mask) -> Decoys:
-    """`searched` are the nodes that looked for candidates last. Only the `counted` pairs are offers."""
-    offered = counted & searched[0][pairs.source] & searched[1][pairs.target]
-    sides = zip(pairs.ends, (odds.for_source, odds.for_target), searched, strict=True)
-    return Decoys([_offers(end, offer, log_odds, odds.probability, among, offered) for end, offer, among in sides])
-
-
-def _offers(end: Ints, offer: Floats, log_odds: Floats, probability: Floats, searched: Mask, offered: Mask) -> Offers:
-    size, is_link = len(searched), probability > 0.5
-    is_decoy = searched & mask_of(end[is_link], size)
-    is_unlinked = searched & mask_of(end, size) & ~is_decoy
-    is_other = offered & ~is_link
-    is_own = offered & (is_link | ~is_decoy[end])
-    best, total = _best_and_total(end[is_own], offer[is_own], size)
-    best_other, total_other = _best_and_total(end[is_other], offer[is_other], size)
-
-    alone = min(is_unlinked.sum(), _most_alone(best, best_other[is_decoy]))
-    other_end_is_free = np.exp(np.minimum(offer - log_odds, 0))
-    # Of several offers to one entity, only one could have become a link.
-    share = (1 + np.exp(offer)) / (1 + total_other[end])
-    return Offers(
-        winning=_winning(best, total)[searched],
-        to_decoys=_winning(best_other, total_other)[is_decoy],
-        false=np.where(is_other & is_decoy[end], (1 - probability) * other_end_is_free * share, 0),
-        alone=alone + FEWEST_ALONE + LEAST_SHARE_ALONE * is_link.sum(),
-        is_decoy=is_decoy,
-        is_unlinked=is_unlinked,
-    )
+    def _scales(self, own: "_End", other: "_End") -> Floats:
+        """How many unlinked entities get a false offer for each decoy that does. Few offers leave a head count."""
+        best = own.best(self._scores.log_odds, self._is_offer & ~self._is_link & other.is_taken)
+        decoys = own.is_decoy.sum() + 1
+        head_count = own.is_unlinked.sum() / decoys
+        to_unlinked = _count_above(best[own.is_unlinked]) + OFFERS_TO_TRUST * head_count
+        ratio = to_unlinked / (_count_above(best[own.is_decoy]) + OFFERS_TO_TRUST)
+        if other.further:  # the best of these offers have become further links, so the truth lies between the two
+            ratio = np.sqrt(ratio * head_count)
+        return ratio + (FEWEST_ALONE + LEAST_SHARE_ALONE * self._is_link.sum()) / decoys
 
 
-def _best_and_total(end: Ints, offer: Floats, size: int) -> tuple[Floats, Floats]:
-    return group_max(end, offer, size, _NO_OFFER), sums(end, np.exp(offer), size)
+class _End:
+    """The source's end of each pair, or the target's."""
+
+    def __init__(self, nodes: Ints, searched: Mask, further: float, offers: Floats, is_link: Mask) -> None:
+        self.nodes, self.further, self.offers, self._size = nodes, further, offers, len(searched)
+        is_linked = mask_of(nodes[is_link], self._size)
+        # For each node:
+        self.is_decoy = searched & is_linked
+        self.is_unlinked = searched & ~is_linked & mask_of(nodes, self._size)
+        # For each pair:
+        self.is_taken = is_linked[nodes]
+
+    def best(self, log_odds: Floats, among: Mask) -> Floats:
+        """Each node's highest log-odds among these pairs."""
+        return group_max(self.nodes[among], log_odds[among], self._size, -np.inf)
 
 
-def _winning(best: Floats, total: Floats) -> Floats:
-    return np.where(np.exp(best) > _CLEAR_LEAD * total, best, _NO_OFFER)
-
-
-def _most_alone(real: Floats, to_decoys: Floats) -> float:
-    """No range of log-odds holds more false offers than offers, which bounds the number of entities with no partner."""
-    if len(to_decoys) < _FEWEST_FOR_A_BOUND:
-        return np.inf
-    bands = np.quantile(to_decoys, _BANDS).clip(min=_NO_OFFER)
-    of_all, of_decoys = (np.diff(np.searchsorted(np.sort(offers), bands, "right")) for offers in (real, to_decoys))
-    # Each count errs by its square root, and a bound must hold all the same.
-    return float(((of_all + np.sqrt(of_all) + 1) / (of_decoys - np.sqrt(of_decoys)).clip(1e-9)).min() * len(to_decoys))
-
-
-def _count_above(offers: Floats, weights: Floats) -> Floats:
+def _count_above(offers: Floats) -> Floats:
     """For each cut. An offer near it counts in part, so that no single one decides."""
-    values, value_of = np.unique(offers.round(1), return_inverse=True)
-    return expit(2 * (values - _CUTS[:, None])) @ sums(value_of, weights, len(values))
+    values, counts = np.unique(offers[offers > 2 * _CUTS[0]].round(1), return_counts=True)
+    return expit(2 * (values - _CUTS[:, None])) @ counts

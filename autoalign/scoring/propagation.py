@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import logit
 
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.pairs import Pairs
@@ -21,6 +22,16 @@ class Odds:
     # The log-odds against having no partner, for one end, once the other end's other suitors have had their say.
     for_source: Floats
     for_target: Floats
+
+    @property
+    def log_odds(self) -> Floats:
+        return logit(self.probability.clip(1e-12, 1 - 1e-12))
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    log_odds: Floats  # of each pair by itself
+    odds: Odds  # given its rivals
 
 
 def propagate(pairs: Pairs, log_odds: Floats, further: Further = ONE_TO_ONE, start: Odds | None = None) -> Odds:

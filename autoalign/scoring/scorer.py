@@ -1,28 +1,21 @@
 """Turns a table of evidence into probabilities, and refits itself to them round after round."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
-from scipy.special import logit
 
 from autoalign.comparing.table import Table
-from autoalign.core.arrays import Floats, Ints, Mask, mask_of
+from autoalign.core.arrays import Floats, Mask
 from autoalign.core.pairs import Pairs
 from autoalign.describing.namesakes import find_namesakes
 from autoalign.scoring import constants
-from autoalign.scoring.amounts import default_amounts
+from autoalign.scoring.amounts import default_amounts, is_vetoed
 from autoalign.scoring.coincidence import Coincidence
-from autoalign.scoring.confidence import confidences
-from autoalign.scoring.decoys import watch_decoys
-from autoalign.scoring.propagation import Further, Odds, propagate
+from autoalign.scoring.confidence import confidences, unseen_for
+from autoalign.scoring.decoys import Decoys
+from autoalign.scoring.propagation import Further, Scores, propagate
 from autoalign.scoring.weights import Examples, Weights, fit
 from autoalign.task import Task
-
-
-@dataclass(frozen=True, eq=False)
-class Scores:
-    log_odds: Floats  # of each pair by itself
-    odds: Odds  # given its rivals
 
 
 class Scorer:
@@ -74,49 +67,39 @@ class Scorer:
 
     def refit(self, table: Table, amounts: Floats, scores: Scores, searched: tuple[Mask, Mask]) -> Scores:
         """Links against decoys give the weights. The decoys then place the cut, and namesakes correct it."""
-        pairs, is_open, earlier = table.pairs, ~_is_vetoed(table, amounts), self.weights(table)
+        pairs, is_open, earlier = table.pairs, ~is_vetoed(table, amounts), self.weights(table)
         defaults = Weights(np.ones(len(amounts)), np.ones(len(amounts)), self._default_prior)
-        decoys = watch_decoys(pairs, scores.log_odds, scores.odds, searched, is_open)
-        self._unseen = decoys.scale / (np.count_nonzero(scores.odds.probability > 0.5) + 1)
+        decoys = Decoys(pairs, scores, self.further, searched, is_open)
+        scale = decoys.scale()
+        self._unseen = scale / (np.count_nonzero(scores.odds.probability > 0.5) + 1)
         trust = self.confidences(pairs, scores.odds.probability)
         links = np.where((trust > 0.5) & is_open, trust, 0)
         if np.count_nonzero(links) < constants.FEWEST_LINKS_TO_FIT:
             self._adopt(table, defaults)
             return self.allow_for_namesakes(table, amounts, self.score(table, amounts, scores))
 
-        offset = np.log(decoys.scale) + self._coincidence.log_odds(pairs, self.many_partners)
+        offset = np.log(scale) + self._coincidence.log_odds(pairs, self.many_partners)
         offset -= self._coincidence.corrections(pairs)  # or the fit would undo them, round after round
-        fitted = fit(amounts, Examples(links, decoys.false, offset), defaults, table.refitted)
+        fitted = fit(amounts, Examples(links, decoys.false_examples(), offset), defaults, table.refitted)
         self._adopt(table, fitted)
         scores = self.score(table, amounts, scores)
         # Decoys misjudge equal names: an entity with many namesakes is seldom linked, and so seldom a decoy.
-        decoys = watch_decoys(pairs, scores.log_odds, scores.odds, searched, is_open & ~self.namesakes.alike(pairs))
-        cut = decoys.best_cut(self._surroundings(pairs[scores.odds.probability > 0.5]))
+        differ = ~self.namesakes.alike(pairs)
+        tally = Decoys(pairs, scores, self.further, searched, is_open & differ).tally()
+        cut = tally.best_cut()
         fitted = replace(fitted, prior=fitted.prior - cut)
+        self._unseen += unseen_for(scores.odds.log_odds[differ] - cut, tally.false_above(cut))
 
         self._fits += 1
         self._adopt(table, fitted if self._fits <= constants.FREE_FITS else fitted.halfway_to(earlier))
         return self.allow_for_namesakes(table, amounts, self.score(table, amounts, scores))
 
     def allow_for_namesakes(self, table: Table, amounts: Floats, scores: Scores) -> Scores:
-        final = logit(scores.odds.probability.clip(1e-12, 1 - 1e-12))
-        final[_is_vetoed(table, amounts)] = -np.inf
-        self._coincidence.adjust(table.pairs, final, self.many_partners)
+        final = np.where(is_vetoed(table, amounts), -np.inf, scores.odds.log_odds)
+        raised = self.weights(table).log_odds(amounts) - amounts.sum(axis=0) - self._default_prior
+        self._coincidence.adjust(table.pairs, final, raised, self.many_partners)
         return self.score(table, amounts, scores)
-
-    def _surroundings(self, links: Pairs) -> list[Ints]:
-        """For each node of each graph: the share of its neighbours that are linked, in quarters."""
-        found = []
-        for side, linked in zip((self._task.source, self._task.target), links.ends, strict=True):
-            share = side.adjacent @ mask_of(linked, side.size) / np.diff(side.adjacent.indptr).clip(min=1)
-            found.append(np.ceil(4 * share).astype(int))
-        return found
 
     def _adopt(self, table: Table, weights: Weights) -> None:
         self._factors = dict(zip(table.scores, zip(weights.in_favour, weights.against, strict=True), strict=True))
         self._prior = weights.prior
-
-
-def _is_vetoed(table: Table, amounts: Floats) -> Mask:
-    is_measured = ~table.refitted[:, 1]
-    return amounts[is_measured].min(axis=0, initial=0) < constants.VETO
