@@ -19,7 +19,7 @@ from autoalign import AutoAlignError, parallel
 from autoalign.background import in_background
 from autoalign.core import sparse
 from autoalign.reading.graphs import read_graph
-from graphs import EXAMPLES, FILMS, MOVIES, ROOT, turtle, word, world_files, write
+from graphs import EXAMPLES, FILMS, MOVIES, ROOT, align, pairs_of, turtle, word, world, world_files, write
 
 TABLES = EXAMPLES / "customers.csv", EXAMPLES / "members.csv"
 LINE = '<http://b.example/x> <http://b.example/name> "Oslo" .\n'
@@ -118,3 +118,13 @@ def test_even_blocks_cover_each_item_once(total, most, threads):
         parts = [np.arange(total)[block] for block in parallel.even_blocks(total, most)]
     assert np.array_equal(np.concatenate([[], *parts]), np.arange(total))
     assert all(len(part) <= most for part in parts)
+
+
+def test_the_economies_of_large_runs_lose_no_link(monkeypatch):
+    source, target, gold = world(people=300)
+    plain = pairs_of(align(source, target))
+    monkeypatch.setattr("autoalign.matching.collective._TOO_MANY_TO_FIT", 0)
+    monkeypatch.setattr("autoalign.comparing.features._CROWD", 0)
+    monkeypatch.setattr("autoalign.comparing.items._COMPARISONS_A_BLOCK", 50)
+    monkeypatch.setattr("autoalign.evidence.embedding._MOST_COMPARISONS", 0)
+    assert pairs_of(align(source, target)) & gold >= plain & gold

@@ -27,12 +27,13 @@ class Coincidence:
         self._unseen: list[float] = []
 
     def log_odds(self, pairs: Pairs, many_partners: tuple[bool, bool]) -> Floats:
+        log_odds, alike = np.zeros(len(pairs), np.float32), np.flatnonzero(self._short.alike(pairs))
+        pairs = pairs[alike]
         of_whole, of_short = (_others(names, pairs, many_partners) for names in (self._whole, self._short))
         # "Paris" is far more likely to be "Paris" than "Paris, Texas" is.
         others = np.where(self._whole.alike(pairs), of_whole + _WORTH_OF_A_QUALIFIED_RIVAL * of_short, of_short)
-        log_odds = np.zeros(len(pairs), np.float32)
         for members, shift in zip(self._groups(pairs), self._shifts, strict=True):
-            log_odds[members] = shift - np.log1p(others[members] / RETURN_OF_A_RARE_NAME)
+            log_odds[alike[members]] = shift - np.log1p(others[members] / RETURN_OF_A_RARE_NAME)
         return log_odds
 
     def corrections(self, pairs: Pairs) -> Floats:
@@ -65,8 +66,9 @@ class Coincidence:
             self._shifts[group] = _best_shift(unshifted, float(np.clip(expected, 0, len(unshifted))), by_fit)
 
     def _groups(self, pairs: Pairs) -> tuple[Mask, Mask]:
-        are_equal = self._whole.alike(pairs) & self._short.alike(pairs)
-        return are_equal, self._short.alike(pairs) & ~are_equal
+        are_alike = self._short.alike(pairs)
+        are_equal = are_alike & self._whole.alike(pairs)
+        return are_equal, are_alike & ~are_equal
 
 
 def _others(names: Namesakes, pairs: Pairs, many_partners: tuple[bool, bool]) -> Ints:
