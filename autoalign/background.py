@@ -6,16 +6,15 @@ multiprocessing would run a user's script again, and refuses to start from withi
 import gc
 import logging
 import os
-import pickle
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
 from logging.handlers import BufferingHandler
-from subprocess import DEVNULL, PIPE, Popen
+from subprocess import DEVNULL, Popen
 from tempfile import TemporaryFile
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from autoalign.core.packing import name_of, named, pack, unpack
 from autoalign.parallel import CORES
 
 Result = TypeVar("Result")
@@ -24,46 +23,43 @@ _log = logging.getLogger("autoalign")
 
 
 @contextmanager
-def in_background(call: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
-    """Starts the call, and gives a function that waits for its result.
+def in_background(work: Callable[..., Result], *arguments: Any) -> Iterator[Callable[[], Result]]:
+    """Starts a function of this package on plain data, and gives a function that waits for its result.
 
     A call that fails there is made again here, so that its error is raised as any other is.
     """
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OMP_NUM_THREADS": str(max(CORES - 1, 1))}
-    with TemporaryFile() as request:  # a pipe would block until the process has started
-        pickle.dump(call, request, pickle.HIGHEST_PROTOCOL)
-        request.seek(0)
-        command = [sys.executable, "-P", "-m", __name__]
-        process = Popen(command, stdin=request, stdout=PIPE, stderr=DEVNULL, env=environment)
 
-    @cache
     def wait() -> Result:
-        assert process.stdout
-        try:
-            result, warnings = pickle.load(process.stdout)
-        except (EOFError, pickle.UnpicklingError):
-            return call()
+        if process.wait():
+            return work(*arguments)
+        reply.seek(0)
+        result, warnings = unpack(reply)
         for warning in warnings:
             _log.warning("%s", warning)
         return result
 
-    with process:
-        try:
-            yield wait
-        finally:
-            process.kill()
+    command = [sys.executable, "-P", "-m", __name__, name_of(work)]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OMP_NUM_THREADS": str(max(CORES - 1, 1))}
+    with TemporaryFile() as request, TemporaryFile() as reply:  # a pipe would make each process wait for the other
+        pack(arguments, request)
+        request.seek(0)
+        with Popen(command, stdin=request, stdout=reply, stderr=DEVNULL, env=environment) as process:
+            request.close()
+            try:
+                yield wait
+            finally:
+                process.kill()
 
 
-def _serve() -> None:
+def _serve(name: str) -> None:
     logged = BufferingHandler(sys.maxsize)
     _log.addHandler(logged)
-    result = pickle.load(sys.stdin.buffer)()
-    warnings = [record.getMessage() for record in logged.buffer]
-    pickle.dump((result, warnings), sys.stdout.buffer, pickle.HIGHEST_PROTOCOL)
+    result = named(name)(*unpack(sys.stdin.buffer))
+    pack((result, [record.getMessage() for record in logged.buffer]), sys.stdout.buffer)
     sys.stdout.flush()
-    os._exit(0)  # freeing millions of objects one by one would keep a core busy
+    os._exit(0)  # freeing millions of objects one by one would keep the first process waiting
 
 
 if __name__ == "__main__":
     gc.disable()
-    _serve()
+    _serve(sys.argv[1])

@@ -1,6 +1,5 @@
 """Work that is left out, or done in another process, changes no result."""
 
-import os
 import random
 import runpy
 import subprocess
@@ -32,10 +31,12 @@ def all_is_large(monkeypatch):
         monkeypatch.setattr(f"autoalign.{module}.{least}_WORTH_A_PROCESS", 0)
 
 
-def test_a_call_in_the_background_runs_in_another_process():
-    write("pickle.py", "raise SystemExit")  # nothing in the working folder is imported
-    with in_background(os.getpid) as wait:
-        assert wait() == wait() != os.getpid()
+def test_a_graph_comes_back_whole_from_another_process(monkeypatch):
+    expected = read_graph(FILMS)
+    write("json.py", "raise SystemExit(1)")  # nothing in the working folder is imported
+    monkeypatch.setattr("autoalign.reading.graphs.build_graph", None)  # this process cannot read
+    with in_background(read_graph, FILMS) as wait:
+        np.testing.assert_equal(vars(wait()), vars(expected))
 
 
 def test_other_processes_give_the_same_links(example, all_is_large, monkeypatch):

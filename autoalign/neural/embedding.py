@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
 
 from autoalign.background import in_background
 from autoalign.core.dense import Vectors, as_bytes
@@ -32,7 +31,7 @@ class Embedding(ExitStack):
     def start(self) -> None:
         """Train beside the next stages if that is worth a process, and otherwise now."""
         if CORES > 1 and len(self._task.source.graph) + len(self._task.target.graph) > _TRIPLES_WORTH_A_PROCESS:
-            self._obtain = self.enter_context(in_background(partial(_train, training_set(self._task))))
+            self._obtain = self.enter_context(in_background(_train, training_set(self._task)))
         else:
             self()
 

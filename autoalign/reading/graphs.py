@@ -3,7 +3,6 @@
 import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Union
@@ -61,7 +60,7 @@ def read_pair(source: GraphInput, target: GraphInput | None, settings: Settings)
         target = source
     with stage("Reading"):
         if CORES > 1 and _is_large_file(source) and _is_large_file(target):
-            with in_background(partial(read_input, target, settings, side=2)) as read_target:
+            with in_background(read_input, target, settings, 2) as read_target:
                 return read_input(source, settings, side=1), read_target()
         return read_input(source, settings, side=1), read_input(target, settings, side=2)
 
