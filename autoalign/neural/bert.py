@@ -4,7 +4,8 @@ Importing sentence-transformers takes longer than aligning a small pair. This al
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -17,7 +18,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from autoalign.core.arrays import Floats, Ints, blocks
-from autoalign.progress import track
+from autoalign.parallel import in_threads
+from autoalign.progress import stage
 
 _MOST_TOKENS = 32  # enough for a name, and it bounds the cost of a long text
 _TOKENS_A_BATCH = 768
@@ -37,17 +39,22 @@ class Bert:
         self._tokenizer.enable_truncation(_MOST_TOKENS)
         self._weight = cache(safe_open(weights, "pt", str(device)).get_tensor)
 
-    @torch.inference_mode()
     def encode(self, texts: Sequence[str], layers: int | None = None) -> Floats:
         """The mean of each text's last states, or of those after the first few `layers`."""
         tokens = [encoding.ids for encoding in self._tokenizer.encode_batch(texts)]
         vectors = np.empty((len(texts), self._config["hidden_size"]), np.float32)
-        for batch in track("Encoding names", _equally_long_batches(tokens)):
+
+        @torch.inference_mode()
+        def encode_batch(batch: Ints) -> None:
             state = self._embed(torch.tensor([tokens[at] for at in batch], device=self._device))
             for number in range(self._config["num_hidden_layers"])[:layers]:
                 state = self._attend(f"encoder.layer.{number}.attention", state)
                 state = self._feed_forward(f"encoder.layer.{number}", state)
             vectors[batch] = state.mean(1).cpu().numpy()
+            advance(len(batch))
+
+        with stage("Encoding names", len(texts)) as advance, _one_thread_a_batch():
+            in_threads(encode_batch, _equally_long_batches(tokens))
         return vectors
 
     def _embed(self, ids: Tensor) -> Tensor:
@@ -75,6 +82,17 @@ class Bert:
     def _norm(self, part: str, state: Tensor) -> Tensor:
         scale, shift = self._weight(f"{part}.LayerNorm.weight"), self._weight(f"{part}.LayerNorm.bias")
         return functional.layer_norm(state, scale.shape, scale, shift, self._config["layer_norm_eps"])
+
+
+@contextmanager
+def _one_thread_a_batch() -> Iterator[None]:
+    """PyTorch's own threads spin at the end of each small step, and longest when the machine is busy."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 def _equally_long_batches(tokens: list[list[int]]) -> list[Ints]:
