@@ -46,6 +46,9 @@ class MeaningEvidence(NameVectorEvidence):
         """Its turn comes when the quicker kinds of evidence have stopped finding many links."""
         before, self._links = self._links, beliefs.confident
         self._is_due |= before is not None and len(self._links) <= _STALLED * len(before)
+        if self._is_due and not self._vectors and len(self._links) > _SMALL_VOCABULARY:
+            sources, targets = map(np.setdiff1d, map(np.flatnonzero, self._waiting), self._links.ends)
+            self.costly = len(sources) + len(targets) > _SMALL_VOCABULARY and self._is_worthwhile(sources, targets)
         return self._is_due
 
     def _likeness(self, pairs: Pairs) -> Floats:
@@ -58,7 +61,7 @@ class MeaningEvidence(NameVectorEvidence):
         if not self._vectors:
             if not (self._is_due and self._is_worthwhile(*fresh)):
                 return Pairs()
-            self._sketches = sum(map(len, fresh)) > _LARGEST_EXACT_JOB
+            self._sketches = self.costly or sum(map(len, fresh)) > _LARGEST_EXACT_JOB
         for side, nodes in enumerate(fresh):
             if len(nodes):
                 self._encode(side, nodes)

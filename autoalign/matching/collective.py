@@ -23,7 +23,7 @@ _FEWEST_ROUNDS, _MOST_ROUNDS = 5, 20
 _OPEN_ROUNDS = 2  # in these, every node looks for candidates; later, only those in doubt and the decoys
 _CAUTIOUS_ROUNDS, _CAUTION = 4, 1.2  # an early mistake would gather its neighbours and defend itself
 _SETTLED, _STEADY = 0.95, 0.002
-_MOST_DECOYS = 4000
+_MOST_DECOYS, _MOST_COSTLY_DECOYS = 4000, 1500
 _ALWAYS_KEPT, _MOST_KEPT, _IN_PLAY = 3, 8, -6.0
 _TOO_MANY_TO_FIT = 1_000_000  # pairs; the fit takes the most memory of a run, so the hopeless ones go first
 
@@ -135,7 +135,8 @@ class Matcher:
         """Decoys search too, so that they get the offers that an entity with no partner gets."""
         settled = self._beliefs.pairs[(self._beliefs.probability > _SETTLED) & (self._rounds >= _OPEN_ROUNDS)]
         tickets = (self._lottery[settled.source] + self._lottery[settled.target]) % 1
-        return self.rules.open_nodes(self.rules.matchable, settled[np.argsort(tickets)[_MOST_DECOYS:]])
+        decoys = _MOST_COSTLY_DECOYS if any(kind.costly for kind in self._table.evidence) else _MOST_DECOYS
+        return self.rules.open_nodes(self.rules.matchable, settled[np.argsort(tickets)[decoys:]])
 
     def _prune(self, scores: Scores) -> None:
         """Keep each node's best on the evidence, and its best among those that it could really get."""
