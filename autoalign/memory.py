@@ -25,6 +25,7 @@ def likely_need(statements: float, text: float) -> float:
 def warn_if_too_large(inputs: Sequence[Sequence[Path]], format: str | None) -> None:
     """Given each input's files. This is only an estimate, so it stops no run."""
     limit = _memory_here()
+    inputs = [[file for file in files if file.is_file()] for files in inputs]  # a look would empty a pipe
     if sum(file.stat().st_size for files in inputs for file in files) * _MOST_PER_STORED_BYTE < limit:
         return
     need = IDLE_PROCESS + sum(likely_need(*estimated_contents(files, format)) for files in inputs if files)

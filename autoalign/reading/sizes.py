@@ -13,8 +13,6 @@ def estimated_contents(files: Sequence[Path], format: str | None) -> tuple[float
     """The number of statements and the length of their text, going by the start of the largest file."""
     largest = max(files, key=lambda file: file.stat().st_size)
     stored = sum(file.stat().st_size for file in files)
-    if not largest.is_file():  # a pipe can be read only once
-        return 0, 0
     kind = table_format(largest, format)
     if kind == "parquet":
         return _cells_of_parquet(largest), stored
