@@ -177,7 +177,7 @@ def noisy_world(seed):
 
 
 def test_estimated_precision_is_near_the_truth_and_can_be_raised():
-    gaps, gains = [], []
+    gaps, shortfalls = [], []
     for source, target, gold in map(noisy_world, range(4)):
         result = align(source, target)
         wanted = (result.estimated_precision + result.links[0].confidence) / 2
@@ -186,9 +186,9 @@ def test_estimated_precision_is_near_the_truth_and_can_be_raised():
         gaps.append(abs(result.estimated_precision - precision))
         assert strict.estimated_precision >= wanted - 1e-9
         assert pairs_of(strict) < pairs_of(result)
-        gains.append(strict_precision - precision)
+        shortfalls.append(wanted - strict_precision)
     assert np.mean(gaps) < 0.05
-    assert np.mean(gains) > 0
+    assert np.mean(shortfalls) < 0.05
 
 
 def test_a_user_can_add_evidence():

@@ -8,8 +8,7 @@ import numpy as np
 
 from autoalign.core.arrays import Floats
 from autoalign.core.candidates import Candidates
-from autoalign.core.pairs import Pairs
-from autoalign.scoring.confidence import MORE_LIKELY_THAN_NOT
+from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
 
 Barrier = Callable[[Sequence[int], Sequence[int]], bool]  # whether two clusters must stay apart
 

@@ -15,7 +15,7 @@ from autoalign.describing.entities import Entities
 from autoalign.describing.names import Names, in_other_tongues
 
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
-_STEM = 5
+_STEM = 4
 _BY_MISTAKE = 5  # a few such links may be false ones
 
 

@@ -88,7 +88,7 @@ class Overlap:
         self.source = MatchedFacts(left, common_id, self._certainty(left, believed.source))
         self.target = MatchedFacts(right, np.arange(right.nodes + self.values), self._certainty(right, believed.target))
 
-        self.links = believed[beliefs.probability > 0.5]
+        self.links = beliefs.links
         self.linked = self._join(self.links)
         roles = self.linked.source_role, self.linked.target_role
         self.together = csr_array((self.linked.certainty, roles), shape=(left.roles, right.roles))

@@ -7,6 +7,8 @@ import numpy as np
 
 from autoalign.core.arrays import Floats, Ints, Mask, distinct, find
 
+MORE_LIKELY_THAN_NOT = 0.5
+
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
@@ -48,6 +50,10 @@ class Beliefs:
 
     pairs: Pairs = field(default_factory=Pairs)
     probability: Floats = field(default_factory=lambda: np.zeros(0))
+
+    @property
+    def links(self) -> Pairs:
+        return self.pairs[self.probability > MORE_LIKELY_THAN_NOT]
 
     @property
     def confident(self) -> Pairs:

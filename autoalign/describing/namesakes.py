@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, Mask, number, numbering
+from autoalign.core.arrays import Ints, Mask, mask_of, number, numbering
 from autoalign.core.pairs import Pairs
 from autoalign.describing.entities import Entities
 
@@ -23,6 +23,11 @@ class Namesakes:
         name = self.name[0][pairs.source]
         return self.bearers[0][name] - 1, self.bearers[1][name] - 1
 
+    def without(self, links: Pairs) -> "Namesakes":
+        """As if the ends of these links had no names."""
+        left, right = (np.where(mask_of(end, len(of)), 0, of) for of, end in zip(self.name, links.ends, strict=True))
+        return _counted(left, right, len(self.bearers[0]))
+
     def names_borne_by(self, sources: int, targets: int) -> int:
         return int(np.count_nonzero((self.bearers[0] == sources) & (self.bearers[1] == targets)))
 
@@ -39,8 +44,9 @@ def find_namesakes(source: Entities, target: Entities, with_qualifiers: bool) ->
         spellings = side.names.folded if with_qualifiers else side.names.short
         return np.where(side.matchable, number(side.names.best_of(spellings), table), no_name)
 
-    def bearers(names: Ints) -> Ints:
-        return np.bincount(names[names != no_name], minlength=len(table))
+    return _counted(names_of(source), names_of(target), len(table))
 
-    left, right = names_of(source), names_of(target)
-    return Namesakes((left, right), (bearers(left), bearers(right)))
+
+def _counted(left: Ints, right: Ints, names: int) -> Namesakes:
+    of_source, of_target = (np.bincount(name[name > 0], minlength=names) for name in (left, right))
+    return Namesakes((left, right), (of_source, of_target))

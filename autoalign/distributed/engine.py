@@ -12,6 +12,7 @@ import polars as pl
 
 from autoalign.arguments import check_sharded_arguments
 from autoalign.core.arrays import Ints, Mask, mask_of
+from autoalign.core.pairs import MORE_LIKELY_THAN_NOT
 from autoalign.distributed import workers
 from autoalign.distributed.chunks import Chunk, read_chunks, readable_files
 from autoalign.distributed.cutting import cut, whole
@@ -23,7 +24,7 @@ from autoalign.distributed.spread import Spread, Workspace
 from autoalign.distributed.survey import Survey, survey
 from autoalign.files import PathLike, check_folder
 from autoalign.memory import IDLE_PROCESS, likely_need
-from autoalign.scoring.confidence import MORE_LIKELY_THAN_NOT, threshold_for
+from autoalign.scoring.confidence import threshold_for
 from autoalign.settings import Settings
 
 _STATEMENTS_IN_A_PART = 400_000

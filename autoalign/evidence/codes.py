@@ -10,6 +10,7 @@ from autoalign.comparing.items import best_pair
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.overlap import Overlap
 from autoalign.comparing.protocol import FittedEvidence
+from autoalign.comparing.worth import ALIKE_BY_CHANCE, DECISIVE
 from autoalign.core.arrays import Floats, Ints, Mask, incidence, mask_of, number, numbering
 from autoalign.core.pairs import Beliefs, Pairs
 from autoalign.describing.codes import Codes, find_codes
@@ -23,7 +24,7 @@ def make(materials: Materials) -> "CodeEvidence":
 
 
 class CodeEvidence(FittedEvidence):
-    name, weight, neutral = "codes", 8.5, 0.1
+    name, weight, neutral = "codes", DECISIVE, ALIKE_BY_CHANCE
 
     def __init__(self, source: Codes, target: Codes, overlap: Overlap) -> None:
         table = numbering()

@@ -5,6 +5,7 @@ from scipy.sparse import csr_array, diags_array
 
 from autoalign.comparing.features import FeatureEvidence
 from autoalign.comparing.materials import Materials
+from autoalign.comparing.worth import ALIKE_BY_CHANCE, HINT
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import tfidf, unit_rows
@@ -18,7 +19,7 @@ def make(materials: Materials) -> "ContextEvidence":
 
 
 class ContextEvidence(FeatureEvidence):
-    name, weight, neutral = "context", 1.8, 0.05
+    name, weight, neutral = "context", HINT, ALIKE_BY_CHANCE
     structural = spelled = True
 
     def __init__(self, source: Entities, target: Entities, words: list[csr_array]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.vectors import VectorEvidence
+from autoalign.comparing.worth import HINT, SPELLED_ALIKE_BY_CHANCE
 from autoalign.core.arrays import Ints
 from autoalign.core.dense import Vectors
 from autoalign.core.pairs import Beliefs, Pairs
@@ -16,7 +17,7 @@ def make(materials: Materials) -> "EmbeddingEvidence":
 
 
 class EmbeddingEvidence(VectorEvidence):
-    name, weight, neutral = "embedding", 1.2, 0.3
+    name, weight, neutral = "embedding", HINT, SPELLED_ALIKE_BY_CHANCE
     spelled = True
 
     def __init__(self, trained: Callable[[], tuple[Vectors, Vectors]]) -> None:

@@ -17,11 +17,13 @@ from autoalign.describing.fields import Field, find_fields
 
 _RANDOM_PAIRS = 20_000
 # Values that differ fall into levels by their surprise. Those that agree have the last level.
-_LEVEL_STARTS = np.array([0.0, 1.0, 2.5, 4.0, 6.0, 8.0, 10.5, 13.0])
+_LEVEL_STARTS = np.linspace(0, 12, 8)
 _AGREEING = len(_LEVEL_STARTS)
-# How many links at each level are assumed before any is seen: paired fields agree.
-_BELIEF = np.array([0.02, 0.02, 0.05, 0.1, 0.3, 0.5, 0.5, 0.5, 3.0])
+# How many links at each level are assumed before any is seen: paired fields agree, and each level is half
+# as common as the next closer one.
+_BELIEF: Floats = 3 * np.exp2(np.arange(-_AGREEING, 1))
 _SHARE_REPLACED = 0.003  # a text may always be replaced whole, as when someone moves or changes jobs
+_UNSEEN_GROSS = 0.1  # for each slight difference: the links with a gross one are those not yet found
 _MOST_LOG_ODDS = 16.0
 
 
@@ -107,10 +109,10 @@ class FieldEvidence(Evidence):
         below = np.flatnonzero(self._occurs[:usual])
         if self._source.form == "text" or len(below) < 2:
             credible = counts + _BELIEF
-            credible[0] = max(credible[0], _SHARE_REPLACED * counts.sum())
+            credible[0] = max(credible[0], _SHARE_REPLACED * counts.sum() + _UNSEEN_GROSS * counts[:_AGREEING].sum())
             return credible
         middle = below[(len(below) + 1) // 2]
-        return credible_counts(counts, slight=slice(middle, usual), gross=slice(middle), least_gross=0.1)
+        return credible_counts(counts, slight=slice(middle, usual), gross=slice(middle), least_gross=_UNSEEN_GROSS)
 
     def _compare(self, left: Ints, right: Ints) -> Floats:
         levels = self._levels(left, right)

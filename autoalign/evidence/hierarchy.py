@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.protocol import FittedEvidence
+from autoalign.comparing.worth import DECISIVE
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Beliefs, Pairs
 from autoalign.core.sparse import cosines
@@ -26,7 +27,7 @@ def make(materials: Materials) -> "HierarchyEvidence | None":
 
 
 class HierarchyEvidence(FittedEvidence):
-    name, weight = "hierarchy", -9.0
+    name, weight = "hierarchy", -DECISIVE
 
     def __init__(self, source: Hierarchy, target: Hierarchy, aligned_types: Pairs) -> None:
         self._source, self._target, self._aligned_types = source, target, aligned_types
@@ -35,7 +36,7 @@ class HierarchyEvidence(FittedEvidence):
 
     def update(self, beliefs: Beliefs) -> bool:
         """Pairs of matrices, each nodes by links, such that a link in both of a pair's rows contradicts it."""
-        links = Pairs.union(beliefs.pairs[beliefs.probability > 0.5], self._aligned_types)
+        links = Pairs.union(beliefs.links, self._aligned_types)
         source, target = self._source, self._target
         clashes = [
             (source.above, self._below[1]),

@@ -4,6 +4,7 @@ from autoalign.comparing.items import best_pair, items_of
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.protocol import FittedEvidence
 from autoalign.comparing.vectors import nearest_both_ways
+from autoalign.comparing.worth import ALIKE_TO_A_MODEL, BY_A_MODEL
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.dense import paired
 from autoalign.core.pairs import Pairs
@@ -17,7 +18,7 @@ def make(materials: Materials) -> "ImageEvidence | None":
 class ImageEvidence(FittedEvidence):
     """A pair of entities scores as its best pair of pictures."""
 
-    name, weight, neutral = "images", 16.0, 0.2
+    name, weight, neutral = "images", BY_A_MODEL, ALIKE_TO_A_MODEL
 
     def __init__(self, source: Pictures, target: Pictures) -> None:
         self._source, self._target = source, target

@@ -4,6 +4,7 @@ import numpy as np
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.overlap import FactEvidence
+from autoalign.comparing.worth import SUPPORT
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Pairs
 
@@ -13,7 +14,7 @@ def make(materials: Materials) -> "KeyEvidence":
 
 
 class KeyEvidence(FactEvidence):
-    name, weight = "keys", 4.0
+    name, weight = "keys", SUPPORT
     structural = True
 
     def score(self, pairs: Pairs) -> Floats:

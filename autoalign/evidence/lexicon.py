@@ -5,6 +5,7 @@ from scipy.sparse import csr_array, eye_array, vstack
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.names import BestNameEvidence, tokens
+from autoalign.comparing.worth import ALIKE_BY_CHANCE, LIKENESS
 from autoalign.core.arrays import Floats, Ints, rank_within
 from autoalign.core.pairs import Beliefs, Pairs
 from autoalign.core.sparse import bags, cosines, frequencies, rarity, unit_rows, weigh
@@ -21,7 +22,7 @@ def make(materials: Materials) -> "LexiconEvidence":
 class LexiconEvidence(BestNameEvidence):
     """The score is how much of each name the other one covers."""
 
-    name, weight, neutral = "lexicon", 2.5, 0.15
+    name, weight, neutral = "lexicon", LIKENESS, ALIKE_BY_CHANCE
 
     def __init__(self, source: Entities, target: Entities) -> None:
         self._names = source.names, target.names

@@ -6,6 +6,7 @@ from scipy.sparse import csr_array
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.names import often_unlike, sample_spellings, share_few_words, tongues_differ
 from autoalign.comparing.vectors import NameVectorEvidence
+from autoalign.comparing.worth import ALIKE_TO_A_MODEL, BY_A_MODEL
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.dense import Encoder, nearest, unit_vectors
 from autoalign.core.pairs import Beliefs, Pairs
@@ -27,7 +28,7 @@ def make(materials: Materials) -> "MeaningEvidence | None":
 
 
 class MeaningEvidence(NameVectorEvidence):
-    name, weight, neutral = "meaning", 12.0, 0.07
+    name, weight, neutral = "meaning", BY_A_MODEL, ALIKE_TO_A_MODEL
 
     def __init__(
         self, source: Entities, target: Entities, trigrams: tuple[csr_array, csr_array], encoder: Encoder

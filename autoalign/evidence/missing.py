@@ -4,6 +4,7 @@ import numpy as np
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.overlap import FactEvidence, MatchedFacts
+from autoalign.comparing.worth import SUPPORT
 from autoalign.core.arrays import Floats, Ints, Mask, group_max
 from autoalign.core.pairs import Pairs
 
@@ -13,7 +14,7 @@ def make(materials: Materials) -> "MissingEvidence":
 
 
 class MissingEvidence(FactEvidence):
-    name, weight = "missing", -4.0
+    name, weight = "missing", -SUPPORT
 
     def score(self, pairs: Pairs) -> Floats:
         shared, (left, right) = self._overlap.shared(pairs), self._costs

@@ -2,6 +2,7 @@
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.names import BestNameEvidence
+from autoalign.comparing.worth import LIKENESS, SPELLED_ALIKE_BY_CHANCE
 
 
 def make(materials: Materials) -> "NameEvidence":
@@ -9,4 +10,4 @@ def make(materials: Materials) -> "NameEvidence":
 
 
 class NameEvidence(BestNameEvidence):
-    name, weight, neutral = "names", 2.0, 0.3
+    name, weight, neutral = "names", LIKENESS, SPELLED_ALIKE_BY_CHANCE

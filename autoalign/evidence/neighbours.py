@@ -6,6 +6,7 @@ from scipy.sparse import csr_array
 from autoalign.comparing.features import alike_both_ways
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.overlap import FactEvidence, MatchedFacts
+from autoalign.comparing.worth import ALIKE_BY_CHANCE, LIKENESS
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import unit_rows
@@ -16,7 +17,7 @@ def make(materials: Materials) -> "NeighbourEvidence":
 
 
 class NeighbourEvidence(FactEvidence):
-    name, weight, neutral = "neighbours", 2.5, 0.1
+    name, weight, neutral = "neighbours", LIKENESS, ALIKE_BY_CHANCE
     structural = True
 
     def score(self, pairs: Pairs) -> Floats:

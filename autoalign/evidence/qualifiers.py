@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.protocol import FittedEvidence
+from autoalign.comparing.worth import ALIKE_BY_CHANCE, STRONG
 from autoalign.core.arrays import Floats, Ints, incidence
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import bags, cosines, rarity, unit_rows, weigh
@@ -21,7 +22,7 @@ def make(materials: Materials) -> "QualifierEvidence":
 class QualifierEvidence(FittedEvidence):
     """The score is the share of the qualifier that is found, with rare words counting most."""
 
-    name, weight, neutral = "qualifiers", 6.0, 0.1
+    name, weight, neutral = "qualifiers", STRONG, ALIKE_BY_CHANCE
 
     def __init__(self, source: Entities, target: Entities) -> None:
         self._namesakes = find_namesakes(source, target, with_qualifiers=False)

@@ -5,6 +5,7 @@ import numpy as np
 from autoalign.comparing.items import best_pair
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.protocol import FittedEvidence
+from autoalign.comparing.worth import LIKENESS, SPELLED_ALIKE_BY_CHANCE
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import bags, cosines, rarity, weigh
@@ -16,7 +17,7 @@ def make(materials: Materials) -> "RareWordEvidence":
 
 
 class RareWordEvidence(FittedEvidence):
-    name, weight, neutral = "rare-words", 3.6, 0.3
+    name, weight, neutral = "rare-words", LIKENESS, SPELLED_ALIKE_BY_CHANCE
     spelled = True
 
     def __init__(self, source: Names, target: Names) -> None:

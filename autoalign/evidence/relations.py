@@ -4,6 +4,7 @@ import numpy as np
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.overlap import FactEvidence
+from autoalign.comparing.worth import DECISIVE
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Pairs
 
@@ -15,7 +16,7 @@ def make(materials: Materials) -> "RelationEvidence":
 class RelationEvidence(FactEvidence):
     """How unlikely it is to share these matched neighbours by chance."""
 
-    name, weight = "relations", 7.5
+    name, weight = "relations", DECISIVE
     structural = True
 
     def score(self, pairs: Pairs) -> Floats:

@@ -6,6 +6,7 @@ from scipy.sparse import csr_array
 from autoalign.comparing.differences import SMALL_WORDS
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.names import BestNameEvidence
+from autoalign.comparing.worth import LIKENESS, SPELLED_ALIKE_BY_CHANCE
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.sparse import cosines, ngrams, tfidf
 from autoalign.describing.entities import Entities
@@ -16,7 +17,7 @@ def make(materials: Materials) -> "ShortNameEvidence":
 
 
 class ShortNameEvidence(BestNameEvidence):
-    name, weight, neutral = "short-names", 2.5, 0.3
+    name, weight, neutral = "short-names", LIKENESS, SPELLED_ALIKE_BY_CHANCE
 
     def __init__(self, source: Entities, target: Entities, trigrams: tuple[csr_array, csr_array]) -> None:
         super().__init__(

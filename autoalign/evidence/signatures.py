@@ -5,6 +5,7 @@ from scipy.sparse import csr_array, diags_array
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.protocol import FittedEvidence
+from autoalign.comparing.worth import DECISIVE
 from autoalign.core import vocabulary
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Beliefs, Pairs
@@ -19,7 +20,7 @@ def make(materials: Materials) -> "SignatureEvidence | None":
 
 
 class SignatureEvidence(FittedEvidence):
-    name, weight = "signatures", -9.0
+    name, weight = "signatures", -DECISIVE
 
     def __init__(self, source: Entities, target: Entities) -> None:
         self._above = find_hierarchy(source).above, find_hierarchy(target).above
@@ -32,7 +33,7 @@ class SignatureEvidence(FittedEvidence):
     def update(self, beliefs: Beliefs) -> bool:
         """A class that is linked to a broader or narrower one than the other's agrees by half."""
         above_source, above_target = self._above
-        links = beliefs.pairs[beliefs.probability > 0.5]
+        links = beliefs.links
         linked = csr_array((np.ones(len(links)), links.ends), (above_source.shape[0], above_target.shape[0]))
         self._reached = []
         for classes, _ in self._classes:

@@ -7,6 +7,7 @@ from scipy.sparse import csr_array, hstack
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.names import BestNameEvidence, tongues_differ
+from autoalign.comparing.worth import ALIKE_BY_CHANCE, DECISIVE
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import ngrams, tfidf
@@ -28,7 +29,7 @@ def make(materials: Materials) -> "SoundEvidence | None":
 
 
 class SoundEvidence(BestNameEvidence):
-    name, weight, neutral = "sounds", 6.0, 0.1
+    name, weight, neutral = "sounds", DECISIVE, ALIKE_BY_CHANCE
 
     def __init__(self, source: Entities, target: Entities) -> None:
         super().__init__(source, target, tfidf(*(_sound_features(side.names.short) for side in (source, target))))

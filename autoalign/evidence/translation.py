@@ -6,6 +6,7 @@ from scipy.sparse import csr_array, hstack
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.names import often_unlike, tokens
 from autoalign.comparing.vectors import NameVectorEvidence
+from autoalign.comparing.worth import ALIKE_BY_CHANCE, STRONG
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.dense import unit_vectors
 from autoalign.core.pairs import Beliefs
@@ -15,7 +16,7 @@ from autoalign.describing.names import Names
 
 _DIMENSIONS, _FOLDS, _STEPS, _RIDGE = 192, 3, 6, 0.5
 _ENOUGH_LINKS, _MOST_LINKS = 300, 50_000
-_GROWTH = 1.7  # of the links, after which it learns anew
+_GROWTH = 1.3  # of the links, after which it learns anew
 
 
 def make(materials: Materials) -> "TranslationEvidence":
@@ -25,7 +26,7 @@ def make(materials: Materials) -> "TranslationEvidence":
 class TranslationEvidence(NameVectorEvidence):
     """It has no vectors unless linked names are often spelled quite differently."""
 
-    name, weight, neutral = "translation", 6.0, 0.1
+    name, weight, neutral = "translation", STRONG, ALIKE_BY_CHANCE
 
     def __init__(self, source: Entities, target: Entities, trigrams: tuple[csr_array, csr_array]) -> None:
         super().__init__(source, target, trigrams)

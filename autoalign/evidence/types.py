@@ -11,6 +11,7 @@ from autoalign.comparing.materials import Materials
 from autoalign.comparing.overlap import Overlap
 from autoalign.comparing.protocol import FittedEvidence
 from autoalign.comparing.stated_types import StatedTypes
+from autoalign.comparing.worth import SUPPORT
 from autoalign.core.arrays import Floats, blocks, incidence
 from autoalign.core.dense import unit_vectors
 from autoalign.core.pairs import Beliefs, Pairs
@@ -31,7 +32,7 @@ def make(materials: Materials) -> "TypeEvidence":
 class TypeEvidence(FittedEvidence):
     """It goes by the aligned types until there are enough links to show which traits go together."""
 
-    name, weight, neutral = "types", 5.0, 0.8
+    name, weight, neutral = "types", SUPPORT, 0.8  # most false candidates are of the right sort too
 
     def __init__(self, source: Entities, target: Entities, overlap: Overlap, aligned: Sequence[TermPair]) -> None:
         self._stated = StatedTypes(source, target, aligned)
@@ -56,7 +57,7 @@ class TypeEvidence(FittedEvidence):
 
     def update(self, beliefs: Beliefs) -> bool:
         """No pair is scored by axes that have seen its own link, or every link would confirm itself."""
-        links = beliefs.pairs[beliefs.probability > 0.5]
+        links = beliefs.links
         if len(links) < max(_ENOUGH_LINKS, 1.1 * self._learned_from):
             return False
         self._learned_from = len(links)
@@ -74,7 +75,7 @@ def _profiles(side: Entities, facts: Facts) -> Floats:
     traits = traits[:, np.unique(traits.indices)]
     if min(traits.shape) <= 2 * _DIMENSIONS:
         return traits.toarray()
-    _, main_axes = eigsh(traits.T @ traits, _DIMENSIONS, v0=np.ones(traits.shape[1]), tol=1e-3)
+    _, main_axes = eigsh(traits.T @ traits, _DIMENSIONS, v0=np.ones(traits.shape[1]), tol=1e-3, rng=0)
     return unit_vectors(traits @ main_axes)
 
 

@@ -1,6 +1,7 @@
 """Values that two entities share, through attributes that the linked entities show to be equivalent."""
 
 from autoalign.comparing.materials import Materials
+from autoalign.comparing.worth import SUPPORT
 from autoalign.evidence.relations import RelationEvidence
 
 
@@ -9,5 +10,5 @@ def make(materials: Materials) -> "ValueEvidence":
 
 
 class ValueEvidence(RelationEvidence):
-    name, weight = "values", 4.5
+    name, weight = "values", SUPPORT
     structural = False

@@ -14,20 +14,11 @@ from autoalign.core.pairs import Beliefs, Pairs
 from autoalign.describing.names import Names, in_other_tongues
 
 _FOR_EQUAL_NAMES, _MOST_COST = 3.0, 20.0
-# For each `Difference`: how many links with it are assumed before any is seen, and the least and most that it costs
-_BELIEF, _LEAST, _MOST = np.array(
-    [
-        (3.0, 0, 0),
-        (2.0, 0.5, 1),
-        (1.0, 2.5, 4),
-        (0.5, 2, 5),
-        (0.3, 3.5, _MOST_COST),
-        (0.1, 5, _MOST_COST),
-        (0.3, 4.5, _MOST_COST),
-        (0.03, 6, _MOST_COST),
-        (0.0, 8, _MOST_COST),
-    ]
-).T
+# Each `Difference` is taken to be half as common on links as the slighter one before it. Links may show otherwise, but
+# its cost stays at least its rank, and that of a slight one at most half as much again.
+_RANKS = np.arange(len(Difference))
+_BELIEF = 3 / 2.0**_RANKS
+_MOST = np.where(_RANKS < Difference.MODIFIER, 1.5 * _RANKS, _MOST_COST)
 _COST_OF_A_SYNONYM, _MOST_COST_OF_NO_NAME = 0.5, 3.0
 
 
@@ -71,7 +62,7 @@ class WordingEvidence(Evidence):
         counts = credible_counts(np.bincount(found, minlength=len(Difference)), slight, gross, least_gross=1)
         counts[Difference.SIGNS] = 0  # nothing else tells C from C++, so such links would vouch for themselves
         share = shares(counts, _BELIEF).clip(min=1e-9)
-        costs = np.log(share[: Difference.QUALIFIER].sum() / share).clip(_LEAST, _MOST)
+        costs = np.log(share[: Difference.QUALIFIER].sum() / share).clip(_RANKS, _MOST)
 
         nameless = self._lack_a_name(links).sum()
         # It costs nothing once a tenth of the links are such.

@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 from autoalign.comparing.features import FeatureEvidence, alike_both_ways
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.words import held_tokens
+from autoalign.comparing.worth import HINT
 from autoalign.core.arrays import Ints
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import tfidf
@@ -18,7 +19,7 @@ def make(materials: Materials) -> "WordEvidence":
 
 
 class WordEvidence(FeatureEvidence):
-    name, weight, neutral = "words", 1.5, 0.0
+    name, weight = "words", HINT
     spelled = True
 
     def __init__(self, source: Entities, target: Entities, words: list[csr_array]) -> None:

@@ -6,10 +6,9 @@ import numpy as np
 
 from autoalign.core.arrays import Floats, Ints, Mask, rank_within
 from autoalign.core.candidates import Candidates
-from autoalign.core.pairs import Pairs
+from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
 from autoalign.describing.entities import Entities
 from autoalign.judging.portraits import are_namesakes
-from autoalign.scoring.confidence import MORE_LIKELY_THAN_NOT
 
 _SURE, _HOPELESS = 0.95, 0.001
 _CONTROLS_OF_A_KIND = 0.1  # as a share of the questions

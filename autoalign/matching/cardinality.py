@@ -5,6 +5,7 @@ import numpy as np
 from autoalign.core.arrays import Floats, Ints, distinct, group_max, sums
 from autoalign.core.pairs import Pairs
 from autoalign.describing.namesakes import Namesakes
+from autoalign.scoring.constants import OVERSTATEMENT
 from autoalign.scoring.propagation import Further, Odds
 
 _LEAST_SHARE, _FEWEST = 0.04, 3  # with fewer, a tie is as likely one of namesakes
@@ -14,14 +15,14 @@ _FAR_MORE = 4
 
 
 def find_further_partners(pairs: Pairs, odds: Odds, namesakes: Namesakes) -> Further:
-    """For source nodes and for target nodes: the odds of a further partner, from the share that are copies."""
+    """For source nodes and for target nodes: the odds of a further partner, from how common copies are."""
     alike, found = namesakes.alike(pairs), []
     for side, (end, offer) in enumerate(zip(pairs.ends, (odds.for_source, odds.for_target), strict=True)):
         is_strong = offer > _MORE_THAN_A_NAME
         share = _share_of_copies(end[is_strong], offer[is_strong], len(distinct(end[offer > 0])))
         if _repeats_names(namesakes, 1 - side):
             share = max(share, _share_of_copies(end[alike], offer[alike], namesakes.names_borne_by(1, 1)))
-        found.append(share**2)  # near the cut, the weights state log-odds about twice as high as they are
+        found.append(min(share, 1) ** OVERSTATEMENT)
     return found[0], found[1]
 
 
@@ -33,10 +34,10 @@ def _repeats_names(namesakes: Namesakes, side: int) -> bool:
 
 
 def _share_of_copies(end: Ints, offer: Floats, with_a_partner: int) -> float:
-    """A copy is an offer that is about as good as the best one to the same node."""
+    """Copies for each node with a partner. A copy is an offer about as good as the best one to the same node."""
     size = end.max(initial=0) + 1
     is_as_good = offer > group_max(end, offer, size, -np.inf)[end] - _AS_GOOD
     copies = (sums(end, is_as_good, size) - 1).clip(min=0)
     if np.count_nonzero(copies) < max(_LEAST_SHARE * with_a_partner, _FEWEST):
         return 0.0
-    return float(copies.sum() / (copies.sum() + with_a_partner))
+    return float(copies.sum() / max(with_a_partner, 1))

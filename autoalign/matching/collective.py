@@ -14,6 +14,7 @@ from autoalign.matching.cardinality import find_further_partners
 from autoalign.matching.choosing import clear_winners, likeliest
 from autoalign.parallel import in_threads
 from autoalign.progress import stage
+from autoalign.scoring.constants import OVERSTATEMENT
 from autoalign.scoring.decisions import lesson
 from autoalign.scoring.propagation import Scores, propagate
 from autoalign.scoring.scorer import Scorer
@@ -21,7 +22,6 @@ from autoalign.task import Task
 
 _FEWEST_ROUNDS, _MOST_ROUNDS = 5, 20
 _OPEN_ROUNDS = 2  # in these, every node looks for candidates; later, only those in doubt and the decoys
-_CAUTIOUS_ROUNDS, _CAUTION = 4, 1.2  # an early mistake would gather its neighbours and defend itself
 _SETTLED, _STEADY = 0.95, 0.002
 _MOST_DECOYS, _MOST_COSTLY_DECOYS = 4000, 1500
 _ALWAYS_KEPT, _MOST_KEPT, _IN_PLAY = 3, 8, -6.0
@@ -44,13 +44,13 @@ class Matcher:
         """Until the number of links settles."""
         with stage("Matching") as advance:
             for _ in range(_FEWEST_ROUNDS if self.rules.within_one_graph else _MOST_ROUNDS):
-                before = np.count_nonzero(self._beliefs.probability > 0.5)
+                before = len(self._beliefs.links)
                 self._gather()
                 self._score()
                 self._believe()
                 self._rounds += 1
                 advance(1)
-                change = abs(np.count_nonzero(self._beliefs.probability > 0.5) - before)
+                change = abs(len(self._beliefs.links) - before)
                 if self._rounds >= _FEWEST_ROUNDS and change <= max(_STEADY * before, np.sqrt(before) / 5):
                     break
         return self._beliefs
@@ -125,10 +125,10 @@ class Matcher:
         pairs, accepted, probability = self._table.pairs, self.rules.accepted, self._scores.odds.probability
         best = likeliest(pairs, probability, self._scorer.many_partners, 0.1)
         believed = self._scorer.confidences(pairs[best], probability[best])
-        if self._rounds < _CAUTIOUS_ROUNDS:
-            near = np.flatnonzero(probability > 1e-5)
-            cautious = propagate(pairs[near], self._scores.log_odds[near] / _CAUTION, self._scorer.further)
-            believed = np.minimum(believed, cautious.probability[np.searchsorted(near, best)])
+        # A mistake that is believed gathers its neighbours and defends itself.
+        near = np.flatnonzero(probability > 1e-5)
+        cautious = propagate(pairs[near], self._scores.log_odds[near] / OVERSTATEMENT, self._scorer.further)
+        believed = np.minimum(believed, cautious.probability[np.searchsorted(near, best)])
         self._beliefs = Beliefs(pairs[best] + accepted, np.append(believed, np.ones(len(accepted))))
 
     def _seekers(self) -> tuple[Ints, Ints]:

@@ -26,7 +26,7 @@ def match(task: Task, materials: Materials, evidence: Sequence[Evidence | Family
         beliefs = matcher.resume(verdicts)
     candidates = matcher.candidates(_further_candidates(task, materials))
 
-    links = beliefs.pairs[beliefs.probability > 0.5]
+    links = beliefs.links
     materials.overlap.update(beliefs)
     types = schema_pairs.strongest([*task.type_pairs, *schema_pairs.type_pairs(source, target, links)])
     predicates = schema_pairs.predicate_pairs(source.graph, target.graph, materials.overlap)

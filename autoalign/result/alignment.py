@@ -14,12 +14,12 @@ from autoalign.core.candidates import Candidates
 from autoalign.core.cells import row
 from autoalign.core.judgement import Judgement
 from autoalign.core.link import Link
-from autoalign.core.pairs import Pairs
+from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
 from autoalign.describing.entities import Entities
 from autoalign.errors import AutoAlignError
 from autoalign.files import PathLike, check_outputs, write_text
 from autoalign.schema.pairs import TermPair
-from autoalign.scoring.confidence import MORE_LIKELY_THAN_NOT, threshold_for
+from autoalign.scoring.confidence import threshold_for
 from autoalign.settings import check_cut
 from autoalign.task import Solution, Task
 from autoalign.writing.links import link_frame, write_links

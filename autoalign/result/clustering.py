@@ -10,10 +10,9 @@ import numpy as np
 from autoalign.clustering.groups import clusters_of
 from autoalign.clustering.pool import Pool
 from autoalign.core.arrays import Mask
-from autoalign.core.pairs import Pairs
+from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
 from autoalign.files import PathLike
 from autoalign.result.alignment import Alignment
-from autoalign.scoring.confidence import MORE_LIKELY_THAN_NOT
 from autoalign.settings import Settings
 from autoalign.task import Solution
 from autoalign.writing.frames import Texts, text_frame, write_frame

@@ -3,8 +3,8 @@
 import numpy as np
 
 from autoalign.core.arrays import distinct
+from autoalign.core.pairs import MORE_LIKELY_THAN_NOT
 from autoalign.result.alignment import Alignment
-from autoalign.scoring.confidence import MORE_LIKELY_THAN_NOT
 
 _LITTLE_OVERLAP = 0.15
 

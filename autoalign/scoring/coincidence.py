@@ -7,10 +7,10 @@ be counted.
 import numpy as np
 from scipy.special import expit
 
-from autoalign.core.arrays import Floats, Ints, Mask
+from autoalign.core.arrays import Floats, Ints, Mask, mask_of, mutual_best
 from autoalign.core.pairs import Pairs
 from autoalign.describing.namesakes import Namesakes
-from autoalign.scoring.constants import RETURN_OF_A_RARE_NAME, SPREAD_OF_NAME_SHIFTS
+from autoalign.scoring.constants import RETURN_OF_A_RARE_NAME, SPREAD_OF_HIGHER_NAMES, SPREAD_OF_LOWER_NAMES
 
 _WORTH_OF_A_QUALIFIED_RIVAL = 0.1
 _HOMONYMS = 1.0  # expected between any two vocabularies
@@ -51,11 +51,17 @@ class Coincidence:
         """
         if all(many_partners):
             return
-        of_whole, of_short = (_expected(names, many_partners) for names in (self._whole, self._short))
+        # Entities that are linked under other names, as between two languages, can be no one's false partner.
+        renamed = pairs[(log_odds > 0) & ~self._short.alike(pairs)]
+        whole, short = self._whole.without(renamed), self._short.without(renamed)
+        of_whole, of_short = _expected(whole, many_partners), _expected(short, many_partners)
         if self._among_terms:  # a vocabulary that repeats a name mostly files one concept in two places
             of_whole, of_short = _HOMONYMS, 2 * _HOMONYMS
+        of_whole = min(of_whole, whole.names_borne_by(1, 1))
         self._unseen = []
-        is_unique = sum(self._short.others(pairs)) == 0
+        # Of the copies of one entity, the likeliest stands for all.
+        rows = np.flatnonzero(short.alike(pairs) & (_others(short, pairs, many_partners) == 0))
+        is_unique = mask_of(rows[mutual_best(*pairs[rows].ends, log_odds[rows])], len(pairs))
         for group, (members, expected) in enumerate(
             zip(self._groups(pairs), (of_whole, of_short - of_whole), strict=True)
         ):
@@ -92,5 +98,5 @@ def _best_shift(log_odds: Floats, expected: float, by_fit: float) -> float:
     values, counts = np.unique(log_odds.round(1), return_counts=True)
     seeming_false = expit(-values - shifts[:, None]) @ counts
     variance = 2 * (expected + 2) + (expected / 10) ** 2  # two counts, and an estimate good to a tenth
-    departure = shifts / (SPREAD_OF_NAME_SHIFTS + by_fit * (shifts < 0))
+    departure = shifts / np.where(shifts < 0, SPREAD_OF_LOWER_NAMES + by_fit, SPREAD_OF_HIGHER_NAMES)
     return float(shifts[np.argmin((seeming_false - expected) ** 2 / variance + departure**2)])

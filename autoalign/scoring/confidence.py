@@ -4,9 +4,8 @@ import numpy as np
 from scipy.special import expit
 
 from autoalign.core.arrays import Floats
+from autoalign.core.pairs import MORE_LIKELY_THAN_NOT
 from autoalign.scoring.constants import DECAY_OF_FALSE_PAIRS
-
-MORE_LIKELY_THAN_NOT = 0.5
 
 
 def confidences(probability: Floats, unseen: Floats) -> Floats:

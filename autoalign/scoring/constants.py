@@ -9,10 +9,13 @@ WORTH_OF_STRUCTURE_AMONG_TERMS = 0.55
 # How far the fit is expected to move things, as standard deviations. They decide where the data says little.
 SPREAD_OF_FACTORS = 0.5
 SPREAD_OF_LOG_ODDS = 2.0
-SPREAD_OF_NAME_SHIFTS = 3.5  # wider, as they must also undo what decoys misjudge
+SPREAD_OF_LOWER_NAMES, SPREAD_OF_HIGHER_NAMES = 2.5, 3.5  # wider, as they must also undo what decoys misjudge
 
-# The fit expects links that lack any one kind of evidence to be this common.
-SHARE_HIDDEN = 0.1
+# The fit expects links that lack their strongest evidence to be this common.
+SHARE_HIDDEN = 0.15
+
+# The weights are fitted to the run's own links, and so state the log-odds of doubtful pairs this many times too high.
+OVERSTATEMENT = 2.0
 
 # With fewer links than this, the defaults stand.
 FEWEST_LINKS_TO_FIT = 50

@@ -23,7 +23,7 @@ def lesson(scorer: Scorer, table: Table, amounts: Floats, scores: Scores, accept
     is_accepted = decided.pairs.among(accepted)
 
     # People often mark only what is wrong, so the links that they left stand in for the missing acceptances.
-    links = np.flatnonzero(scores.odds.probability > 0.5)
+    links = np.flatnonzero(scores.odds.is_link)
     passed = _PASSED_FOR_EACH_REJECTED * max(len(rejected) - len(accepted), 0)
     worth = min(passed / max(len(links), 1), 1)
     features = np.hstack([of_decided, amounts[:, links]])

@@ -40,13 +40,14 @@ class Tally:
         return float(_CUTS[np.argmax(true - false - INERTIA_OF_THE_CUT * _CUTS**2)])
 
     def false_above(self, cut: float) -> float:
-        return float(np.interp(cut, _CUTS, self.false))
+        """Less what a single offer would show, as that may be a stray duplicate."""
+        return float(np.interp(cut, _CUTS, self.false) - self.error[_AT_ZERO])
 
 
 class Decoys:
     def __init__(self, pairs: Pairs, scores: Scores, further: Further, searched: tuple[Mask, Mask], counted: Mask):
         """`searched` are the nodes that looked for candidates last. Only the `counted` pairs are offers."""
-        self._scores, self._is_link = scores, scores.odds.probability > 0.5
+        self._scores, self._is_link = scores, scores.odds.is_link
         self._is_offer = counted & searched[0][pairs.source] & searched[1][pairs.target]
         self._source = _End(pairs.source, searched[0], further[0], scores.odds.for_source, self._is_link)
         self._target = _End(pairs.target, searched[1], further[1], scores.odds.for_target, self._is_link)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logit
 
-from autoalign.core.arrays import Floats, Ints
-from autoalign.core.pairs import Pairs
+from autoalign.core.arrays import Floats, Ints, Mask
+from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
 
 _PASSES, _SWEEPS_A_PASS = 2, 10
 _NEGLIGIBLE, _EXTREME = 1e-4, 80.0
@@ -22,6 +22,10 @@ class Odds:
     # The log-odds against having no partner, for one end, once the other end's other suitors have had their say.
     for_source: Floats
     for_target: Floats
+
+    @property
+    def is_link(self) -> Mask:
+        return self.probability > MORE_LIKELY_THAN_NOT
 
     @property
     def log_odds(self) -> Floats:

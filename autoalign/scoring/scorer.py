@@ -6,7 +6,7 @@ import numpy as np
 
 from autoalign.comparing.table import Table
 from autoalign.core.arrays import Floats, Mask
-from autoalign.core.pairs import Pairs
+from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
 from autoalign.describing.namesakes import find_namesakes
 from autoalign.scoring import constants
 from autoalign.scoring.amounts import default_amounts, is_vetoed
@@ -71,9 +71,9 @@ class Scorer:
         defaults = Weights(np.ones(len(amounts)), np.ones(len(amounts)), self._default_prior)
         decoys = Decoys(pairs, scores, self.further, searched, is_open)
         scale = decoys.scale()
-        self._unseen = scale / (np.count_nonzero(scores.odds.probability > 0.5) + 1)
+        self._unseen = scale / (np.count_nonzero(scores.odds.is_link) + 1)
         trust = self.confidences(pairs, scores.odds.probability)
-        links = np.where((trust > 0.5) & is_open, trust, 0)
+        links = np.where((trust > MORE_LIKELY_THAN_NOT) & is_open, trust, 0)
         if np.count_nonzero(links) < constants.FEWEST_LINKS_TO_FIT:
             self._adopt(table, defaults)
             return self.allow_for_namesakes(table, amounts, self.score(table, amounts, scores))

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from autoalign.comparing.worth import SUPPORT
 from autoalign.core.arrays import Floats, Mask, blocks
 from autoalign.scoring.constants import SHARE_HIDDEN, SHARE_OF_DUPLICATES, SPREAD_OF_FACTORS, SPREAD_OF_LOG_ODDS
 
@@ -64,14 +65,14 @@ def fit(amounts: Floats, examples: Examples, default: Weights, refitted: Mask) -
 def _fit_sample(amounts: Floats, examples: Examples, chance: Floats, default: Weights, refitted: Mask) -> Weights:
     """Each example is drawn as often as its `chance` says, and stands for those like it that were not.
 
-    Some evidence is hidden at each draw. Otherwise the strongest kind would take all the weight, as it alone explains
+    Strong evidence is hidden in some draws. Otherwise one kind would take all the weight, as it alone explains
     the links so far, and the links that lack it would never be found.
     """
     random, chance = np.random.default_rng(0), chance.clip(max=_MOST_DRAWS)
     draws = np.floor(chance + random.random(len(chance))).astype(int)
     rows = np.repeat(np.arange(len(chance)), draws)
-    is_shown = random.random((len(amounts), len(rows))) >= SHARE_HIDDEN
-    stands_for, drawn = 1 / chance[rows], amounts[:, rows] * is_shown
+    stands_for, drawn = 1 / chance[rows], amounts[:, rows]
+    drawn[(drawn > SUPPORT) & (random.random(drawn.shape) < SHARE_HIDDEN)] = 0
     true, false, offset = examples.true[rows] * stands_for, examples.false[rows] * stands_for, examples.offset[rows]
     features = np.vstack([drawn.clip(min=0), drawn.clip(max=0), np.ones(len(rows))])
     centre = np.concatenate([default.in_favour, default.against, [default.prior]])
