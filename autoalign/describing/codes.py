@@ -31,8 +31,19 @@ class Codes:
     value_of: Ints  # the predicate of which the code is the whole value, or -1
 
 
-def find_codes(side: Entities) -> Codes:
-    found = {(node, code): (is_bare, value_of) for node, code, is_bare, value_of in _held_codes(side)}
+_Held = tuple[int, str, bool, int]  # a node, its code, and the last two fields of `Codes`
+
+
+def find_codes(source: Entities, target: Entities) -> tuple[Codes, Codes]:
+    of_source, of_target = list(_stated_codes(source)), list(_stated_codes(target))
+    return (
+        _as_codes(source, [*_own_codes(source, of_target), *of_source]),
+        _as_codes(target, [*_own_codes(target, of_source), *of_target]),
+    )
+
+
+def _as_codes(side: Entities, held: list[_Held]) -> Codes:
+    found = {(node, code): (is_bare, value_of) for node, code, is_bare, value_of in held}
     ordered = sorted(found)
     owner = np.array([node for node, _ in ordered], np.int64)
     is_bare, value_of = np.array([found[held] for held in ordered], np.int64).reshape(-1, 2).T
@@ -40,11 +51,16 @@ def find_codes(side: Entities) -> Codes:
     return Codes(owner, starts, [code for _, code in ordered], is_bare > 0, value_of)
 
 
-def _held_codes(side: Entities) -> Iterator[tuple[int, str, bool, int]]:
-    graph = side.graph
-    for node in [] if graph.opaque_ids else np.flatnonzero(side.linkable & side.described).tolist():
-        yield from ((node, code, True, -1) for code in _codes_in_iri(graph.nodes[node]))
+def _own_codes(side: Entities, of_other_graph: list[_Held]) -> Iterator[_Held]:
+    """Those in the nodes' IRIs. Most IRIs need only a glance, as they do not end as any of the other graph's codes."""
+    graph, endings = side.graph, {code[-_SHORTEST:] for _, code, is_bare, _ in of_other_graph if not is_bare}
+    for node in np.flatnonzero(side.linkable & side.described).tolist() if endings and not graph.opaque_ids else ():
+        if _squeezed(unquote(graph.nodes[node]))[-_SHORTEST:] in endings:
+            yield from ((node, code, True, -1) for code in _codes_in_iri(graph.nodes[node]))
 
+
+def _stated_codes(side: Entities) -> Iterator[_Held]:
+    graph = side.graph
     tail = graph.edges[:, 2]
     is_reference = ~side.typing & ~side.described[tail] & (tail < graph.iri_count) & (side.degrees[tail] == 1)
     for node, _, other in graph.edges[is_reference].tolist():

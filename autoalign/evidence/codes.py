@@ -20,7 +20,7 @@ _SHORTEST_PART = 5
 
 
 def make(materials: Materials) -> "CodeEvidence":
-    return CodeEvidence(find_codes(materials.source), find_codes(materials.target), materials.overlap)
+    return CodeEvidence(*find_codes(materials.source, materials.target), materials.overlap)
 
 
 class CodeEvidence(FittedEvidence):

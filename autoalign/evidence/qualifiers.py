@@ -1,5 +1,7 @@
 """Whether what one name adds, as "Salem, Oregon" does, is among the other entity's neighbours and values."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -9,14 +11,16 @@ from autoalign.comparing.worth import ALIKE_BY_CHANCE, STRONG
 from autoalign.core.arrays import Floats, Ints, incidence
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import bags, cosines, rarity, unit_rows, weigh
-from autoalign.core.text import fold, qualifier
 from autoalign.describing.entities import Entities
 from autoalign.describing.namesakes import find_namesakes
 from autoalign.describing.predicates import LONGEST_NAME
 
 
-def make(materials: Materials) -> "QualifierEvidence":
-    return QualifierEvidence(materials.source, materials.target)
+def make(materials: Materials) -> "QualifierEvidence | None":
+    sides = materials.source, materials.target
+    if all(side.names.short == side.names.folded for side in sides):
+        return None
+    return QualifierEvidence(*sides)
 
 
 class QualifierEvidence(FittedEvidence):
@@ -55,8 +59,10 @@ def _found(one: _Side, other: _Side, nodes: Ints, others: Ints) -> Floats:
     return np.where(other.is_qualified[others], np.nan, cosines(one.added, other.around, nodes, others))
 
 
-def _texts(side: Entities) -> list[list[list[str]]]:
+def _texts(side: Entities) -> list[Iterable[list[str]]]:
     """The words of each node's qualifier, of each node's name without it, and of each short value."""
-    added = [fold(qualifier(name)) for name in side.names.best_of(side.names.text)]
-    values = [keys[0] if keys and len(keys[0]) <= LONGEST_NAME else "" for keys in side.value_keys]
-    return [[text.split() for text in texts] for texts in (added, side.names.best_of(side.names.short), values)]
+    names = side.names
+    whole, short = names.best_of(names.folded), names.best_of(names.short)
+    added = (name[len(start) :] for name, start in zip(whole, short, strict=True))
+    values = (keys[0] if keys and len(keys[0]) <= LONGEST_NAME else "" for keys in side.value_keys)
+    return [map(str.split, texts) for texts in (added, short, values)]
