@@ -15,7 +15,6 @@ from autoalign.judging.judges import Judge, Outage
 from autoalign.judging.portraits import Portraits, Question
 from autoalign.judging.worth import Worth, area_under_curve, learn_worth
 from autoalign.progress import stage
-from autoalign.scoring.constants import OVERSTATEMENT
 
 _log = logging.getLogger("autoalign")
 
@@ -33,8 +32,7 @@ class Hearing:
     def evidence(self) -> JudgeEvidence | None:
         if not self.worth or not len(self.judgement.pairs):
             return None
-        # The worth is measured, and must stand against evidence that is overstated.
-        return JudgeEvidence(self.judgement.pairs, OVERSTATEMENT * self.worth.of(self.judgement.log_odds))
+        return JudgeEvidence(self.judgement.pairs, self.worth.of(self.judgement.log_odds))
 
     def notes(self) -> list[str]:
         doubtful, controls = len(self.judgement.pairs), len(self.on_sure) + len(self.on_rivals)
