@@ -87,6 +87,15 @@ def test_an_alias_hands_over_its_facts_and_what_points_to_it_but_not_its_type():
     assert side.type_ids == []
 
 
+@pytest.mark.parametrize(("owners_type", "is_entity"), [("a owl:Class ;", False), ("", True)])
+def test_a_label_node_that_has_lost_its_owner_is_not_linked(owners_type, is_entity):
+    text = 'a:stray rdfs:label "Nail" .'
+    for n, name in enumerate(["Lung", "Rib", "Palate"]):
+        text += f'a:e{n} {owners_type} rdfs:label "{name}" ; oio:hasSynonym a:s{n} . a:s{n} rdfs:label "The {name}" .'
+    side = described(text)
+    assert side.linkable[side.graph.node(f"{A}stray")] == is_entity
+
+
 def test_an_alias_of_several_lends_each_its_name_alone():
     side = described('a:x1 rdfs:label "Vic" ; a:aliasOf a:e1, a:e2 ; a:code 7 .')
     assert facts(side) == {"e1 altLabel Vic", "e2 altLabel Vic"}

@@ -27,7 +27,18 @@ def lend(graph: Graph) -> Loan:
     is_part = np.isin(kinds[texts[text, 1]], [Naming.GIVEN, Naming.MIDDLE, Naming.FAMILY])
     attributes = triples(hops[hop, 0], np.where(is_part, texts[text, 1], hop_predicate[hop]), texts[text, 2])
     owners = hops[hop][:, [2, 0]]
-    return Loan(graph, np.append(owners[:, 0], np.flatnonzero(is_known)), owners, edges[:0], attributes)
+    ownerless = np.flatnonzero(is_known | _have_lost_their_owners(graph, owners))
+    return Loan(graph, np.append(owners[:, 0], ownerless), owners, edges[:0], attributes)
+
+
+def _have_lost_their_owners(graph: Graph, owners: Ints) -> Mask:
+    """An extract leaves label nodes behind. They show where entities have types, and most bare names are labels."""
+    size, edges = len(graph.nodes), graph.edges
+    is_typed = mask_of(edges[graph.using(edges, TYPE_PREDICATES), 0], size)
+    facts = np.bincount(graph.attributes[:, 0], minlength=size)
+    is_loose = (facts == 1) & ~mask_of(edges[:, [0, 2]].ravel(), size)
+    labels_look_so = np.count_nonzero(~is_typed[owners[:, 0]] & (facts[owners[:, 0]] == 1)) > is_loose.sum()
+    return is_loose & labels_look_so & is_typed[owners[:, 1]].all()
 
 
 def _lead_to_holders(graph: Graph, kinds: Ints) -> Mask:
