@@ -23,7 +23,7 @@ from autoalign.task import Task
 _FEWEST_ROUNDS, _MOST_ROUNDS = 5, 20
 _OPEN_ROUNDS = 2  # in these, every node looks for candidates; later, only those in doubt and the decoys
 _SETTLED, _STEADY = 0.95, 0.003
-_MOST_DECOYS, _MOST_COSTLY_DECOYS = 4000, 1500
+_MOST_DECOYS, _MOST_COSTLY_DECOYS = 2000, 1500
 _ALWAYS_KEPT, _MOST_KEPT, _IN_PLAY = 3, 8, -6.0
 _TOO_MANY_TO_FIT = 1_000_000  # pairs; the fit takes the most memory of a run, so the hopeless ones go first
 
