@@ -10,11 +10,15 @@ from scipy.special import expit
 from autoalign.core.arrays import Floats, Ints, Mask, mask_of, mutual_best
 from autoalign.core.pairs import Pairs
 from autoalign.describing.namesakes import Namesakes
-from autoalign.scoring.constants import RETURN_OF_A_RARE_NAME, SPREAD_OF_HIGHER_NAMES, SPREAD_OF_LOWER_NAMES
-
-_WORTH_OF_A_QUALIFIED_RIVAL = 0.1
-_HOMONYMS = 1.0  # expected between any two vocabularies
-_LOWEST_SHIFT, _HIGHEST_SHIFT = -4.5, 8.0  # lower, and duplicates that pass for namesakes would outweigh every field
+from autoalign.scoring.constants import (
+    HIGHEST_NAME_SHIFT,
+    HOMONYMS,
+    LOWEST_NAME_SHIFT,
+    RETURN_OF_A_RARE_NAME,
+    SPREAD_OF_HIGHER_NAMES,
+    SPREAD_OF_LOWER_NAMES,
+    WORTH_OF_A_QUALIFIED_RIVAL,
+)
 
 
 class Coincidence:
@@ -30,8 +34,7 @@ class Coincidence:
         log_odds, alike = np.zeros(len(pairs), np.float32), np.flatnonzero(self._short.alike(pairs))
         pairs = pairs[alike]
         of_whole, of_short = (_others(names, pairs, many_partners) for names in (self._whole, self._short))
-        # "Paris" is far more likely to be "Paris" than "Paris, Texas" is.
-        others = np.where(self._whole.alike(pairs), of_whole + _WORTH_OF_A_QUALIFIED_RIVAL * of_short, of_short)
+        others = np.where(self._whole.alike(pairs), of_whole + WORTH_OF_A_QUALIFIED_RIVAL * of_short, of_short)
         for members, shift in zip(self._groups(pairs), self._shifts, strict=True):
             log_odds[alike[members]] = shift - np.log1p(others[members] / RETURN_OF_A_RARE_NAME)
         return log_odds
@@ -56,8 +59,8 @@ class Coincidence:
         whole, short = self._whole.without(renamed), self._short.without(renamed)
         of_whole, of_short = _expected(whole, many_partners), _expected(short, many_partners)
         if self._among_terms:  # a vocabulary that repeats a name mostly files one concept in two places
-            of_whole, of_short = _HOMONYMS, 2 * _HOMONYMS
-        of_whole = min(of_whole, whole.names_borne_by(1, 1))
+            of_whole, of_short = HOMONYMS, 2 * HOMONYMS
+        of_whole = min(of_whole, whole.names_borne_by(1, 1))  # no more than there are such pairs
         self._unseen = []
         # Of the copies of one entity, the likeliest stands for all.
         rows = np.flatnonzero(short.alike(pairs) & (_others(short, pairs, many_partners) == 0))
@@ -94,7 +97,7 @@ def _expected(names: Namesakes, many_partners: tuple[bool, bool]) -> float:
 
 
 def _best_shift(log_odds: Floats, expected: float, by_fit: float) -> float:
-    shifts = np.arange(_LOWEST_SHIFT - by_fit, _HIGHEST_SHIFT, 0.1)
+    shifts = np.arange(LOWEST_NAME_SHIFT - by_fit, HIGHEST_NAME_SHIFT, 0.1)
     values, counts = np.unique(log_odds.round(1), return_counts=True)
     seeming_false = expit(-values - shifts[:, None]) @ counts
     variance = 2 * (expected + 2) + (expected / 10) ** 2  # two counts, and an estimate good to a tenth

@@ -1,4 +1,4 @@
-"""What the scoring assumes before it has seen the data. Each kind of evidence keeps its own default weight."""
+"""What the scoring assumes before it has seen the data. The default weights are in comparing/worth.py."""
 
 # The prior log-odds of a link: the larger the graphs, the more entities look alike by chance.
 PRIOR_OF_ONE_ENTITY, PRIOR_FOR_EACH_LOG_SIZE = -3.0, -0.5
@@ -42,6 +42,15 @@ VETO = -8.0
 
 # The chance that a name met once turns up again on another entity. One met twice is likely to.
 RETURN_OF_A_RARE_NAME = 0.15
+
+# "Paris" is far more likely to be "Paris" than "Paris, Texas" is.
+WORTH_OF_A_QUALIFIED_RIVAL = 0.1
+
+# Any two vocabularies are expected to have this many terms of one name and two meanings.
+HOMONYMS = 1.0
+
+# How far equal names may be shifted. Lower, and duplicates that pass for namesakes would outweigh every field.
+LOWEST_NAME_SHIFT, HIGHEST_NAME_SHIFT = -4.5, 8.0
 
 # False pairs grow rarer with their score, but more slowly than their odds say, since they too share context.
 DECAY_OF_FALSE_PAIRS = 0.2

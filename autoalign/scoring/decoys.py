@@ -45,7 +45,9 @@ class Tally:
 
 
 class Decoys:
-    def __init__(self, pairs: Pairs, scores: Scores, further: Further, searched: tuple[Mask, Mask], counted: Mask):
+    def __init__(
+        self, pairs: Pairs, scores: Scores, further: Further, searched: tuple[Mask, Mask], counted: Mask
+    ) -> None:
         """`searched` are the nodes that looked for candidates last. Only the `counted` pairs are offers."""
         self._scores, self._is_link = scores, scores.odds.is_link
         self._is_offer = counted & searched[0][pairs.source] & searched[1][pairs.target]
