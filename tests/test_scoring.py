@@ -1,7 +1,7 @@
 """Fields, wording, duplicates and confidences, each on invented data with one trait of real data."""
 
 import random
-from itertools import combinations
+from itertools import combinations, islice
 
 import numpy as np
 import pytest
@@ -229,6 +229,18 @@ def test_namesakes_of_another_type_are_no_duplicates(in_common):
     rows = [(thing(n, "a", sort), thing(n, "b", sort)) for n, sort in enumerate(["Ship", "Hill"] * 30)]
     rows += [(None, thing(n, "b", "Hill")) for n in range(0, 20, 2)]
     assert pairs_of(align(*graphs_of(rows))) == same(*range(60))
+
+
+def test_distant_namesakes_that_pass_for_duplicates_are_no_links():
+    rng, stock, rows = random.Random(0), iter(names(500)), []
+
+    def town(name):
+        return named(name, f"a:lat {rng.uniform(-60, 60):.3f} ; a:long {rng.uniform(-170, 170):.3f}")
+
+    for count, in_source, in_target in ((70, 2, 1), (20, 1, 1), (10, 0, 2), (150, 1, 0), (150, 0, 1)):
+        for name in islice(stock, count):
+            rows += [(town(name), None) for _ in range(in_source)] + [(None, town(name)) for _ in range(in_target)]
+    assert len(align(*graphs_of(rows)).links) <= 3
 
 
 def test_a_forced_cardinality_holds_and_the_ties_are_counted():

@@ -65,10 +65,13 @@ class Coincidence:
         # Of the copies of one entity, the likeliest stands for all.
         rows = np.flatnonzero(short.alike(pairs) & (_others(short, pairs, many_partners) == 0))
         is_unique = mask_of(rows[mutual_best(*pairs[rows].ends, log_odds[rows])], len(pairs))
+        has_no_copies = sum(short.others(pairs)) == 0
         for group, (members, expected) in enumerate(
             zip(self._groups(pairs), (of_whole, of_short - of_whole), strict=True)
         ):
             unshifted = log_odds[members & is_unique] - self._shifts[group]
+            # The count is of names with no copies. Those with copies are taken to be coincidences as often.
+            expected *= (len(unshifted) + 1) / (np.count_nonzero(members & has_no_copies & is_unique) + 1)
             at_stake = max(len(unshifted), int(np.count_nonzero(log_odds[members] > 0)))
             self._unseen.append((2 * np.sqrt(max(expected, 0)) + 1) / (at_stake + 1))
             by_fit = float(np.median(raised[members & is_unique]).clip(min=0)) if len(unshifted) else 0.0
