@@ -7,7 +7,7 @@ from scipy.optimize import minimize
 
 from autoalign.core.arrays import Floats
 
-_LUCK = 0.05  # a judge counts only if guessing would do as well less often than this
+_LUCK = 0.01  # a judge counts only if guessing would do as well less often than this
 
 
 @dataclass(frozen=True)
