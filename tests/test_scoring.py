@@ -221,10 +221,11 @@ def test_duplicates_are_found_and_all_linked_whichever_side_has_them():
     assert "one-to-many, as found" in " ".join(back.notes)
 
 
-@pytest.mark.parametrize("in_common", ["", ', {side}:Thing ; {side}:year "{year}"'], ids=["name", "type and facts"])
-def test_namesakes_of_another_type_are_no_duplicates(in_common):
+@pytest.mark.parametrize("share_more", [False, True], ids=["a name", "also a supertype and facts"])
+def test_namesakes_of_another_type_are_no_duplicates(share_more):
     def thing(n, side, sort):
-        return named(names(60)[n], f"a {side}:{sort}" + in_common.format(side=side, year=1800 + n))
+        facts = "".join(f' ; {side}:p{k} "{names(60, seed=k)[n]}"' for k in range(1, 4))
+        return named(names(60)[n], f"a {side}:{sort}" + f", {side}:Thing{facts}" * share_more)
 
     rows = [(thing(n, "a", sort), thing(n, "b", sort)) for n, sort in enumerate(["Ship", "Hill"] * 30)]
     rows += [(None, thing(n, "b", "Hill")) for n in range(0, 20, 2)]
