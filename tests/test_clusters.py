@@ -82,8 +82,18 @@ def test_a_saved_run_is_explained_reported_and_cut_again(result, cli):
     assert len(again.above(1).clusters) == 120
     shown = cli("explain", "run", entity("b.csv", 35)).out
     assert entity("a.csv", 35) in shown and entity("c.csv", 35) in shown
-    assert cli("export", "run", "--report", "page.html").status == 0
+    assert cli("export", "run", "--report", "page.html", "--clusters", "again.csv").status == 0
     assert person(35)["name"] in index_of("page.html")
+    result.write_clusters("first.csv")
+    assert Path("again.csv").read_bytes() == Path("first.csv").read_bytes()
+
+
+@pytest.mark.parametrize("table", ["a.csv", "c.csv"])
+def test_an_explanation_tells_an_entitys_own_facts_from_its_partners(result, table):
+    lines = autoalign.explain(result, entity(table, 35)).split("\n")
+    first_fact = lines[lines.index("  for:") + 1].split()[0]
+    assert first_fact == ("this" if table == "a.csv" else "other")
+    assert "source" not in lines[0]
 
 
 def test_only_a_run_of_clusters_needs_the_newer_format(result, example):

@@ -107,7 +107,7 @@ Llm = Annotated[
     ),
 ]
 BaseUrl = Annotated[
-    str | None, _types("The server for openai:MODEL, such as Ollama, vLLM or llama.cpp.", metavar="URL")
+    str | None, _types("The server for a hosted model, such as Ollama or vLLM for openai:MODEL.", metavar="URL")
 ]
 Prompt = Annotated[Path | None, _types("A prompt of your own about types.", metavar="FILE")]
 MaxTokens = Annotated[

@@ -15,6 +15,7 @@ from autoalign.settings import check_cut
 def export(
     run: o.Run,
     output: o.Outputs = None,
+    clusters: o.Clusters = None,
     report: o.Report = None,
     candidates: o.Candidates = None,
     top_k: o.TopK = None,

@@ -35,14 +35,15 @@ class _Explainer:
     def __init__(self, result: Alignment) -> None:
         self._result, self._comparer = result, Comparer(result)
         self._rankings = Ranking(result, 0), Ranking(result, 1)
+        self._is_one_graph = result.source is result.target
 
     def lines(self, end: int, node: int) -> Iterator[str]:
         ranking = self._rankings[end]
-        yield f"{self._entity(end, node)}, in the {SIDES[end]}"
+        yield self._entity(end, node) + ("" if self._is_one_graph else f", in the {SIDES[end]}")
         if not ranking.links(node):
             yield f"Not linked: {ranking.why_unlinked(node)}."
         rejected = self._result.rejected.source, self._result.rejected.target
-        for place in (0, 1) if self._result.source is self._result.target else (end,):
+        for place in (0, 1) if self._is_one_graph else (end,):
             for other in rejected[1 - place][rejected[place] == node]:
                 yield f"You rejected {self._entity(1 - place, other)}."
         for title, rows in (("Partner", ranking.links(node)), ("Runner-up", ranking.runners_up(node))):
@@ -51,7 +52,7 @@ class _Explainer:
                 yield ""
                 yield f"{title}: {self._entity(1 - end, other)}"
                 yield from self._reasons(row, 1 - end, other)
-                yield from self._facts(row)
+                yield from self._facts(row, node)
 
     def _reasons(self, row: int, end: int, candidate: int) -> Iterator[str]:
         confidence, ranking = self._result.candidates.confidence[row], self._rankings[end]
@@ -63,13 +64,16 @@ class _Explainer:
         if evidence := weightiest(self._result, row):
             yield "  log-odds: " + ", ".join(f"{name} {amount:+.1f}" for name, amount in evidence)
 
-    def _facts(self, row: int) -> Iterator[str]:
+    def _facts(self, row: int, node: int) -> Iterator[str]:
         pairs = self._result.candidates.pairs
         both = self._comparer.compare(pairs.source[row], pairs.target[row])
+        sides = SIDES
+        if self._is_one_graph:
+            sides = ("this ", "other") if pairs.source[row] == node else ("other", "this ")
         for heading, wanted in (("for", "agrees"), ("against", "differs")):
             listed = [[fact for fact, verdict in judged if verdict == wanted] for judged in both]
             yield f"  {heading}:" + ("" if any(listed) else " no facts")
-            for side, facts in zip(SIDES, listed, strict=True):
+            for side, facts in zip(sides, listed, strict=True):
                 yield from _fact_lines(side, facts)
 
     def _entity(self, end: int, node: int) -> str:

@@ -28,7 +28,8 @@ def summarise(result: Alignment) -> list[str]:
     precision = result.estimated_precision
     outcome = f"{len(links):,} links at {cut}" + (f"; estimated precision {precision:.3f}." if precision else ".")
     if result.asked_precision and (left_out := _count_likely(result) - len(links)):
-        outcome += f" The data cannot support a precision of {result.asked_precision:g} for {left_out:,} likely others."
+        others = "1 likely other" if left_out == 1 else f"{left_out:,} likely others"
+        outcome += f" The data cannot support a precision of {result.asked_precision:g} for {others}."
     return [*lines, outcome]
 
 
