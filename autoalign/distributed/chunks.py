@@ -1,6 +1,5 @@
 """Reads the inputs into chunks of statements, in the shared folder."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -15,7 +14,7 @@ from autoalign.distributed.workers import run
 from autoalign.errors import AutoAlignError, some_of
 from autoalign.reading.archives import is_archive
 from autoalign.reading.benchmark_folders import benchmark_side
-from autoalign.reading.graphs import read_statements
+from autoalign.reading.graphs import read_statements, warn_of_skipped
 from autoalign.reading.inputs import input_files, named_syntax, passed_over, syntax_of, table_format, warn_of_unread
 from autoalign.reading.syntax import fault
 from autoalign.reading.tables.grids import tables_in
@@ -27,8 +26,6 @@ from autoalign.settings import Settings
 
 COLUMNS = ("subject", "predicate", "value", "tag")  # those of a `Statement`
 STATEMENTS_IN_A_CHUNK, ROWS_IN_A_CHUNK = 250_000, 25_000
-
-_log = logging.getLogger("autoalign")
 
 
 @dataclass(frozen=True)
@@ -97,8 +94,7 @@ def _of_rdf(file: Path, number: int, settings: Settings) -> Iterator[tuple[pl.Da
     subject, value = (pl.col(name).str.replace("^_:", f"_:{number}.") for name in ("subject", "value"))
     while batch := list(islice(statements, STATEMENTS_IN_A_CHUNK)):
         yield _frame(batch).with_columns(subject, pl.when(pl.col("tag").is_null()).then(value).otherwise("value")), None
-    if skipped:
-        _log.warning("skipped %d unreadable line(s): %s", len(skipped), some_of(skipped, 10))
+    warn_of_skipped(skipped)
 
 
 def _of_table(file: Path, settings: Settings) -> Iterator[tuple[pl.DataFrame, str | None]]:

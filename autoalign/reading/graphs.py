@@ -122,6 +122,10 @@ def _is_large_file(given: GraphInput) -> bool:
 def _report(name: str, size: int, skipped: list[str]) -> None:
     if not size:
         raise AutoAlignError(f"{name}: it holds no {'readable ' if skipped else ''}triples")
+    warn_of_skipped(skipped)
+
+
+def warn_of_skipped(skipped: list[str]) -> None:
     if skipped:
         _log.warning("skipped %d unreadable line(s): %s", len(skipped), some_of(skipped, 10))
 
