@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import expit
 
 import autoalign
 from autoalign import Pairs
 from autoalign.core.vocabulary import SKOS
 from autoalign.describing.compounds import split_compounds
+from autoalign.scoring.confidence import confidences, unseen_for
 from autoalign.scoring.propagation import propagate
 from graphs import PREFIXES, A, B, align, f1, pairs_of, word, world, write
 
@@ -189,6 +191,13 @@ def test_the_confidence_is_true_at_any_overlap(shared):
         assert len(pairs_of(result) & gold) > shared / 2
         errors.append(result.estimated_precision - len(pairs_of(result) & gold) / len(result.links))
     assert abs(np.mean(errors)) < 0.04
+
+
+@pytest.mark.parametrize("false_links", [100, 150, 200])
+def test_confidences_admit_to_as_many_false_links_as_the_decoys_count(false_links):
+    log_odds = np.random.default_rng(0).uniform(0, 10, 1000)
+    stated = confidences(expit(log_odds), unseen_for(log_odds, false_links))
+    assert (1 - stated).sum() == pytest.approx(false_links, rel=0.03)
 
 
 def test_namesakes_alone_are_no_links():

@@ -11,14 +11,13 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 from scipy.sparse import csr_array
 
+from autoalign.constants.amounts import A_FEW, ENOUGH
+from autoalign.constants.limits import LONGEST_SPELLING
 from autoalign.core.arrays import Floats, Ints, Mask, number, numbering
 from autoalign.core.sparse import cosines, ngrams, tfidf
 from autoalign.describing.fields import Field
 
 Measure = Callable[[Ints, Ints], Floats]  # the distances between values of the source and of the target
-
-_TOO_FEW = 10
-_LONGEST_SPELLING = 64  # letters; edit distances take quadratic time, and typos matter in short values
 
 
 class Closeness:
@@ -27,7 +26,7 @@ class Closeness:
         letters = [[text.replace(" ", "") for text in side.texts] for side in (source, target)]
         table = numbering()
         self._spelling_numbers = [number(texts, table) for texts in letters]
-        self._spellings = [np.array([text[:_LONGEST_SPELLING] for text in texts], object) for texts in letters]
+        self._spellings = [np.array([text[:LONGEST_SPELLING] for text in texts], object) for texts in letters]
         measures: dict[str, list[Measure]] = {
             "text": [self._edits, self._trigram_distance],
             "figure": [self._edits, self._relative_difference],
@@ -73,7 +72,7 @@ class Closeness:
     def _count_by_area(self, distance: Floats, count: Floats, by_chance: Floats) -> Floats:
         """The sample says little about the nearest places, but their number goes with the area."""
         places = max(len(self.source.texts), len(self.target.texts))
-        few = min(_TOO_FEW + 4 * len(by_chance) // places, len(by_chance) // 4)
+        few = min(ENOUGH + A_FEW * len(by_chance) // places, len(by_chance) // A_FEW)
         radius = by_chance[few]
         return np.where(distance < radius, few * (distance / radius) ** 2 + 1e-9, count) if radius > 0 else count
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from enum import IntEnum
+from enum import IntEnum, auto
 from functools import lru_cache
 
 import numpy as np
@@ -10,8 +10,9 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 from scipy.sparse import csr_array
 
+from autoalign.constants.evidence import LETTERS_FOR_EACH_TYPO, LETTERS_OF_A_STEM
 from autoalign.core.arrays import Ints, Mask, number, numbering
-from autoalign.core.sparse import bags, cosines, letter_codes
+from autoalign.core.sparse import bags, cosines, letter_codes, row_sizes
 from autoalign.describing.names import Names
 
 SMALL_WORDS = {"the", "of", "a", "an", "and", "has", "is"}
@@ -26,22 +27,22 @@ _SIGN = re.compile(
 _SAME_SIGNS = str.maketrans({"−": "-", "′": "'", "♯": "#"})
 _ANY_SIGN = re.compile("[-+#*°%′″'−♯]")  # far quicker to look for
 _IDEOGRAPH = re.compile("[\u3400-\u9fff]")
+_NUMBER = re.compile("[0-9]+")
 _AFTER_THE_HEAD = re.compile(r" (?:of|for|in|on|to|at|by|with|from|de) .*")
-_SHARE_OF_TYPOS = 1 / 6
 
 
 class Difference(IntEnum):
     """From the slightest to the gravest."""
 
     NONE = 0
-    FORM = 1  # punctuation, accents, small words, the order of the words, or plurals
-    QUALIFIER = 2  # one adds something in brackets or after a comma
-    TYPO = 3
-    MODIFIER = 4  # one has more words, but the same head word: "paper" and "rejected paper"
-    HEAD = 5  # one has more words, and another head word: "paper" and "paper review"
-    WORDS = 6  # each has words that the other lacks
-    NUMBERS = 7  # each has a number that the other lacks
-    SIGNS = 8  # the same but for signs, or for characters that sound alike
+    FORM = auto()  # punctuation, accents, small words, the order of the words, or plurals
+    QUALIFIER = auto()  # one adds something in brackets or after a comma
+    TYPO = auto()
+    MODIFIER = auto()  # one has more words, but the same head word: "paper" and "rejected paper"
+    HEAD = auto()  # one has more words, and another head word: "paper" and "paper review"
+    WORDS = auto()  # each has words that the other lacks
+    NUMBERS = auto()  # each has a number that the other lacks
+    SIGNS = auto()  # the same but for signs, or for characters that sound alike
 
 
 class NameDifferences:
@@ -76,13 +77,12 @@ class NameDifferences:
     def _are_typos(self, left: Ints, right: Ints, among: Mask) -> Mask:
         """Edit distances are slow, and most pairs are plainly too far apart for one."""
         one, other = self._source, self._target
-        edits_allowed = _SHARE_OF_TYPOS * np.maximum(one.lengths[left], other.lengths[right]) + 1e-6
+        edits_allowed = np.maximum(one.lengths[left], other.lengths[right]) // LETTERS_FOR_EACH_TYPO
         unshared_letters = np.bitwise_count(one.alphabet[left] ^ other.alphabet[right])  # an edit changes two at most
         are_near = among & (np.abs(one.lengths[left] - other.lengths[right]) <= edits_allowed)
-        are_near &= unshared_letters <= 2 * np.floor(edits_allowed)
+        are_near &= unshared_letters <= 2 * edits_allowed
         texts = one.letters[left[are_near]], other.letters[right[are_near]]
-        edits = cpdist(*texts, scorer=OSA.normalized_distance, score_cutoff=_SHARE_OF_TYPOS)
-        are_near[are_near] = edits <= _SHARE_OF_TYPOS
+        are_near[are_near] = cpdist(*texts, scorer=OSA.distance) <= edits_allowed[are_near]
         return are_near
 
 
@@ -108,7 +108,7 @@ class _Spellings:
 def _unshared(tokens: list[csr_array], left: Ints, right: Ints) -> tuple[Mask, Mask]:
     """Whether the source's name has a token that the target's lacks, and the reverse."""
     shared = np.nan_to_num(cosines(tokens[0], tokens[1], left, right))
-    return np.diff(tokens[0].indptr)[left] > shared, np.diff(tokens[1].indptr)[right] > shared
+    return row_sizes(tokens[0], left) > shared, row_sizes(tokens[1], right) > shared
 
 
 def _signs(text: str) -> str:
@@ -118,7 +118,9 @@ def _signs(text: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def _singular(word: str) -> str:
     """Enough to make the two forms of most English and Romance nouns equal."""
-    return word.removesuffix("s").removesuffix("e").removesuffix("y").removesuffix("i") if len(word) > 3 else word
+    if len(word) < LETTERS_OF_A_STEM:
+        return word
+    return word.removesuffix("s").removesuffix("e").removesuffix("y").removesuffix("i")
 
 
 def _words(folded: str) -> list[str]:
@@ -128,4 +130,4 @@ def _words(folded: str) -> list[str]:
 
 
 def _numbers(folded: str) -> list[str]:
-    return [word.lstrip("0") for word in folded.split() if word.isdigit()]
+    return [digits.lstrip("0") for digits in _NUMBER.findall(folded)]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, Mask, mask_of, number, numbering, spans
+from autoalign.core.arrays import Floats, Ints, Mask, joint_keys, mask_of, number, numbering, spans
 from autoalign.core.pairs import Pairs
 from autoalign.describing.entities import Entities
 from autoalign.describing.shared_iris import mentioned_iris
@@ -61,8 +61,8 @@ def _facts(side: Entities, values: dict[str, int], mentioned: Ints, as_values: I
         (holder[row], attribute[row] * FORMS + VALUE + key - starts[literal[row]], side.size + keys[key]),
     )
     node, role, other_end = (np.concatenate(column) for column in zip(*columns, strict=True))
-    order = np.argsort(node << 32 | other_end, kind="stable")
-    _, same, sharers = np.unique(role << 32 | other_end, return_inverse=True, return_counts=True)
+    order = np.argsort(joint_keys(node, other_end), kind="stable")
+    _, same, sharers = np.unique(joint_keys(role, other_end), return_inverse=True, return_counts=True)
     node, role, other_end = (column[order].astype(np.int32) for column in (node, role, other_end))
     roles = len(side.graph.predicates) * FORMS
     states_type = mask_of(predicate[side.typing] * FORMS + FORWARD, roles)

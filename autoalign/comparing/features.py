@@ -3,17 +3,17 @@
 from scipy.sparse import csr_array
 
 from autoalign.comparing.protocol import FittedEvidence
+from autoalign.constants.amounts import A_FEW
+from autoalign.constants.limits import CANDIDATES, LARGE_SAMPLE
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import cosines, most_alike, tfidf
 
-CANDIDATES = 5
-_CANDIDATES_IN_A_CROWD, _CROWD = 3, 20_000  # most of a crowd settle at once, and the rest search again
-
 
 def alike_both_ways(source: csr_array, target: csr_array, sources: Ints, targets: Ints) -> Pairs:
     left, right = source[sources], target[targets]
-    always = _CANDIDATES_IN_A_CROWD if len(sources) + len(targets) > _CROWD else CANDIDATES
+    # Most of a crowd settle at once, and the rest search again.
+    always = A_FEW if len(sources) + len(targets) > LARGE_SAMPLE else CANDIDATES
     rows, columns = most_alike(left, right, CANDIDATES, always)
     back_columns, back_rows = most_alike(right, left, CANDIDATES, always)
     return Pairs.union(Pairs(sources[rows], targets[columns]), Pairs(sources[back_rows], targets[back_columns]))

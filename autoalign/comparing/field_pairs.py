@@ -5,15 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from autoalign.comparing.closeness import Closeness
+from autoalign.constants.amounts import A_FEW, COMMON
+from autoalign.constants.evidence import CLEAR_EXCESS, WORTH_OF_A_LIKE_NAME
+from autoalign.constants.limits import SAMPLE, SMALL_SAMPLE, WORTH_RESCORING
 from autoalign.core.arrays import Ints
 from autoalign.core.pairs import Pairs
 from autoalign.describing.fields import Field
-
-_MOST_LINKS, _FEWEST_LINKS = 200, 5
-_RANDOM_PAIRS = 1000
-_CLEAR_EXCESS = 4.0  # standard errors; hundreds of pairs of fields are tried, and none may pass by luck
-_LEAST_EXCESS = 0.2
-_WORTH_OF_A_LIKE_NAME = 0.5
 
 
 def pair_by_name(source: list[Field], target: list[Field]) -> list[tuple[Field, Field]]:
@@ -28,17 +25,17 @@ def pair_by_links(source: list[Field], target: list[Field], links: Pairs) -> lis
     for one in source:
         for other in target:
             both = links[one.held[links.source] & other.held[links.target]]
-            if one.form == other.form and len(both) >= _FEWEST_LINKS:
-                some = both[:: len(both) // _MOST_LINKS + 1]
+            if one.form == other.form and len(both) > A_FEW:
+                some = both[:: len(both) // SMALL_SAMPLE + 1]
                 excess, error = _excess_surprise(_first_values(one, some.source), _first_values(other, some.target))
-                if excess > max(_CLEAR_EXCESS * error, _LEAST_EXCESS):
-                    worth[one, other] = (excess + _WORTH_OF_A_LIKE_NAME * (one.name == other.name)) * len(both)
+                if excess > max(CLEAR_EXCESS * error, WORTH_RESCORING):
+                    worth[one, other] = (excess + WORTH_OF_A_LIKE_NAME * (one.name == other.name)) * len(both)
     return sorted(worth, key=worth.__getitem__, reverse=True)
 
 
 def _excess_surprise(source: Field, target: Field) -> tuple[float, float]:
     """How much more surprising the values side by side are than random pairs of them, and its standard error."""
-    closeness, every = Closeness(source, target, _RANDOM_PAIRS), np.arange(len(source.texts))
+    closeness, every = Closeness(source, target, SAMPLE), np.arange(len(source.texts))
     on_links, by_chance = closeness.surprise(every, every), closeness.surprise(*closeness.sample)
     return float(on_links.mean() - by_chance.mean()), float(by_chance.std() / np.sqrt(len(every)))
 
@@ -57,11 +54,11 @@ def _values_mingle(source: Field, target: Field) -> bool:
         return True
     if source.form == "figure":
         (low, high), (other_low, other_high) = (
-            np.nanquantile(field.figures[:, 0], [0.1, 0.9]) for field in (source, target)
+            np.nanquantile(field.figures[:, 0], [COMMON, 1 - COMMON]) for field in (source, target)
         )
         return bool(low <= other_high and other_low <= high)
     values, other_values = set(source.texts), set(target.texts)
-    return len(values & other_values) > min(len(values), len(other_values)) / 10
+    return len(values & other_values) > COMMON * min(len(values), len(other_values))
 
 
 def one_to_one(best_first: list[tuple[Field, Field]]) -> list[tuple[Field, Field]]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, find, run_starts, spans
+from autoalign.core.arrays import Ints, find, joint_keys, run_starts, spans
 from autoalign.core.pairs import Pairs
 
 
@@ -10,7 +10,7 @@ class Index:
     """Items grouped by (node, column)."""
 
     def __init__(self, node: Ints, column: Ints, nodes: int) -> None:
-        keys = node.astype(np.int64) << 32 | column
+        keys = joint_keys(node, column)
         self.order = np.argsort(keys, kind="stable").astype(np.int32)
         self.starts = run_starts(keys[self.order]).astype(np.int32)
         self.sizes = np.diff(self.starts, append=np.int32(len(keys)))
@@ -29,6 +29,6 @@ class Index:
     def _look_up(self, other: "Index", mine: Ints, theirs: Ints, which: Ints) -> tuple[Ints, Ints, Ints]:
         which = which[np.argsort(theirs[which], kind="stable")]  # searches in order stay in the CPU's cache
         at, here = spans(self.offsets[mine[which]], self.counts[mine[which]])
-        there = find(other.keys, (theirs[which].astype(np.int64) << 32)[at] | self.column[here])
+        there = find(other.keys, joint_keys(theirs[which][at], self.column[here]))
         found = np.flatnonzero(there >= 0)
         return which[at[found]], here[found], there[found]

@@ -4,10 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from autoalign.constants.limits import BLOCK
 from autoalign.core.arrays import Floats, Ints, blocks_by_cost, group_max, spans
 from autoalign.core.pairs import Pairs
-
-_COMPARISONS_A_BLOCK = 1 << 17
 
 
 def best_pair(
@@ -20,7 +19,7 @@ def best_pair(
         both = np.flatnonzero(costs)
         best[both] = compare(source_starts[pairs.source[both]], target_starts[pairs.target[both]])
     else:
-        for block in blocks_by_cost(costs, _COMPARISONS_A_BLOCK):
+        for block in blocks_by_cost(costs, BLOCK):
             pair, left = _items(source_starts, pairs.source[block])
             again, right = _items(target_starts, pairs.target[block][pair])
             scores = np.nan_to_num(compare(left[again], right), nan=-1)

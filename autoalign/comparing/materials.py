@@ -7,10 +7,13 @@ from functools import cached_property
 from scipy.sparse import csr_array
 
 from autoalign.comparing.overlap import Overlap
+from autoalign.comparing.stated_types import StatedTypes
 from autoalign.comparing.words import word_features
 from autoalign.core.dense import Encoder, Vectors
 from autoalign.core.sparse import ngrams, tfidf
 from autoalign.describing.entities import Entities
+from autoalign.describing.hierarchy import Hierarchy, find_hierarchy
+from autoalign.describing.namesakes import Namesakes, find_namesakes
 from autoalign.describing.pictures import Pictures
 from autoalign.schema.pairs import TermPair
 
@@ -38,3 +41,16 @@ class Materials:
     @cached_property
     def words(self) -> list[csr_array]:
         return word_features(self.source, self.target)
+
+    @cached_property
+    def namesakes(self) -> Namesakes:
+        """By names without their qualifiers."""
+        return find_namesakes(self.source, self.target, with_qualifiers=False)
+
+    @cached_property
+    def stated_types(self) -> StatedTypes:
+        return StatedTypes(self.source, self.target, self.type_pairs)
+
+    @cached_property
+    def hierarchies(self) -> tuple[Hierarchy, Hierarchy]:
+        return find_hierarchy(self.source), find_hierarchy(self.target)

@@ -8,6 +8,9 @@ from scipy.sparse import csr_array
 from autoalign.comparing.features import alike_both_ways
 from autoalign.comparing.items import best_pair, items_of
 from autoalign.comparing.protocol import FittedEvidence
+from autoalign.constants.amounts import A_FEW, COMMON, RARE
+from autoalign.constants.evidence import LETTERS_OF_A_STEM, SPELLED_QUITE_DIFFERENTLY
+from autoalign.constants.limits import SAMPLE
 from autoalign.core.arrays import Floats, Ints, Mask
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import bags, cosines, frequencies, ngrams, tfidf
@@ -15,8 +18,6 @@ from autoalign.describing.entities import Entities
 from autoalign.describing.names import Names, in_other_tongues
 
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
-_STEM = 4
-_BY_MISTAKE = 5  # a few such links may be false ones
 
 
 class BestNameEvidence(FittedEvidence):
@@ -42,32 +43,32 @@ class BestNameEvidence(FittedEvidence):
 
 
 def often_unlike(source: Names, target: Names, links: Pairs) -> bool:
-    """Whether over a tenth of the linked entities have names that are spelled quite differently."""
+    """Whether it is common for linked entities to have names that are spelled quite differently."""
     sample, are_unlike = sample_spellings(source, target, links)
-    return bool(np.count_nonzero(are_unlike) > len(sample) / 10 + _BY_MISTAKE)
+    return bool(np.count_nonzero(are_unlike) > COMMON * len(sample) + A_FEW)
 
 
 def sample_spellings(source: Names, target: Names, links: Pairs) -> tuple[Pairs, Mask]:
     """Some of the links with two names, and which of them spell those quite differently."""
     links = links[(source.counts[links.source] > 0) & (target.counts[links.target] > 0)]
-    links = links[:: len(links) // 2000 + 1]
+    links = links[:: len(links) // SAMPLE + 1]
     ends = (source, links.source), (target, links.target)
     spelled = tfidf(*(ngrams([names.folded[at] for at in names.starts[nodes]]) for names, nodes in ends))
     every = np.arange(len(links))
-    return links, cosines(*spelled, every, every) < 0.2
+    return links, cosines(*spelled, every, every) < SPELLED_QUITE_DIFFERENTLY
 
 
 def tokens(text: str, folded: str) -> list[str]:
-    tokens = [word[:_STEM] if word.isalpha() else word for word in folded.split()]
+    tokens = [word[:LETTERS_OF_A_STEM] if word.isalpha() else word for word in folded.split()]
     for run in () if text.isascii() else _UNSPACED.findall(text):
         tokens += [*run, *(run[at : at + 2] for at in range(len(run) - 1))]
     return tokens
 
 
 def tongues_differ(source: Names, target: Names) -> bool:
-    """Whether over one in fifty pairs of nodes, picked at random, have no script or no language in common."""
-    picked = (np.random.default_rng(0).integers(len(side.counts), size=2000) for side in (source, target))
-    return bool(in_other_tongues(source, target, *picked).mean() > 0.02)
+    """Whether it is more than rare for two nodes, picked at random, to have no script or no language in common."""
+    picked = (np.random.default_rng(0).integers(len(side.counts), size=SAMPLE) for side in (source, target))
+    return bool(in_other_tongues(source, target, *picked).mean() > RARE)
 
 
 def share_few_words(source: Names, target: Names) -> bool:

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from autoalign.comparing.facts import FORMS, VALUE, Facts, gather_facts
 from autoalign.comparing.index import Index
 from autoalign.comparing.protocol import FittedEvidence
+from autoalign.constants.amounts import A_FEW
 from autoalign.core.arrays import Floats, Ints, Mask, group_max, spans, sums
 from autoalign.core.pairs import Beliefs, Pairs
 from autoalign.describing.entities import Entities
@@ -77,7 +78,7 @@ class Overlap:
             roles = found.source_role, found.target_role
             chances = np.minimum(self.chances[0][roles[0]], self.chances[1][roles[1]])
             together = self.together[roles] if len(chances) else 0
-            self._shared[pairs] = replace(found, agreement=((together + 0.6) / (chances + 2)).clip(max=1))
+            self._shared[pairs] = replace(found, agreement=((together + 1) / (chances + A_FEW)).clip(max=1))
         return self._shared[pairs]
 
     def _compare(self, beliefs: Beliefs) -> None:

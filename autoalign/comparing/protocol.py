@@ -15,7 +15,6 @@ class Evidence(Protocol):
     neutral: float = 0.0  # the score that counts neither for nor against a link
     structural: bool = False  # whether it rests on edges, and so says little about an entity with few
     spelled: bool = False  # whether it rests on spelling, and so cannot count against names in different scripts
-    costly: bool = False  # whether it is slow for each node that seeks a partner, so that fewer decoys should seek
     # Whether a run refits the weight of what counts for a link, and of what counts against
     refitted: tuple[bool, bool] = (False, False)
 

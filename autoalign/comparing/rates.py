@@ -1,10 +1,8 @@
 """How often true links show each level of difference, going by the links so far."""
 
+from autoalign.constants.amounts import COMMON, ENOUGH
+from autoalign.constants.evidence import FADING_OF_A_BELIEF, GROSS_FOR_EACH_SLIGHT
 from autoalign.core.arrays import Floats, Ints
-
-_GROSS_FOR_EACH_SLIGHT = 3
-_SLIGHT_BY_CHANCE = 0.15  # for each gross difference: namesakes too are sometimes close
-_LINKS_THAT_HALVE_A_BELIEF = 12
 
 
 def credible_counts(counts: Ints, slight: slice, gross: slice, least_gross: float) -> Floats:
@@ -14,13 +12,14 @@ def credible_counts(counts: Ints, slight: slice, gross: slice, least_gross: floa
     """
     credible = counts.astype(float)
     slight_ones, gross_ones = counts[slight].sum(), counts[gross].sum()
-    allowed = _GROSS_FOR_EACH_SLIGHT * max(slight_ones - _SLIGHT_BY_CHANCE * gross_ones, 0)
+    by_chance = COMMON * gross_ones  # namesakes too are sometimes close
+    allowed = GROSS_FOR_EACH_SLIGHT * max(slight_ones - by_chance, 0)
     credible[gross] *= min(1, allowed / max(gross_ones, 1))
     credible[gross] += least_gross * slight_ones / len(credible[gross])
     return credible
 
 
 def shares(counts: Floats, belief: Floats) -> Floats:
-    """The belief fades as links come in: data that has shown no such error so far may well have none."""
-    believed = counts + belief / (1 + (counts.sum() / _LINKS_THAT_HALVE_A_BELIEF) ** 3)
+    """The share of each level, by the counts and by a belief that fades as they grow."""
+    believed = counts + belief / (1 + (counts.sum() / ENOUGH) ** FADING_OF_A_BELIEF)
     return believed / believed.sum()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from autoalign.constants.amounts import RARE
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import cosines, rarity, weigh
@@ -16,7 +17,7 @@ class StatedTypes:
         left = source.has_types(pair.source for pair in aligned)
         self._right = target.has_types(pair.target for pair in aligned)
         # A type that nearly everything has, such as "thing", must not hide a clash between the others.
-        weights = rarity(left, self._right) + 0.01
+        weights = rarity(left, self._right) + RARE
         self._left = weigh(left, weights)
         self._totals = left @ weights, self._right @ weights
 

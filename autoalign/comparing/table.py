@@ -5,12 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from autoalign.comparing.protocol import Evidence
+from autoalign.constants.limits import BLOCK
 from autoalign.core.arrays import Floats, Ints, Mask
 from autoalign.core.pairs import Pairs
 from autoalign.errors import AutoAlignError
 from autoalign.parallel import even_blocks, in_threads
-
-_BLOCK = 1 << 15
 
 
 class Table:
@@ -52,7 +51,7 @@ class Table:
                     raise AutoAlignError(f"the evidence {kind.name} must give one score for each pair")
                 self.scores[kind.name][rows[block]] = np.clip(scores, 0, 1)
 
-        in_threads(score, even_blocks(len(rows), _BLOCK))
+        in_threads(score, even_blocks(len(rows), BLOCK))
 
     def keep(self, rows: Ints | Mask) -> None:
         self.pairs = self.pairs[rows]

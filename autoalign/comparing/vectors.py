@@ -5,16 +5,14 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from autoalign.comparing.features import CANDIDATES
 from autoalign.comparing.items import best_pair
 from autoalign.comparing.protocol import FittedEvidence
+from autoalign.constants.limits import CANDIDATES, MOST_COMPARISONS
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.dense import EXACT_UP_TO, Vectors, nearest, paired
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import cosines
 from autoalign.describing.entities import Entities
-
-_EXACT_UP_TO = 7e7  # comparisons. What a rougher search misses is found in later rounds, when fewer nodes seek
 
 
 class VectorEvidence(FittedEvidence):
@@ -33,7 +31,7 @@ class VectorEvidence(FittedEvidence):
             return Pairs()
         source, target = self._vectors
         held = [np.asarray(vectors.any(axis=1)) for vectors in self._vectors]
-        return nearest_both_ways(source, target, sources[held[0][sources]], targets[held[1][targets]], _EXACT_UP_TO)
+        return nearest_both_ways(source, target, sources[held[0][sources]], targets[held[1][targets]], MOST_COMPARISONS)
 
 
 class NameVectorEvidence(VectorEvidence):

@@ -28,6 +28,11 @@ def sums(groups: Ints, amounts: Floats | Mask, size: int) -> Floats:
     return np.bincount(groups, amounts, size).astype(float, copy=False)
 
 
+def joint_keys(major: Ints, minor: Ints) -> Ints:
+    """One number for each two, in order of `major`, then `minor`."""
+    return (major.astype(np.int64, copy=False) << 32) + minor
+
+
 def distinct(values: Ints) -> Ints:
     # Sorting is several times faster than the hash table behind np.unique.
     ordered = np.sort(values)
@@ -58,7 +63,7 @@ def find(ordered: Ints, wanted: Ints) -> Ints:
 def rank_within(groups: Ints, scores: Floats) -> Ints:
     """Each item's place in its group, 0 for the highest score; the earlier item wins a tie."""
     bits = (-scores.astype(np.float32) + np.float32(0)).view(np.int32).astype(np.int64)
-    order = np.argsort((groups.astype(np.int64) << 32) + np.where(bits < 0, bits ^ 0x7FFFFFFF, bits), kind="stable")
+    order = np.argsort(joint_keys(groups, np.where(bits < 0, bits ^ 0x7FFFFFFF, bits)), kind="stable")
     starts = run_starts(groups[order])
     rank = np.empty(len(order), np.int64)
     rank[order] = np.arange(len(order)) - np.repeat(starts, np.diff(starts, append=len(order)))

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, Mask, distinct, find
+from autoalign.core.arrays import Floats, Ints, Mask, distinct, find, joint_keys
 
 MORE_LIKELY_THAN_NOT = 0.5
 
@@ -33,7 +33,7 @@ class Pairs:
     @property
     def keys(self) -> Ints:
         """One number for each pair, in order of source, then target."""
-        return self.source.astype(np.int64) << 32 | self.target
+        return joint_keys(self.source, self.target)
 
     def among(self, others: "Pairs") -> Mask:
         return find(np.sort(others.keys), self.keys) >= 0

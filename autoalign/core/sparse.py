@@ -13,6 +13,7 @@ from autoalign.core.arrays import (
     blocks,
     blocks_by_cost,
     distinct,
+    joint_keys,
     numbering,
     rank_within,
     row_numbers,
@@ -25,7 +26,7 @@ _LETTER_CODES[list(_ALPHABET.encode())] = np.arange(len(_ALPHABET))
 LETTERS = len(_ALPHABET)
 _MOST_FEATURES = 200
 _NEAR_THE_BEST = 0.9
-_ENTRIES_A_BLOCK = 1 << 18
+_ENTRIES_A_BLOCK, _PAIRS_A_BLOCK = 1 << 18, 1 << 13
 _COMPARISONS_A_ROW, _COMPARISONS_IN_ALL = 400, 5_000_000
 
 
@@ -52,7 +53,7 @@ def _distinct_ngrams(folded: Sequence[str], n: int) -> tuple[Ints, Ints]:
     for offset in range(n):
         codes = codes * LETTERS + letters[offset : offset + count]
     whole = (owner[:count] == owner[n - 1 :]) & (codes > 0)
-    held = distinct((owner[:count] << 32 | codes)[whole])
+    held = distinct(joint_keys(owner[:count], codes)[whole])
     return np.bincount(held >> 32, minlength=len(folded)), held.astype(np.min_scalar_type(LETTERS**n))
 
 
@@ -130,11 +131,16 @@ def tfidf(source: csr_array, target: csr_array) -> tuple[csr_array, csr_array]:
     return unit_rows(source, weights=weights), unit_rows(target, weights=weights)
 
 
+def row_sizes(matrix: csr_array, rows: Ints) -> Ints:
+    """How many entries each of these rows has."""
+    return matrix.indptr[rows + 1] - matrix.indptr[rows]
+
+
 def cosines(source: csr_array, target: csr_array, rows: Ints, columns: Ints) -> Floats:
     """The dot product of each pair of rows; NaN where either row is empty."""
     scores = np.full(len(rows), np.nan, np.float32)
-    known = np.flatnonzero((np.diff(source.indptr) > 0)[rows] & (np.diff(target.indptr) > 0)[columns])
-    for block in blocks(len(known), 1 << 15):
+    known = np.flatnonzero((row_sizes(source, rows) > 0) & (row_sizes(target, columns) > 0))
+    for block in blocks(len(known), _PAIRS_A_BLOCK):
         at = known[block]
         scores[at] = source[rows[at]].multiply(target[columns[at]]).sum(axis=1)
     return scores
@@ -147,7 +153,7 @@ def most_alike(queries: csr_array, items: csr_array, k: int, always: int | None 
     work grows with the number of queries, and a feature that everything has costs nothing.
     """
     rows, cost = row_numbers(queries), frequencies(items)[queries.indices]
-    order = np.argsort((rows << 32) + cost, kind="stable")
+    order = np.argsort(joint_keys(rows, cost), kind="stable")
     spent = np.concatenate([[0], np.cumsum(cost[order])])
     probes, budget = queries.copy(), max(_COMPARISONS_A_ROW, _COMPARISONS_IN_ALL / max(queries.shape[0], 1))
     probes.data[order[spent[1:] - spent[queries.indptr[rows]] > budget]] = 0

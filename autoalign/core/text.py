@@ -16,6 +16,7 @@ _SCRIPT_STARTS = (0x370, 0x400, 0x530, 0x590, 0x600, 0x900, 0xE00, 0x10A0, 0x2E8
 _CODE = re.compile(r"(?=.*\d)(?:[A-Za-z]{0,5}[-_.:]?){1,2}[A-Z]?\d[a-z\d_.:-]*|(?=.*\d)[\dA-Fa-f-]{8,}")
 _WORDS_WITH_NUMBER = re.compile(r"\d*[_-]?[A-Z][a-z]{2,}|\d+[_-][a-z]{3,}")
 _QUALIFIER = re.compile(r"(?<=\S)(?:\s*[(（]|, ).*")
+_ANY_MARK = re.compile("[(（,]")  # far quicker to look for
 _UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _NUMERALS = {"x" * (number // 10) + _UNITS[number % 10]: str(number) for number in range(1, 40)}
 # Not as the first word, nor as an initial
@@ -32,7 +33,7 @@ def fold(text: str) -> str:
 
 def qualifier(name: str) -> str:
     """What follows a name in brackets or after a comma, with the mark."""
-    found = _QUALIFIER.search(name)
+    found = _ANY_MARK.search(name) and _QUALIFIER.search(name)
     return found[0] if found else ""
 
 

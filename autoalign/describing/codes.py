@@ -55,8 +55,9 @@ def _own_codes(side: Entities, of_other_graph: list[_Held]) -> Iterator[_Held]:
     """Those in the nodes' IRIs. Most IRIs need only a glance, as they do not end as any of the other graph's codes."""
     graph, endings = side.graph, {code[-_SHORTEST:] for _, code, is_bare, _ in of_other_graph if not is_bare}
     for node in np.flatnonzero(side.linkable & side.described).tolist() if endings and not graph.opaque_ids else ():
-        if _squeezed(unquote(graph.nodes[node]))[-_SHORTEST:] in endings:
-            yield from ((node, code, True, -1) for code in _codes_in_iri(graph.nodes[node]))
+        iri = graph.nodes[node]
+        if _DIGIT.search(iri) and _squeezed(unquote(iri))[-_SHORTEST:] in endings:
+            yield from ((node, code, True, -1) for code in _codes_in_iri(iri))
 
 
 def _stated_codes(side: Entities) -> Iterator[_Held]:

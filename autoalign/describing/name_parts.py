@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, Mask, find
+from autoalign.core.arrays import Ints, Mask, find, joint_keys
 from autoalign.core.graph import Graph
 from autoalign.core.text import term_name
 from autoalign.describing.predicates import Naming
@@ -41,7 +41,7 @@ def whole_names(graph: Graph, parts: Ints, kinds: Ints, language_of: Ints, has_l
 
 def _together(given: Ints, family: Ints, language_of: Ints) -> tuple[Ints, Ints]:
     """Each family name with the node's given names in its language, or else with the first given name."""
-    keys = (rows[:, 0].astype(np.int64) << 32 | language_of[rows[:, 2]] for rows in (family, given))
+    keys = (joint_keys(rows[:, 0], language_of[rows[:, 2]]) for rows in (family, given))
     last, first = join(*keys)
     left_over = np.delete(family, last, axis=0)
     fallback = find(given[:, 0], left_over[:, 0])

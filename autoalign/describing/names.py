@@ -45,6 +45,11 @@ class Names:
         return [fold(text[: -len(cut)]) if (cut := qualifier(text)) else whole for text, whole in both]
 
     @cached_property
+    def qualifiers(self) -> list[str]:
+        """What `short` leaves out."""
+        return [whole[len(start) :] for whole, start in zip(self.folded, self.short, strict=True)]
+
+    @cached_property
     def in_parts(self) -> list[str]:
         """The text, with compound words taken apart."""
         return split_compounds(self.text)

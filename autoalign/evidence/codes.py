@@ -10,13 +10,11 @@ from autoalign.comparing.items import best_pair
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.overlap import Overlap
 from autoalign.comparing.protocol import FittedEvidence
-from autoalign.comparing.worth import ALIKE_BY_CHANCE, DECISIVE
+from autoalign.constants.evidence import LETTERS_OF_A_STEM, WORTH_OF_A_PART
+from autoalign.constants.worth import ALIKE_BY_CHANCE, DECISIVE
 from autoalign.core.arrays import Floats, Ints, Mask, incidence, mask_of, number, numbering
 from autoalign.core.pairs import Beliefs, Pairs
 from autoalign.describing.codes import Codes, find_codes
-
-_WORTH_OF_A_PART = 0.7  # one code begins or ends with the other, which may lack a maker's prefix or a colour
-_SHORTEST_PART = 5
 
 
 def make(materials: Materials) -> "CodeEvidence":
@@ -50,9 +48,9 @@ class CodeEvidence(FittedEvidence):
         source, target = self._source, self._target
         texts, lengths = (source.text[left], target.text[right]), (source.lengths[left], target.lengths[right])
         in_common = np.maximum(cpdist(*texts, scorer=Prefix.similarity), cpdist(*texts, scorer=Postfix.similarity))
-        is_part = (in_common == np.minimum(*lengths)) & (in_common >= _SHORTEST_PART)
+        is_part = (in_common == np.minimum(*lengths)) & (in_common > LETTERS_OF_A_STEM)
         is_part &= source.has_letters[left] & target.has_letters[right]
-        worth = np.where(in_common == np.maximum(*lengths), 1, _WORTH_OF_A_PART * is_part)
+        worth = np.where(in_common == np.maximum(*lengths), 1, WORTH_OF_A_PART * is_part)
         rarity = 1 / np.sqrt(source.holders[left] * target.holders[right])
         worth = np.where(source.in_field[left] & target.in_field[right], worth / 2, worth)  # the field counts it too
         are_counted = source.is_bare[left] & target.is_bare[right]

@@ -5,7 +5,8 @@ from scipy.sparse import csr_array, diags_array
 
 from autoalign.comparing.features import FeatureEvidence
 from autoalign.comparing.materials import Materials
-from autoalign.comparing.worth import ALIKE_BY_CHANCE, HINT
+from autoalign.constants.amounts import ENOUGH
+from autoalign.constants.worth import ALIKE_BY_CHANCE, HINT
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import tfidf, unit_rows
@@ -36,7 +37,7 @@ def _around(side: Entities, words: csr_array) -> csr_array:
     degree = np.diff(adjacent.indptr)
     telling = unit_rows(adjacent @ diags_array((1 / np.log(2 + degree)).astype(np.float32)))
     # A node with no words, such as an event or a statement, passes on those of its own neighbours.
-    is_go_between = (np.diff(words.indptr) == 0) & (degree <= 10)
+    is_go_between = (np.diff(words.indptr) == 0) & (degree <= ENOUGH)
     through, reach = diags_array(is_go_between.astype(np.float32)) @ telling, words
     for _ in range(_MOST_GO_BETWEENS):
         reach = words + unit_rows(through @ reach)

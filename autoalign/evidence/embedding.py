@@ -4,12 +4,11 @@ from collections.abc import Callable
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.vectors import VectorEvidence
-from autoalign.comparing.worth import HINT, SPELLED_ALIKE_BY_CHANCE
+from autoalign.constants.limits import MOST_COMPARISONS
+from autoalign.constants.worth import HINT, SPELLED_ALIKE_BY_CHANCE
 from autoalign.core.arrays import Ints
 from autoalign.core.dense import Vectors
 from autoalign.core.pairs import Beliefs, Pairs
-
-_MOST_COMPARISONS = 3e7
 
 
 def make(materials: Materials) -> "EmbeddingEvidence":
@@ -30,7 +29,7 @@ class EmbeddingEvidence(VectorEvidence):
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
         # Sparse searches find nearly the same pairs far sooner, so this one waits until few nodes are left.
-        if len(sources) * len(targets) >= _MOST_COMPARISONS:
+        if len(sources) * len(targets) >= MOST_COMPARISONS:
             return Pairs()
         self._vectors = self._trained()
         return super().propose(sources, targets)

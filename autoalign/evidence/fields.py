@@ -4,27 +4,25 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from autoalign.comparing.closeness import Closeness
-from autoalign.comparing.features import CANDIDATES
 from autoalign.comparing.field_pairs import one_to_one, pair_by_links, pair_by_name
 from autoalign.comparing.items import best_pair, items_of
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.overlap import Overlap
 from autoalign.comparing.protocol import Evidence, Family
 from autoalign.comparing.rates import credible_counts, shares
+from autoalign.constants.amounts import A_FEW, COMMON
+from autoalign.constants.evidence import HIGHEST_SURPRISE, LEVELS_OF_SURPRISE, MOST_LOG_ODDS, SHARE_REPLACED
+from autoalign.constants.limits import CANDIDATES, LARGE_SAMPLE, WORTH_RESCORING
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.pairs import Beliefs, Pairs
 from autoalign.describing.fields import Field, find_fields
 
-_RANDOM_PAIRS = 20_000
 # Values that differ fall into levels by their surprise. Those that agree have the last level.
-_LEVEL_STARTS = np.linspace(0, 12, 8)
+_LEVEL_STARTS = np.linspace(0, HIGHEST_SURPRISE, LEVELS_OF_SURPRISE)
 _AGREEING = len(_LEVEL_STARTS)
 # How many links at each level are assumed before any is seen: paired fields agree, and each level is half
 # as common as the next closer one.
-_BELIEF: Floats = 3 * np.exp2(np.arange(-_AGREEING, 1))
-_SHARE_REPLACED = 0.003  # a text may always be replaced whole, as when someone moves or changes jobs
-_UNSEEN_GROSS = 0.1  # for each slight difference: the links with a gross one are those not yet found
-_MOST_LOG_ODDS = 16.0
+_BELIEF: Floats = A_FEW * np.exp2(np.arange(-_AGREEING, 1))
 
 
 def make(materials: Materials) -> "Fields":
@@ -59,17 +57,17 @@ class Fields(Family):
 class FieldEvidence(Evidence):
     """The log-odds are those of a level of closeness among links against the same level among random pairs."""
 
-    weight, neutral = 2 * _MOST_LOG_ODDS, 0.5
+    weight, neutral = 2 * MOST_LOG_ODDS, 0.5
     refitted = (True, False)  # fields may say the same thing twice, but how often links differ is measured
 
     def __init__(self, source: Field, target: Field) -> None:
         self.name = _name(source, target)
         self._source, self._target = source, target
-        self._closeness = Closeness(source, target, _RANDOM_PAIRS)
-        sampled = _count_levels(self._levels(*self._closeness.sample)) / _RANDOM_PAIRS
+        self._closeness = Closeness(source, target, LARGE_SAMPLE)
+        sampled = _count_levels(self._levels(*self._closeness.sample)) / LARGE_SAMPLE
         self._occurs = (sampled > 0) | (source.form == "place")
         # A level that the sample lacks is as rare as its surprise says.
-        unsampled = np.exp(-np.append(_LEVEL_STARTS, _LEVEL_STARTS[-1])).clip(max=1 / _RANDOM_PAIRS)
+        unsampled = np.exp(-np.append(_LEVEL_STARTS, _LEVEL_STARTS[-1])).clip(max=1 / LARGE_SAMPLE)
         self._by_chance = sampled + unsampled
         self._log_odds = self._learn(Pairs())
 
@@ -88,7 +86,7 @@ class FieldEvidence(Evidence):
 
     def update(self, beliefs: Beliefs) -> bool:
         log_odds = self._learn(beliefs.confident)
-        if worthwhile := bool(np.abs(log_odds - self._log_odds).max() > 0.2):
+        if worthwhile := bool(np.abs(log_odds - self._log_odds).max() > WORTH_RESCORING):
             self._log_odds = log_odds
         return worthwhile
 
@@ -104,15 +102,18 @@ class FieldEvidence(Evidence):
         return np.append(np.maximum.accumulate(log_odds[:_AGREEING]), log_odds[_AGREEING])
 
     def _credible(self, counts: Ints) -> Floats:
-        """Of the levels below those of most links, the closer half are slight differences and the rest gross ones."""
-        usual = min(int(np.searchsorted(np.cumsum(counts), counts.sum() / 5, "right")), _AGREEING)
+        """Of the levels below those of most links, the closer half are slight differences and the rest gross ones.
+
+        Links with a gross difference are those not yet found, so some are assumed for each slight one.
+        """
+        usual = min(int(np.searchsorted(np.cumsum(counts), COMMON * counts.sum(), "right")), _AGREEING)
         below = np.flatnonzero(self._occurs[:usual])
         if self._source.form == "text" or len(below) < 2:
             credible = counts + _BELIEF
-            credible[0] = max(credible[0], _SHARE_REPLACED * counts.sum() + _UNSEEN_GROSS * counts[:_AGREEING].sum())
+            credible[0] = max(credible[0], SHARE_REPLACED * counts.sum() + COMMON * counts[:_AGREEING].sum())
             return credible
         middle = below[(len(below) + 1) // 2]
-        return credible_counts(counts, slight=slice(middle, usual), gross=slice(middle), least_gross=_UNSEEN_GROSS)
+        return credible_counts(counts, slight=slice(middle, usual), gross=slice(middle), least_gross=COMMON)
 
     def _compare(self, left: Ints, right: Ints) -> Floats:
         levels = self._levels(left, right)

@@ -5,15 +5,15 @@ from scipy.sparse import csr_array
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.protocol import FittedEvidence
-from autoalign.comparing.worth import DECISIVE
+from autoalign.constants.worth import DECISIVE
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Beliefs, Pairs
 from autoalign.core.sparse import cosines
-from autoalign.describing.hierarchy import Hierarchy, find_hierarchy
+from autoalign.describing.hierarchy import Hierarchy
 
 
 def make(materials: Materials) -> "HierarchyEvidence | None":
-    source, target = find_hierarchy(materials.source), find_hierarchy(materials.target)
+    source, target = materials.hierarchies
     if not any(side.above.nnz or any(classes.nnz for classes in side.outside) for side in (source, target)):
         return None
     aligned = np.array(

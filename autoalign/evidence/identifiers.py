@@ -5,15 +5,13 @@ from scipy.sparse.csgraph import connected_components
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.protocol import Evidence
+from autoalign.constants.amounts import PLENTY
+from autoalign.constants.worth import SAME_IRI, STATED
 from autoalign.core.arrays import Floats, Ints, find, group_max, incidence, number, numbering
 from autoalign.core.pairs import Pairs
 from autoalign.describing.entities import Entities
 from autoalign.describing.rows import join
 from autoalign.describing.shared_iris import is_global, mere_mentions, shared_iris, stated_pairs
-
-_SAME_IRI = 0.14  # nobody vouches for it: two exports may number their records alike
-_THROUGH_OTHERS = 0.8
-_MOST_PAIRS = 25  # an IRI that more are said to be the same as identifies none of them
 
 
 def make(materials: Materials) -> "IdentifierEvidence":
@@ -21,7 +19,7 @@ def make(materials: Materials) -> "IdentifierEvidence":
 
 
 class IdentifierEvidence(Evidence):
-    name, weight = "identifiers", 100.0  # enough to beat a namesake that agrees in everything
+    name, weight = "identifiers", STATED
 
     def __init__(self, source: Entities, target: Entities) -> None:
         stated, shared = stated_pairs(source, target), shared_iris(source, target)
@@ -29,7 +27,7 @@ class IdentifierEvidence(Evidence):
         is_open = ~np.isin(chained.source, stated.source) & ~np.isin(chained.target, stated.target)
         chained, rivals = chained[is_open], rivals[is_open]
         self._pairs = Pairs.union(stated, shared, chained)
-        scores = np.concatenate([np.ones(len(stated)), np.full(len(shared), _SAME_IRI), _THROUGH_OTHERS / rivals])
+        scores = np.concatenate([np.ones(len(stated)), np.full(len(shared), SAME_IRI / STATED), 1 / rivals])
         self._scores = group_max(find(self._pairs.keys, (stated + shared + chained).keys), scores, len(self._pairs))
 
     def score(self, pairs: Pairs) -> Floats:
@@ -63,6 +61,6 @@ def _chained(source: Entities, target: Entities) -> tuple[Pairs, Ints]:
     )
     left_group, right_group = group[left], group[source.size + right]
     sizes = (np.bincount(left_group, minlength=size) * np.bincount(right_group, minlength=size))[left_group]
-    few = sizes <= _MOST_PAIRS
+    few = sizes <= PLENTY  # an IRI that more are said to be the same as identifies none of them
     here, there = join(left_group[few], right_group)
     return Pairs(left[few][here], right[there]), sizes[few][here]

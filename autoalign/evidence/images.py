@@ -4,7 +4,7 @@ from autoalign.comparing.items import best_pair, items_of
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.protocol import FittedEvidence
 from autoalign.comparing.vectors import nearest_both_ways
-from autoalign.comparing.worth import ALIKE_TO_A_MODEL, BY_A_MODEL
+from autoalign.constants.worth import ALIKE_TO_A_MODEL, BY_A_MODEL
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.dense import paired
 from autoalign.core.pairs import Pairs

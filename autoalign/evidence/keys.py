@@ -4,7 +4,7 @@ import numpy as np
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.overlap import FactEvidence
-from autoalign.comparing.worth import SUPPORT
+from autoalign.constants.worth import SUPPORT
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Pairs
 

@@ -5,14 +5,14 @@ from scipy.sparse import csr_array, eye_array, vstack
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.names import BestNameEvidence, tokens
-from autoalign.comparing.worth import ALIKE_BY_CHANCE, LIKENESS
+from autoalign.constants.amounts import A_FEW, COMMON
+from autoalign.constants.limits import WORTH_REDOING
+from autoalign.constants.worth import ALIKE_BY_CHANCE, LIKENESS
 from autoalign.core.arrays import Floats, Ints, rank_within
 from autoalign.core.pairs import Beliefs, Pairs
-from autoalign.core.sparse import bags, cosines, frequencies, rarity, unit_rows, weigh
+from autoalign.core.sparse import bags, cosines, frequencies, rarity, unit_rows
 from autoalign.describing.entities import Entities
 from autoalign.describing.names import Names
-
-_LEAST_STRENGTH = 0.15
 
 
 def make(materials: Materials) -> "LexiconEvidence":
@@ -28,13 +28,13 @@ class LexiconEvidence(BestNameEvidence):
         self._names = source.names, target.names
         self._words = bags(*(map(tokens, names.text, names.folded) for names in self._names))
         self._rarity = rarity(*self._words)
-        self._weighted = [unit_rows(weigh(words, self._rarity)) for words in self._words]
+        self._weighted = [unit_rows(words, weights=self._rarity) for words in self._words]
         self._mass = [weighted.power(2) for weighted in self._weighted]
         self._synonyms = _synonyms(self._names, self._words)
         self._learn(Pairs())
 
     def update(self, beliefs: Beliefs) -> bool:
-        if worthwhile := len(beliefs.confident) > 1.1 * self._learned_from:
+        if worthwhile := len(beliefs.confident) > WORTH_REDOING * self._learned_from:
             self._learn(beliefs.confident)
         return worthwhile
 
@@ -55,7 +55,7 @@ class LexiconEvidence(BestNameEvidence):
         for covered in self._covered:
             covered.data.clip(max=1, out=covered.data)
             covered.sort_indices()
-        self._vectors = unit_rows(weigh(self._covered[0], self._rarity)), self._weighted[1]
+        self._vectors = unit_rows(self._covered[0], weights=self._rarity), self._weighted[1]
 
 
 def _synonyms(sides: tuple[Names, Names], words: list[csr_array]) -> tuple[csr_array, csr_array]:
@@ -74,8 +74,8 @@ def _translations(left: csr_array, right: csr_array) -> csr_array:
     left, right = csr_array(left - both), csr_array(right - both)
     together = (left.T @ right).tocoo()
     strength = (together.data - 1) / np.sqrt(frequencies(left)[together.row] * frequencies(right)[together.col])
-    rows, columns, strength = (part[strength > _LEAST_STRENGTH] for part in (together.row, together.col, strength))
+    rows, columns, strength = (part[strength > COMMON] for part in (together.row, together.col, strength))
     ranks = np.sort([rank_within(rows, strength), rank_within(columns, strength)], axis=0)
-    kept = (ranks[0] < 2) & (ranks[1] < 4)
+    kept = (ranks[0] < 2) & (ranks[1] <= A_FEW)
     learned = csr_array((np.sqrt(strength[kept]).astype(np.float32), (rows[kept], columns[kept])), together.shape)
     return learned + eye_array(together.shape[0], dtype=np.float32, format="csr")

@@ -4,7 +4,8 @@ import numpy as np
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.overlap import FactEvidence, MatchedFacts
-from autoalign.comparing.worth import SUPPORT
+from autoalign.constants.amounts import A_FEW, RARE
+from autoalign.constants.worth import DECISIVE, SUPPORT
 from autoalign.core.arrays import Floats, Ints, Mask, group_max
 from autoalign.core.pairs import Pairs
 
@@ -20,7 +21,7 @@ class MissingEvidence(FactEvidence):
         shared, (left, right) = self._overlap.shared(pairs), self._costs
         present = np.bincount(shared.pair, left[shared.source_connection] + right[shared.target_connection], len(pairs))
         total = (self._totals[0][pairs.source] + self._totals[1][pairs.target] - present).clip(0)
-        return total / (total + 8)
+        return total / (total + DECISIVE)
 
     def _learn(self) -> None:
         overlap = self._overlap
@@ -46,5 +47,5 @@ def _costs(side: MatchedFacts, kept_connections: Ints, chances: Floats, in_field
     role, certainty = side.role[side.connections.order], side.certainty[side.connections.order]
     times_kept = np.bincount(kept_connections, minlength=connections)
     kept = np.bincount(role, certainty * times_kept[connection], side.roles)
-    rate = (kept / (chances + 3)).clip(max=0.99) * ~in_fields
+    rate = (kept / (chances + A_FEW)).clip(max=1 - RARE) * ~in_fields
     return group_max(connection, -np.log1p(-rate[role] * certainty), connections)

@@ -2,7 +2,7 @@
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.names import BestNameEvidence
-from autoalign.comparing.worth import LIKENESS, SPELLED_ALIKE_BY_CHANCE
+from autoalign.constants.worth import LIKENESS, SPELLED_ALIKE_BY_CHANCE
 
 
 def make(materials: Materials) -> "NameEvidence":

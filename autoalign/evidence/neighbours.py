@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from autoalign.comparing.features import alike_both_ways
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.overlap import FactEvidence, MatchedFacts
-from autoalign.comparing.worth import ALIKE_BY_CHANCE, LIKENESS
+from autoalign.constants.worth import ALIKE_BY_CHANCE, LIKENESS
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import unit_rows

@@ -7,20 +7,20 @@ from scipy.sparse import csr_array
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.protocol import FittedEvidence
-from autoalign.comparing.worth import ALIKE_BY_CHANCE, STRONG
+from autoalign.constants.worth import ALIKE_BY_CHANCE, STRONG
 from autoalign.core.arrays import Floats, Ints, incidence
 from autoalign.core.pairs import Pairs
-from autoalign.core.sparse import bags, cosines, rarity, unit_rows, weigh
+from autoalign.core.sparse import bags, cosines, rarity, unit_rows
 from autoalign.describing.entities import Entities
-from autoalign.describing.namesakes import find_namesakes
+from autoalign.describing.namesakes import Namesakes
 from autoalign.describing.predicates import LONGEST_NAME
 
 
 def make(materials: Materials) -> "QualifierEvidence | None":
     sides = materials.source, materials.target
-    if all(side.names.short == side.names.folded for side in sides):
+    if not any(any(side.names.qualifiers) for side in sides):
         return None
-    return QualifierEvidence(*sides)
+    return QualifierEvidence(*sides, materials.namesakes)
 
 
 class QualifierEvidence(FittedEvidence):
@@ -28,10 +28,11 @@ class QualifierEvidence(FittedEvidence):
 
     name, weight, neutral = "qualifiers", STRONG, ALIKE_BY_CHANCE
 
-    def __init__(self, source: Entities, target: Entities) -> None:
-        self._namesakes = find_namesakes(source, target, with_qualifiers=False)
+    def __init__(self, source: Entities, target: Entities, namesakes: Namesakes) -> None:
+        self._namesakes = namesakes
         words = bags(*_texts(source), *_texts(target))
-        self._source, self._target = _Side(source, *words[:3]), _Side(target, *words[3:])
+        half = len(words) // 2
+        self._source, self._target = _Side(source, *words[:half]), _Side(target, *words[half:])
 
     def score(self, pairs: Pairs) -> Floats:
         scores = np.full(len(pairs), np.nan, np.float32)
@@ -46,7 +47,7 @@ class _Side:
     """Words, with a row for each node."""
 
     def __init__(self, side: Entities, added: csr_array, of_names: csr_array, of_values: csr_array) -> None:
-        self.added = unit_rows(weigh(added, rarity(added, of_names))).power(2)  # each row adds up to one
+        self.added = unit_rows(added, weights=rarity(added, of_names)).power(2)  # each row adds up to one
         self.is_qualified = np.diff(added.indptr) > 0
         attributes = side.graph.attributes
         holder, _, value = attributes[~side.graph.using(attributes, side.names.origins)].T
@@ -62,7 +63,5 @@ def _found(one: _Side, other: _Side, nodes: Ints, others: Ints) -> Floats:
 def _texts(side: Entities) -> list[Iterable[list[str]]]:
     """The words of each node's qualifier, of each node's name without it, and of each short value."""
     names = side.names
-    whole, short = names.best_of(names.folded), names.best_of(names.short)
-    added = (name[len(start) :] for name, start in zip(whole, short, strict=True))
     values = (keys[0] if keys and len(keys[0]) <= LONGEST_NAME else "" for keys in side.value_keys)
-    return [map(str.split, texts) for texts in (added, short, values)]
+    return [map(str.split, texts) for texts in (names.best_of(names.qualifiers), names.best_of(names.short), values)]

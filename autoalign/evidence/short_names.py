@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from autoalign.comparing.differences import SMALL_WORDS
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.names import BestNameEvidence
-from autoalign.comparing.worth import LIKENESS, SPELLED_ALIKE_BY_CHANCE
+from autoalign.constants.worth import LIKENESS, SPELLED_ALIKE_BY_CHANCE
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.sparse import cosines, ngrams, tfidf
 from autoalign.describing.entities import Entities

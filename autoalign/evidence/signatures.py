@@ -5,25 +5,27 @@ from scipy.sparse import csr_array, diags_array
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.protocol import FittedEvidence
-from autoalign.comparing.worth import DECISIVE
+from autoalign.constants.worth import DECISIVE
 from autoalign.core import vocabulary
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Beliefs, Pairs
-from autoalign.core.sparse import cosines
+from autoalign.core.sparse import cosines, row_sizes
 from autoalign.describing.entities import Entities
-from autoalign.describing.hierarchy import edges_of, find_hierarchy
+from autoalign.describing.hierarchy import Hierarchy, edges_of
 
 
 def make(materials: Materials) -> "SignatureEvidence | None":
     source, target = materials.source, materials.target
-    return SignatureEvidence(source, target) if source.is_property.any() and target.is_property.any() else None
+    if not source.is_property.any() or not target.is_property.any():
+        return None
+    return SignatureEvidence(source, target, materials.hierarchies)
 
 
 class SignatureEvidence(FittedEvidence):
     name, weight = "signatures", -DECISIVE
 
-    def __init__(self, source: Entities, target: Entities) -> None:
-        self._above = find_hierarchy(source).above, find_hierarchy(target).above
+    def __init__(self, source: Entities, target: Entities, hierarchies: tuple[Hierarchy, Hierarchy]) -> None:
+        self._above = [hierarchy.above for hierarchy in hierarchies]
         self._classes = [
             (_classes(source, predicate), _classes(target, predicate))
             for predicate in (vocabulary.DOMAIN, vocabulary.RANGE)
@@ -46,7 +48,7 @@ class SignatureEvidence(FittedEvidence):
         """The share of the domains, or of the ranges if that is higher, that have no counterpart."""
         unmatched = np.zeros(len(pairs))
         for (left, right), reached in zip(self._classes, self._reached, strict=True):
-            counts = np.diff(left.indptr)[pairs.source], np.diff(right.indptr)[pairs.target]
+            counts = row_sizes(left, pairs.source), row_sizes(right, pairs.target)
             matched = np.nan_to_num(cosines(reached, right, *pairs.ends)) / np.maximum(*counts).clip(min=1)
             unmatched = np.maximum(unmatched, np.where(np.minimum(*counts) > 0, 1 - matched, 0))
         return unmatched

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array, hstack
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.names import BestNameEvidence, tongues_differ
-from autoalign.comparing.worth import ALIKE_BY_CHANCE, DECISIVE
+from autoalign.constants.worth import ALIKE_BY_CHANCE, DECISIVE
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import ngrams, tfidf

@@ -1,7 +1,7 @@
 """Values that two entities share, through attributes that the linked entities show to be equivalent."""
 
 from autoalign.comparing.materials import Materials
-from autoalign.comparing.worth import SUPPORT
+from autoalign.constants.worth import SUPPORT
 from autoalign.evidence.relations import RelationEvidence
 
 

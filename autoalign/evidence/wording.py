@@ -9,17 +9,19 @@ from autoalign.comparing.items import best_pair
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.protocol import Evidence
 from autoalign.comparing.rates import credible_counts, shares
+from autoalign.constants.amounts import A_FEW, COMMON
+from autoalign.constants.evidence import COST_OF_A_SYNONYM, MOST_FOR_A_SLIGHT_DIFFERENCE, MOST_LOG_ODDS
+from autoalign.constants.limits import WORTH_RESCORING
+from autoalign.constants.worth import LIKENESS
 from autoalign.core.arrays import Floats, Ints, Mask
 from autoalign.core.pairs import Beliefs, Pairs
 from autoalign.describing.names import Names, in_other_tongues
 
-_FOR_EQUAL_NAMES, _MOST_COST = 3.0, 20.0
 # Each `Difference` is taken to be half as common on links as the slighter one before it. Links may show otherwise, but
-# its cost stays at least its rank, and that of a slight one at most half as much again.
+# its cost stays at least its rank.
 _RANKS = np.arange(len(Difference))
-_BELIEF = 3 / 2.0**_RANKS
-_MOST = np.where(_RANKS < Difference.MODIFIER, 1.5 * _RANKS, _MOST_COST)
-_COST_OF_A_SYNONYM, _MOST_COST_OF_NO_NAME = 0.5, 3.0
+_BELIEF = A_FEW / 2.0**_RANKS
+_MOST = np.where(_RANKS < Difference.MODIFIER, MOST_FOR_A_SLIGHT_DIFFERENCE * _RANKS, MOST_LOG_ODDS)
 
 
 def make(materials: Materials) -> "WordingEvidence":
@@ -27,7 +29,7 @@ def make(materials: Materials) -> "WordingEvidence":
 
 
 class WordingEvidence(Evidence):
-    name, weight, neutral = "wording", _MOST_COST, 1 - _FOR_EQUAL_NAMES / _MOST_COST
+    name, weight, neutral = "wording", MOST_LOG_ODDS, 1 - LIKENESS / MOST_LOG_ODDS
     refitted = (True, False)
 
     def __init__(self, source: Names, target: Names) -> None:
@@ -37,18 +39,18 @@ class WordingEvidence(Evidence):
 
     def score(self, pairs: Pairs) -> Floats:
         scores = self._best(pairs, self._compare)
-        return np.where(self._lack_a_name(pairs), self.neutral - self._costs[-1] / _MOST_COST, scores)
+        return np.where(self._lack_a_name(pairs), self.neutral - self._costs[-1] / MOST_LOG_ODDS, scores)
 
     def update(self, beliefs: Beliefs) -> bool:
         costs = self._learn(beliefs.confident)
-        if worthwhile := bool(np.abs(costs - self._costs).max() > 0.3):
+        if worthwhile := bool(np.abs(costs - self._costs).max() > WORTH_RESCORING):
             self._costs = costs
         return worthwhile
 
     def _compare(self, left: Ints, right: Ints) -> Floats:
         synonyms = 2.0 - self._source.is_preferred[left] - self._target.is_preferred[right]
-        cost = self._costs[self._differences.between(left, right)] + _COST_OF_A_SYNONYM * synonyms
-        return (1 - cost / _MOST_COST).clip(min=0)
+        cost = self._costs[self._differences.between(left, right)] + COST_OF_A_SYNONYM * synonyms
+        return (1 - cost / MOST_LOG_ODDS).clip(min=0)
 
     def _learn(self, links: Pairs) -> Floats:
         """The cost of each difference, then that of having no name."""
@@ -65,8 +67,8 @@ class WordingEvidence(Evidence):
         costs = np.log(share[: Difference.QUALIFIER].sum() / share).clip(_RANKS, _MOST)
 
         nameless = self._lack_a_name(links).sum()
-        # It costs nothing once a tenth of the links are such.
-        of_no_name = np.log((len(links) + 1) / (nameless + 1) / 10).clip(0, _MOST_COST_OF_NO_NAME)
+        # It costs nothing once such links are common.
+        of_no_name = np.log(COMMON * (len(links) + 1) / (nameless + 1)).clip(0, LIKENESS)
         return np.append(costs, of_no_name)
 
     def _best(self, pairs: Pairs, compare: Callable[[Ints, Ints], Floats]) -> Floats:

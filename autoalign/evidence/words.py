@@ -5,13 +5,12 @@ from scipy.sparse import csr_array
 from autoalign.comparing.features import FeatureEvidence, alike_both_ways
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.words import held_tokens
-from autoalign.comparing.worth import HINT
+from autoalign.constants.limits import LONGEST_SPELLING
+from autoalign.constants.worth import HINT
 from autoalign.core.arrays import Ints
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import tfidf
 from autoalign.describing.entities import Entities
-
-_LONGEST_REORDERED = 1000  # characters
 
 
 def make(materials: Materials) -> "WordEvidence":
@@ -32,6 +31,6 @@ class WordEvidence(FeatureEvidence):
 
 
 def _whole(text: str) -> list[str]:
-    if len(text) > _LONGEST_REORDERED:
+    if len(text) > LONGEST_SPELLING:
         return [text]
     return [" ".join(sorted(text.split()))] if " " in text else []

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from autoalign.constants.amounts import COMMON, RARE
 from autoalign.core.arrays import Floats, Ints, Mask, group_max, mask_of, rank_within, sums
-from autoalign.core.pairs import Pairs
+from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
 
 
 def likeliest(pairs: Pairs, probability: Floats, many_partners: tuple[bool, bool], least: float) -> Ints:
@@ -17,7 +18,7 @@ def likeliest(pairs: Pairs, probability: Floats, many_partners: tuple[bool, bool
 
 def clear_winners(pairs: Pairs, probability: Floats, many_partners: tuple[bool, bool]) -> Mask:
     """A pair that is not twice as likely as its nearest rival would be a toss of a coin."""
-    is_best = mask_of(likeliest(pairs, probability, many_partners, 0.01), len(pairs))
+    is_best = mask_of(likeliest(pairs, probability, many_partners, RARE), len(pairs))
     others = np.where(is_best, 0, probability)
     for end in _single_ends(pairs, many_partners):
         is_best &= probability >= 2 * group_max(end, others, end.max(initial=0) + 1)[end]
@@ -29,8 +30,8 @@ def count_ties(pairs: Pairs, probability: Floats, chosen: Mask) -> int:
     ties = 0
     for end in pairs.ends:
         size = end.max(initial=0) + 1
-        has_partner = sums(end, probability, size) > 0.5
-        has_rivals = sums(end, probability > 0.1, size) > 1
+        has_partner = sums(end, probability, size) > MORE_LIKELY_THAN_NOT
+        has_rivals = sums(end, probability > COMMON, size) > 1
         ties += int(np.count_nonzero(has_partner & has_rivals & (sums(end, chosen, size) == 0)))
     return ties
 

@@ -19,7 +19,7 @@ from autoalign.task import Solution, Task
 
 def match(task: Task, materials: Materials, evidence: Sequence[Evidence | Family], judge: Judge | None) -> Solution:
     source, target, rules = task.source, task.target, task.rules
-    matcher = Matcher(task, evidence)
+    matcher = Matcher(task, evidence, materials.namesakes)
     beliefs = matcher.run()
     hearing = _consult(judge, task, matcher)
     if hearing and (verdicts := hearing.evidence()):

@@ -11,7 +11,7 @@ from autoalign.neural.hub import load, quiet_transformers
 from autoalign.settings import DEFAULT_ENCODER
 
 DEFAULT_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
-_LAYERS_OF_A_SKETCH = 6  # of 12; these match translated names about as well as all do
+_LAYERS_OF_A_SKETCH = 3  # of 12; these find most of the translated names that all do
 _OTHERWISE = ", or do without by `--encoder none`"
 
 

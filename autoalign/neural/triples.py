@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, number, numbering, spans
+from autoalign.core.arrays import Ints, joint_keys, number, numbering, spans
 from autoalign.describing.entities import Entities
 from autoalign.schema.proximity import ProximityGraph
 
@@ -33,7 +33,7 @@ def joint_triples(source: Entities, target: Entities, proximity: ProximityGraph,
         head, predicate, literal = side.graph.attributes.T
         value_of_literal = number((keys[0] if keys else "" for keys in side.value_keys), values)
         value = value_of_literal[literal]
-        repeats_a_name = np.isin(_joined(head, value), _joined(owner, name))
+        repeats_a_name = np.isin(joint_keys(head, value), joint_keys(owner, name))
         attributes.append(np.column_stack([head + offset, ids[predicate], value])[~repeats_a_name])
     stated = np.concatenate(attributes).astype(np.int32)
     stated = stated[stated[:, 2] != values[""]]
@@ -49,12 +49,7 @@ def _enriched(triples: Triples) -> Triples:
         rows = rows[np.argsort(rows[:, 0], kind="stable")]
         start, stop = (np.searchsorted(rows[:, 0], middle, side) for side in ("left", "right"))
         first, second = spans(start, np.minimum(stop - start, _PATHS_A_TRIPLE))
-        path = number(_joined(predicate[first], rows[second, 1]).tolist(), composed)
+        path = number(joint_keys(predicate[first], rows[second, 1]).tolist(), composed)
         paths = np.column_stack([head[first], triples.predicates + path, rows[second, 2]])
         enriched.append(np.concatenate([rows, paths]))
     return Triples(triples.nodes, triples.predicates + len(composed), triples.values, *enriched)
-
-
-def _joined(one: Ints, other: Ints) -> Ints:
-    """One number for each pair of numbers."""
-    return one.astype(np.int64) << 32 | other

@@ -3,10 +3,13 @@
 import numpy as np
 
 from autoalign.comparing.table import Table
+from autoalign.constants.amounts import A_FEW
+from autoalign.constants.scoring import WORTH_OF_STRUCTURE_AMONG_TERMS
+from autoalign.constants.worth import DECISIVE
 from autoalign.core.arrays import Floats, Mask
 from autoalign.describing.entities import Entities
 from autoalign.describing.names import in_other_tongues
-from autoalign.scoring.constants import VETO, WORTH_OF_STRUCTURE_AMONG_TERMS
+from autoalign.parallel import in_threads
 
 
 def default_amounts(table: Table, source: Entities, target: Entities, adaptive: bool) -> Floats:
@@ -16,19 +19,23 @@ def default_amounts(table: Table, source: Entities, target: Entities, adaptive: 
     floor = np.where(in_other_tongues(source.names, target.names, *pairs.ends), np.float32(0), np.float32(-1))
     are_terms = source.is_term[pairs.source] & target.is_term[pairs.target]
     amounts = np.empty((len(table.evidence), len(pairs)), np.float32)
-    for row, kind in zip(amounts, table.evidence, strict=True):
+
+    def fill(number: int) -> None:
+        row, kind = amounts[number], table.evidence[number]
         row[:] = table.scores[kind.name]
         row -= np.float16(kind.neutral)
-        row[np.isnan(row)] = 0
+        np.copyto(row, 0, where=np.isnan(row))
         if kind.spelled:
             np.maximum(row, floor, out=row)
         row *= kind.weight
         if kind.structural:
             row[are_terms] *= WORTH_OF_STRUCTURE_AMONG_TERMS
+
+    in_threads(fill, range(len(amounts)))
     if adaptive:
-        # The fewer edges an entity has, the more weight shifts from structure to the other kinds; at three, none.
+        # The fewer edges an entity has, the more weight shifts from structure to the other kinds; at a few, none.
         edges = np.minimum(source.degrees[pairs.source], target.degrees[pairs.target]).clip(min=1)
-        shift = 0.5 / (1 + edges) - 0.125
+        shift = (1 / (1 + edges) - 1 / (1 + A_FEW)) / 2
         for row, kind in zip(amounts, table.evidence, strict=True):
             row *= 1 - shift if kind.structural else 1 + shift
     # A difference that links never show marks a sibling, and siblings are alike in all else.
@@ -38,5 +45,6 @@ def default_amounts(table: Table, source: Entities, target: Entities, adaptive: 
 
 
 def is_vetoed(table: Table, amounts: Floats) -> Mask:
+    """Whether a pair has a difference that links never show. Such pairs teach the fit nothing."""
     is_measured = ~table.refitted[:, 1]
-    return amounts[is_measured].min(axis=0, initial=0) < VETO
+    return amounts[is_measured].min(axis=0, initial=0) < -DECISIVE

@@ -7,18 +7,18 @@ be counted.
 import numpy as np
 from scipy.special import expit
 
+from autoalign.constants.amounts import COMMON
+from autoalign.constants.scoring import (
+    GRAIN,
+    HOMONYMS,
+    RETURN_OF_A_RARE_NAME,
+    SPREAD_OF_HIGHER_NAMES,
+    SPREAD_OF_LOG_ODDS,
+)
+from autoalign.constants.worth import DECISIVE, SUPPORT
 from autoalign.core.arrays import Floats, Ints, Mask, mask_of, mutual_best
 from autoalign.core.pairs import Pairs
 from autoalign.describing.namesakes import Namesakes
-from autoalign.scoring.constants import (
-    HIGHEST_NAME_SHIFT,
-    HOMONYMS,
-    LOWEST_NAME_SHIFT,
-    RETURN_OF_A_RARE_NAME,
-    SPREAD_OF_HIGHER_NAMES,
-    SPREAD_OF_LOWER_NAMES,
-    WORTH_OF_A_QUALIFIED_RIVAL,
-)
 
 
 class Coincidence:
@@ -34,7 +34,8 @@ class Coincidence:
         log_odds, alike = np.zeros(len(pairs), np.float32), np.flatnonzero(self._short.alike(pairs))
         pairs = pairs[alike]
         of_whole, of_short = (_others(names, pairs, many_partners) for names in (self._whole, self._short))
-        others = np.where(self._whole.alike(pairs), of_whole + WORTH_OF_A_QUALIFIED_RIVAL * of_short, of_short)
+        # "Paris" is far more likely to be "Paris" than "Paris, Texas" is.
+        others = np.where(self._whole.alike(pairs), of_whole + COMMON * of_short, of_short)
         for members, shift in zip(self._groups(pairs), self._shifts, strict=True):
             log_odds[alike[members]] = shift - np.log1p(others[members] / RETURN_OF_A_RARE_NAME)
         return log_odds
@@ -100,9 +101,10 @@ def _expected(names: Namesakes, many_partners: tuple[bool, bool]) -> float:
 
 
 def _best_shift(log_odds: Floats, expected: float, by_fit: float) -> float:
-    shifts = np.arange(LOWEST_NAME_SHIFT - by_fit, HIGHEST_NAME_SHIFT, 0.1)
+    # Any lower, and duplicates that pass for namesakes would outweigh every field.
+    shifts = np.arange(-SUPPORT - by_fit, DECISIVE, GRAIN)
     values, counts = np.unique(log_odds.round(1), return_counts=True)
     seeming_false = expit(-values - shifts[:, None]) @ counts
-    variance = 2 * (expected + 2) + (expected / 10) ** 2  # two counts, and an estimate good to a tenth
-    departure = shifts / np.where(shifts < 0, SPREAD_OF_LOWER_NAMES + by_fit, SPREAD_OF_HIGHER_NAMES)
+    variance = 2 * (expected + 2) + (COMMON * expected) ** 2  # two counts, and an estimate good to a tenth
+    departure = shifts / np.where(shifts < 0, SPREAD_OF_LOG_ODDS + by_fit, SPREAD_OF_HIGHER_NAMES)
     return float(shifts[np.argmin((seeming_false - expected) ** 2 / variance + departure**2)])

@@ -3,9 +3,10 @@
 import numpy as np
 from scipy.special import expit
 
+from autoalign.constants.amounts import RARE
+from autoalign.constants.scoring import DECAY_OF_FALSE_PAIRS
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT
-from autoalign.scoring.constants import DECAY_OF_FALSE_PAIRS
 
 
 def confidences(probability: Floats, unseen: Floats) -> Floats:
@@ -21,7 +22,7 @@ def confidences(probability: Floats, unseen: Floats) -> Floats:
 def unseen_for(log_odds: Floats, false_links: float) -> float:
     """The `unseen` at which the confidences of the links among these pairs admit to so many false ones."""
     values, counts = np.unique(log_odds[log_odds > 0].round(1), return_counts=True)
-    tried = np.linspace(0, 1, 101)
+    tried = np.arange(0, 1 + RARE, RARE)
     admitted = (1 - confidences(expit(values), tried[:, None])) @ counts
     return float(np.interp(false_links, admitted, tried)) if len(values) else 0.0
 

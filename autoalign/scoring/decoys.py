@@ -10,18 +10,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
+from autoalign.constants.amounts import A_FEW, ENOUGH, RARE
+from autoalign.constants.scoring import CAUTION_IN_LOWERING_THE_CUT, GRAIN, INERTIA_OF_THE_CUT
+from autoalign.constants.worth import STRONG
 from autoalign.core.arrays import Floats, Ints, Mask, group_max, mask_of
 from autoalign.core.pairs import Pairs
-from autoalign.scoring.constants import (
-    CAUTION_IN_LOWERING_THE_CUT,
-    FEWEST_ALONE,
-    INERTIA_OF_THE_CUT,
-    LEAST_SHARE_ALONE,
-    OFFERS_TO_TRUST,
-)
 from autoalign.scoring.propagation import Further, Scores
 
-_CUTS = np.linspace(-6, 6, 49)
+_CUTS = np.arange(-STRONG, STRONG + GRAIN / 2, GRAIN)
 _AT_ZERO = len(_CUTS) // 2
 
 
@@ -90,11 +86,12 @@ class Decoys:
         best = own.best(self._scores.log_odds, self._is_offer & ~self._is_link & other.is_taken)
         decoys = own.is_decoy.sum() + 1
         head_count = own.is_unlinked.sum() / decoys
-        to_unlinked = _count_above(best[own.is_unlinked]) + OFFERS_TO_TRUST * head_count
-        ratio = to_unlinked / (_count_above(best[own.is_decoy]) + OFFERS_TO_TRUST)
+        to_unlinked = _count_above(best[own.is_unlinked]) + ENOUGH * head_count
+        ratio = to_unlinked / (_count_above(best[own.is_decoy]) + ENOUGH)
         if other.further:  # the best of these offers have become further links, so the truth lies between the two
             ratio = np.sqrt(ratio * head_count)
-        return ratio + (FEWEST_ALONE + LEAST_SHARE_ALONE * self._is_link.sum()) / decoys
+        # However complete the links seem, some entities are taken to have no partner.
+        return ratio + (A_FEW + RARE * self._is_link.sum()) / decoys
 
 
 class _End:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logit
 
+from autoalign.constants.limits import NEGLIGIBLE, STEPS
 from autoalign.core.arrays import Floats, Ints, Mask
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
 
-_PASSES, _SWEEPS_A_PASS = 2, 10
-_NEGLIGIBLE, _EXTREME = 1e-4, 80.0
+_PASSES = 2
+_EXTREME = 80.0  # log-odds; products of higher odds would overflow
 
 # For a source node and for a target node: the odds of a further partner, as a share of those of a first one
 Further = tuple[float, float]
@@ -56,12 +57,12 @@ def propagate(pairs: Pairs, log_odds: Floats, further: Further = ONE_TO_ONE, sta
 
 def _settle_contests(pairs: Pairs, odds: Floats, claims: Floats, further: Further) -> Floats:
     """Most pairs are hopeless or unopposed after a sweep or two. Only the others need many more."""
-    live = np.flatnonzero(claims * _freedom(pairs.source, claims, further[0]) > _NEGLIGIBLE)
+    live = np.flatnonzero(claims * _freedom(pairs.source, claims, further[0]) > NEGLIGIBLE)
     source, target = pairs.source[live], pairs.target[live]
     contested = live[(np.bincount(source)[source] > 1) | (np.bincount(target)[target] > 1)]
     rivals = Pairs(*(np.unique(end[contested], return_inverse=True)[1] for end in pairs.ends))
     strengths, settled = odds[contested], claims[contested]
-    for _ in range(_SWEEPS_A_PASS):
+    for _ in range(STEPS):
         settled = _sweep(rivals, strengths, settled, further)
     claims[contested] = settled
     return claims

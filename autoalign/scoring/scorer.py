@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from autoalign.comparing.table import Table
+from autoalign.constants.amounts import PLENTY
+from autoalign.constants.scoring import FREE_FITS, PRIOR_OF_ONE_ENTITY
 from autoalign.core.arrays import Floats, Mask
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
-from autoalign.describing.namesakes import find_namesakes
-from autoalign.scoring import constants
+from autoalign.describing.namesakes import Namesakes, find_namesakes
 from autoalign.scoring.amounts import default_amounts, is_vetoed
 from autoalign.scoring.coincidence import Coincidence
 from autoalign.scoring.confidence import confidences, unseen_for
@@ -19,16 +20,15 @@ from autoalign.task import Task
 
 
 class Scorer:
-    def __init__(self, task: Task) -> None:
-        self._task = task
-        self.namesakes = find_namesakes(task.source, task.target, with_qualifiers=False)
+    def __init__(self, task: Task, namesakes: Namesakes) -> None:
+        self._task, self.namesakes = task, namesakes
         whole_names = find_namesakes(task.source, task.target, with_qualifiers=True)
         among_terms = all(
             2 * (side.is_term & side.linkable).sum() > side.linkable.sum() for side in (task.source, task.target)
         )
         self._coincidence = Coincidence(whole_names, self.namesakes, among_terms)
         size = max(nodes.sum() + 1 for nodes in task.rules.matchable) / task.rules.share
-        self._default_prior = constants.PRIOR_OF_ONE_ENTITY + constants.PRIOR_FOR_EACH_LOG_SIZE * float(np.log(size))
+        self._default_prior = PRIOR_OF_ONE_ENTITY - float(np.log(size)) / 2
         self._prior = self._default_prior
         self._factors: dict[str, tuple[float, float]] = {}
         # Where the user has said that there are duplicates, a further partner is as likely as the first.
@@ -74,7 +74,7 @@ class Scorer:
         self._unseen = scale / (np.count_nonzero(scores.odds.is_link) + 1)
         trust = self.confidences(pairs, scores.odds.probability)
         links = np.where((trust > MORE_LIKELY_THAN_NOT) & is_open, trust, 0)
-        if np.count_nonzero(links) < constants.FEWEST_LINKS_TO_FIT:
+        if np.count_nonzero(links) < PLENTY:
             self._adopt(table, defaults)
             return self.allow_for_namesakes(table, amounts, self.score(table, amounts, scores))
 
@@ -91,7 +91,7 @@ class Scorer:
         self._unseen += unseen_for(scores.odds.log_odds[differ] - cut, tally.false_above(cut))
 
         self._fits += 1
-        self._adopt(table, fitted if self._fits <= constants.FREE_FITS else fitted.halfway_to(earlier))
+        self._adopt(table, fitted if self._fits <= FREE_FITS else fitted.halfway_to(earlier))
         return self.allow_for_namesakes(table, amounts, self.score(table, amounts, scores))
 
     def allow_for_namesakes(self, table: Table, amounts: Floats, scores: Scores) -> Scores:

@@ -6,14 +6,11 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from autoalign.comparing.worth import SUPPORT
+from autoalign.constants.amounts import A_FEW, RARE
+from autoalign.constants.limits import BLOCK, NEGLIGIBLE, SAMPLE
+from autoalign.constants.scoring import SHARE_HIDDEN, SPREAD_OF_FACTORS, SPREAD_OF_LOG_ODDS
+from autoalign.constants.worth import SUPPORT
 from autoalign.core.arrays import Floats, Mask, blocks
-from autoalign.scoring.constants import SHARE_HIDDEN, SHARE_OF_DUPLICATES, SPREAD_OF_FACTORS, SPREAD_OF_LOG_ODDS
-
-_ROUGH_SAMPLE, _SAMPLE = 2000, 4000  # examples drawn at random, besides the telling ones
-_TELLING = 0.02  # an example that weights get wrong with this chance is always drawn
-_MOST_DRAWS = 6
-_BLOCK = 1 << 12  # pairs whose amounts fit in the CPU's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +30,7 @@ class Weights:
 
     def log_odds(self, amounts: Floats) -> Floats:
         total = np.full(amounts.shape[1], self.prior, np.float32)
-        for block in blocks(len(total), _BLOCK):
+        for block in blocks(len(total), BLOCK):
             some = amounts[:, block]
             total[block] += self.in_favour.astype(np.float32) @ np.maximum(some, 0)
             total[block] += self.against.astype(np.float32) @ np.minimum(some, 0)
@@ -51,14 +48,14 @@ class Examples:
 
 def fit(amounts: Floats, examples: Examples, default: Weights, refitted: Mask) -> Weights:
     """Pulled towards the default, and never turning evidence round. `refitted` has two entries for each kind."""
-    is_example = examples.true + examples.false > 1e-3
+    is_example = examples.true + examples.false > NEGLIGIBLE
     count = max(int(is_example.sum()), 1)
-    chance = is_example * (_SAMPLE / count)
-    if count > _SAMPLE:
+    chance = is_example * (SAMPLE / count)
+    if count > SAMPLE:
         # Most examples are so plain that they teach next to nothing. A rough fit shows which.
-        rough = _fit_sample(amounts, examples, is_example * (_ROUGH_SAMPLE / count), default, refitted)
+        rough = _fit_sample(amounts, examples, chance, default, refitted)
         chance_true = expit(rough.log_odds(amounts) + examples.offset)
-        chance += is_example * (examples.true * (1 - chance_true) + examples.false * chance_true) / _TELLING
+        chance += is_example * (examples.true * (1 - chance_true) + examples.false * chance_true) / RARE
     return _fit_sample(amounts, examples, chance, default, refitted)
 
 
@@ -68,7 +65,7 @@ def _fit_sample(amounts: Floats, examples: Examples, chance: Floats, default: We
     Strong evidence is hidden in some draws. Otherwise one kind would take all the weight, as it alone explains
     the links so far, and the links that lack it would never be found.
     """
-    random, chance = np.random.default_rng(0), chance.clip(max=_MOST_DRAWS)
+    random, chance = np.random.default_rng(0), chance.clip(max=A_FEW)
     draws = np.floor(chance + random.random(len(chance))).astype(int)
     rows = np.repeat(np.arange(len(chance)), draws)
     stands_for, drawn = 1 / chance[rows], amounts[:, rows]
@@ -82,9 +79,10 @@ def _fit_sample(amounts: Floats, examples: Examples, chance: Floats, default: We
         """`departure` is that of each weight from its default, in standard deviations."""
         log_odds = (centre + departure * spread) @ features + offset
         chance_true, chance_false = expit(log_odds), expit(-log_odds)
-        chance_of_example = chance_false + SHARE_OF_DUPLICATES * chance_true
+        # A link's duplicate may pass for a false example, and no single one may ruin the fit.
+        chance_of_example = chance_false + RARE * chance_true
         misfit = true @ np.logaddexp(0, -log_odds) - false @ np.log(chance_of_example)
-        of_false = false * (1 - SHARE_OF_DUPLICATES) * chance_true * chance_false / chance_of_example
+        of_false = false * (1 - RARE) * chance_true * chance_false / chance_of_example
         slope = features @ (of_false - true * chance_false)
         return misfit + departure @ departure / 2, slope * spread + departure
 
