@@ -11,10 +11,11 @@ from langchain_core.language_models import SimpleChatModel
 
 import autoalign
 from autoalign.judging.choosing import choose
+from autoalign.judging.hearing import hear
 from autoalign.judging.judges import ChatJudge
 from autoalign.judging.portraits import Question
 from autoalign.judging.prompt import JudgePrompt, parse_answers
-from autoalign.judging.worth import learn_worth
+from autoalign.judging.worth import is_better_than_a_coin, learn_worth
 from autoalign.llm.cache import ReplyCache
 from autoalign.llm.replies import UnusableReply
 from graphs import EXAMPLES, FILMS, MOVIES, PREFIXES, ROOT, A, B, f1, pairs_in, pairs_of, word, write
@@ -98,6 +99,35 @@ def test_a_run_with_no_sure_link_takes_its_likeliest_as_controls(gold):
     docket = choose(unsure, result.source, result.target, 60, seed=0)
     assert len(docket.sure) == len(docket.rivals) == 8
     assert len(set(docket.pairs.keys)) == len(docket.pairs) <= 60
+
+
+def test_verdicts_leave_the_weights_of_other_evidence_as_they_were(gold):
+    before, after = run().candidates, run(SimulatedJudge(gold, errors=0), judge=40).candidates
+    assert after.evidence["judge"].any()
+    for name in ("names", "prior"):
+        assert set(after.evidence[name]) <= set(before.evidence[name])
+
+
+def test_one_coin_in_a_hundred_passes_for_a_judge():
+    rng = np.random.default_rng(0)
+    chances = [np.repeat([1.0, 0.0], 8), rng.uniform(0.1, 0.7, 44)]
+    coins = ([rng.choice([-3.0, 3.0], len(group)) for group in chances] for _ in range(500))
+    assert sum(is_better_than_a_coin(coin, chances) for coin in coins) <= 10
+    assert not is_better_than_a_coin([np.full(len(group), 3.0) for group in chances], chances)
+
+
+def test_doubtful_pairs_vouch_for_a_judge_where_controls_are_few(gold):
+    result = run()
+    docket = choose(result.candidates, result.source, result.target, 40, seed=0)
+    nodes = result.source.graph.nodes, result.target.graph.nodes
+    is_true = np.array([(nodes[0][a], nodes[1][b]) in gold for a, b in zip(*docket.doubtful.ends, strict=True)])
+    few = replace(docket, sure=docket.sure[:1], rivals=docket.rivals[:1])
+
+    def worth(confidence):
+        return hear(SimulatedJudge(gold, 0), replace(few, confidence=confidence), result.source, result.target).worth
+
+    assert worth(np.where(is_true, 0.7, 0.3))
+    assert not worth(np.full(len(is_true), 0.5))
 
 
 def test_a_judge_that_leans_to_no_is_heard_all_the_same():
@@ -224,8 +254,9 @@ def test_a_judge_is_scored_on_a_saved_run(gold, cli):
 def test_the_recorded_verdicts_on_the_example_are_replayed():
     result = autoalign.align(FILMS, MOVIES, llm="replay", cache_dir=ROOT / "cache", judge=20)
     assert result.judgement.model == "replay of local:HuggingFaceTB/SmolLM3-3B"
-    assert result.candidates.evidence["judge"].any()
-    assert pairs_of(result) == pairs_in(EXAMPLES / "gold.tsv")
+    # The model does not know this film's German title, and its No turns the run's most doubtful link.
+    lost = ("http://archive.example/id/Last_Laugh", "http://cinema.example/item/m25")
+    assert pairs_of(result) == pairs_in(EXAMPLES / "gold.tsv") - {lost}
 
 
 def test_a_local_model_grades_its_verdicts(gold):

@@ -12,8 +12,9 @@ from autoalign.judging.portraits import are_namesakes
 
 _SURE, _HOPELESS = 0.95, 0.001
 _CONTROLS_OF_A_KIND = 0.1  # as a share of the questions
-_FEWEST_OF_A_KIND, _MOST_OF_A_KIND = 8, 50
+_FEWEST_OF_A_KIND, _MOST_OF_A_KIND = 8, 20
 _POOL = 2000
+_MOST_DOUBTFUL = 0.4  # the cut is placed with caution, so more of a run's errors lie just below it than just above
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,7 @@ class Docket:
     sure: Pairs
     rivals: Pairs
     doubtful: Pairs
+    confidence: Floats  # the run's own, of each doubtful pair
 
     @property
     def pairs(self) -> Pairs:
@@ -38,11 +40,10 @@ def choose(candidates: Candidates, source: Entities, target: Entities, most: int
 
     is_sure = _surest(candidates.chosen, confidence, count)
     is_open = (confidence > _HOPELESS) & (confidence < 1 - _HOPELESS)
-    # An answer is likeliest to turn the pairs that are nearest to even odds.
-    by_doubt = np.lexsort((pairs.keys, np.abs(confidence - 0.5)))
+    by_doubt = np.lexsort((pairs.keys, np.abs(confidence - _MOST_DOUBTFUL)))
     doubtful = by_doubt[is_open[by_doubt]][: most - 2 * count]
     if not len(doubtful) or not is_sure.any():  # with no controls, no answer could count
-        return Docket(Pairs(), Pairs(), Pairs())
+        return Docket(Pairs(), Pairs(), Pairs(), np.zeros(0))
 
     def in_draw(rows: Ints) -> Ints:
         return rows[np.argsort(tickets[rows], kind="stable")][:_POOL]
@@ -54,7 +55,8 @@ def choose(candidates: Candidates, source: Entities, target: Entities, most: int
     sure = _as_hard_as(namesakes(doubtful), sure, namesakes(sure), count)
     doubtful = np.setdiff1d(doubtful, rivals[:count])
     # In order of source, close rivals share a request, and a model sees them side by side.
-    return Docket(pairs[sure], pairs[rivals[:count]], Pairs.union(pairs[doubtful]))
+    doubtful = doubtful[np.argsort(pairs.keys[doubtful])]
+    return Docket(pairs[sure], pairs[rivals[:count]], pairs[doubtful], confidence[doubtful])
 
 
 def _surest(chosen: Mask, confidence: Floats, count: int) -> Mask:

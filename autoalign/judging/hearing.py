@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autoalign.core.arrays import Floats
+from autoalign.core.arrays import Floats, Mask
 from autoalign.core.judgement import Judgement
 from autoalign.core.pairs import Pairs
 from autoalign.describing.entities import Entities
@@ -13,7 +13,7 @@ from autoalign.judging.choosing import Docket
 from autoalign.judging.evidence import JudgeEvidence
 from autoalign.judging.judges import Judge, Outage
 from autoalign.judging.portraits import Portraits, Question
-from autoalign.judging.worth import Worth, area_under_curve, learn_worth
+from autoalign.judging.worth import Worth, area_under_curve, is_better_than_a_coin, learn_worth
 from autoalign.progress import stage
 
 _log = logging.getLogger("autoalign")
@@ -44,7 +44,7 @@ class Hearing:
             area = area_under_curve(self.on_sure, self.on_rivals)
             notes.append(f"Judge's worth: it ranks a sure link above a rival {area:.0%} of the time.")
         else:
-            notes.append("Judge's worth: none, as the controls do not show it to be better than a coin.")
+            notes.append("Judge's worth: none, as its answers do not show it to be better than a coin.")
         if self.judgement.outage:
             notes.append(f"The judge stopped early: {self.judgement.outage}.")
         return notes
@@ -60,15 +60,26 @@ def hear(judge: Judge, docket: Docket, source: Entities, target: Entities) -> He
     questions = questions_of(docket, source, target)
     answers, outage = _ask(judge, questions)
     verdicts = np.array([answers.get(question, np.nan) for question in questions])
-    is_answered = ~np.isnan(verdicts)
+    by_pair = dict(zip(docket.pairs.keys.tolist(), verdicts, strict=True))
 
-    def on(pairs: Pairs) -> tuple[Pairs, Floats]:
-        rows = is_answered & docket.pairs.among(pairs)
-        return docket.pairs[rows], verdicts[rows]
+    def on(pairs: Pairs) -> tuple[Floats, Mask]:
+        """The verdicts, and which of the pairs have one."""
+        found = np.array([by_pair[key] for key in pairs.keys.tolist()])
+        return found[~np.isnan(found)], ~np.isnan(found)
 
-    (_, on_sure), (_, on_rivals) = on(docket.sure), on(docket.rivals)
-    judgement = Judgement(judge.name, *on(docket.doubtful), outage)
-    return Hearing(on_sure, on_rivals, judgement, learn_worth(on_sure, on_rivals), judge.destination)
+    (on_sure, _), (on_rivals, _), (on_doubtful, is_answered) = on(docket.sure), on(docket.rivals), on(docket.doubtful)
+    judgement = Judgement(judge.name, docket.doubtful[is_answered], on_doubtful, outage)
+    worth = _worth(on_sure, on_rivals, on_doubtful, docket.confidence[is_answered])
+    return Hearing(on_sure, on_rivals, judgement, worth, judge.destination)
+
+
+def _worth(on_sure: Floats, on_rivals: Floats, on_doubtful: Floats, confidence: Floats) -> Worth | None:
+    if not len(on_sure) or not len(on_rivals):
+        return None
+    on_controls, is_sure = np.append(on_sure, on_rivals), np.append(np.ones(len(on_sure)), np.zeros(len(on_rivals)))
+    if not is_better_than_a_coin([on_controls, on_doubtful], [is_sure, confidence]):
+        return None
+    return learn_worth(on_sure, on_rivals)
 
 
 def _ask(judge: Judge, questions: list[Question]) -> tuple[dict[Question, float], str | None]:

@@ -20,14 +20,23 @@ class Worth:
         return self.slope * verdicts + self.offset
 
 
-def learn_worth(on_sure: Floats, on_rivals: Floats) -> Worth | None:
-    """Platt scaling. None for a judge that has not shown itself better than a coin."""
-    from scipy.stats import mannwhitneyu  # slow to import, and most runs have no judge
+def is_better_than_a_coin(verdicts: list[Floats], chances: list[Floats]) -> bool:
+    """Whether verdicts rise with the chances of their pairs, within each group of questions.
 
-    if not len(on_sure) or not len(on_rivals):
-        return None
-    if not mannwhitneyu(on_sure, on_rivals, alternative="greater").pvalue < _LUCK:
-        return None
+    Not across the groups, since the confidences of doubtful pairs may all be too low or too high.
+    """
+    from scipy.stats import pearsonr  # slow to import, and most runs have no judge
+
+    said, expected = _within_groups(verdicts), _within_groups(chances)
+    return bool(said.any() and pearsonr(expected, said, alternative="greater").pvalue < _LUCK)
+
+
+def _within_groups(groups: list[Floats]) -> Floats:
+    return np.concatenate([group - group.mean() for group in groups if len(group)])
+
+
+def learn_worth(on_sure: Floats, on_rivals: Floats) -> Worth:
+    """Platt scaling."""
     count = min(len(on_sure), len(on_rivals))
     doubt = 1 / (count + 2)  # a few right answers do not show a judge to be flawless
 
