@@ -254,7 +254,7 @@ def test_a_judge_is_scored_on_a_saved_run(gold, cli):
 def test_the_recorded_verdicts_on_the_example_are_replayed():
     result = autoalign.align(FILMS, MOVIES, llm="replay", cache_dir=ROOT / "cache", judge=20)
     assert result.judgement.model == "replay of local:HuggingFaceTB/SmolLM3-3B"
-    # The model does not know this film's German title, and its No turns the run's most doubtful link.
+    # The model is unsure of this film's German title, and that turns the run's most doubtful link.
     lost = ("http://archive.example/id/Last_Laugh", "http://cinema.example/item/m25")
     assert pairs_of(result) == pairs_in(EXAMPLES / "gold.tsv") - {lost}
 
