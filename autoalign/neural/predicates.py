@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize
 
 from autoalign.core.arrays import Ints, spans
+from autoalign.core.sparse import row_sizes
 from autoalign.neural.transe import MARGIN, descend
 from autoalign.schema.proximity import ProximityGraph
 from autoalign.settings import Aggregation
@@ -28,7 +29,7 @@ class PredicateModule(nn.Module):
 
     def pseudo_types(self, sets: Ints) -> Tensor:
         table, device = self._graph.type_sets, self.types.device
-        owner, at = spans(table.indptr[sets], np.diff(table.indptr)[sets])
+        owner, at = spans(table.indptr[sets], row_sizes(table, sets))
         rows, types = torch.as_tensor(owner, device=device), torch.as_tensor(table.indices[at], device=device)
         vectors = normalize(self.types.index_select(0, types))
         weights = self.rarity[types] if self._aggregation == "weighted" else (vectors @ self.attention).exp()
