@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from numbers import Integral
 
 from autoalign.errors import AutoAlignError
-from autoalign.reading.tables.opening import is_frame
+from autoalign.io.tables.opening import is_frame
 from autoalign.settings import Settings
 
 # Each rule: some options, whether the run uses them, and when it does not.

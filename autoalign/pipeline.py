@@ -18,24 +18,24 @@ from autoalign.clustering.pool import Pool
 from autoalign.clustering.roster import input_names
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.protocol import Evidence
-from autoalign.describing.entities import Entities, describe_all, describe_pair
-from autoalign.describing.pictures import find_pictures
-from autoalign.describing.rules import Rules, make_rules
-from autoalign.judging.dry_run import DryRun
-from autoalign.judging.judges import Judge
+from autoalign.core.progress import stage, track
+from autoalign.entities import types
+from autoalign.entities.entities import Entities, describe_all, describe_pair
+from autoalign.entities.pictures import find_pictures
+from autoalign.entities.rules import Rules, make_rules
+from autoalign.io.graphs import GraphInput, read_all, read_pair
+from autoalign.io.inputs import all_input_files
+from autoalign.io.links.known import Known, is_among, known_pairs, read_known, unplaced_decisions
+from autoalign.io.memory import warn_if_too_large
 from autoalign.llm.advisers import ChatModel
+from autoalign.llm.judge.dry_run import DryRun
+from autoalign.llm.judge.judges import Judge
 from autoalign.matching.gathering import built_in_evidence
 from autoalign.matching.solving import match
-from autoalign.memory import warn_if_too_large
 from autoalign.neural.embedding import Embedding, earns_its_time
 from autoalign.preparing import Models, open_models
-from autoalign.progress import stage, track
-from autoalign.reading.graphs import GraphInput, read_all, read_pair
-from autoalign.reading.inputs import all_input_files
-from autoalign.reading.known import Known, is_among, known_pairs, read_known, unplaced_decisions
 from autoalign.result.alignment import Alignment
 from autoalign.result.clustering import Clustering
-from autoalign.schema import types
 from autoalign.settings import Settings
 from autoalign.task import Solution, Task
 

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from autoalign.core.dense import Encoder
-from autoalign.describing.pictures import PictureEncoder
-from autoalign.judging.dry_run import DryRun
-from autoalign.judging.judges import Judge
-from autoalign.judging.opening import choose_judge
+from autoalign.entities.pictures import PictureEncoder
+from autoalign.io.pictures import PictureFolder
 from autoalign.llm.advisers import Adviser, CachedModel, ChatModel, choose_adviser, open_chat
+from autoalign.llm.judge.dry_run import DryRun
+from autoalign.llm.judge.judges import Judge
+from autoalign.llm.judge.opening import choose_judge
 from autoalign.llm.prompt import Prompt
 from autoalign.neural.sentences import HubEncoder
-from autoalign.reading.pictures import PictureFolder
 from autoalign.settings import Settings
 
 

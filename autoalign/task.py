@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from autoalign.core.candidates import Candidates
 from autoalign.core.judgement import Judgement
 from autoalign.core.pairs import Pairs
-from autoalign.describing.entities import Entities
-from autoalign.describing.rules import Rules
-from autoalign.schema.pairs import TermPair
+from autoalign.entities.entities import Entities
+from autoalign.entities.rules import Rules
+from autoalign.entities.term_pairs import TermPair
 from autoalign.settings import Settings
 
 

@@ -11,9 +11,9 @@ from pathlib import Path
 import autoalign
 from autoalign.evaluation.metrics import Accuracy, IriPair, accuracy, judged
 from autoalign.evaluation.reference import read_reference, read_scope
-from autoalign.judging.judges import Judge, Verdict
-from autoalign.judging.portraits import Question
-from autoalign.judging.prompt import PLAIN_YES
+from autoalign.llm.judge.judges import Judge, Verdict
+from autoalign.llm.judge.portraits import Question
+from autoalign.llm.judge.prompt import PLAIN_YES
 
 
 class SimulatedJudge(Judge):

@@ -17,9 +17,9 @@ from pathlib import Path
 
 from autoalign.core.graph import Statement
 from autoalign.core.vocabulary import STRING
-from autoalign.reading.graphs import as_quad, read_graph
-from autoalign.reading.links import read_links
-from autoalign.writing.triples import nquads_line
+from autoalign.io.graphs import as_quad, read_graph
+from autoalign.io.links.reading import read_links
+from autoalign.io.rdf.triples import nquads_line
 
 HUB_EDGES = 1_000_000
 ABSTRACTS, ABSTRACT_BYTES, SHARE_REWRITTEN = 6000, 5000, 0.3

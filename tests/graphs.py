@@ -6,7 +6,7 @@ from pathlib import Path
 import rdflib
 
 import autoalign
-from autoalign.reading.links import read_links
+from autoalign.io.links.reading import read_links
 
 ROOT = Path(__file__).parent.parent
 DUMPS, EXAMPLES = ROOT / "tests" / "dumps", ROOT / "examples"

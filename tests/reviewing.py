@@ -13,8 +13,8 @@ import numpy as np
 import autoalign
 from autoalign.core.candidates import Candidates
 from autoalign.core.vocabulary import RDFS, STRING
-from autoalign.describing.entities import Entities
-from autoalign.reading.builder import build_graph
+from autoalign.entities.entities import Entities
+from autoalign.io.rdf.builder import build_graph
 from autoalign.review.server import ReviewServer
 
 

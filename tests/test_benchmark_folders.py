@@ -3,7 +3,7 @@ import sys
 import pytest
 import rdflib
 
-from autoalign.reading.graphs import read_graph
+from autoalign.io.graphs import read_graph
 from graphs import f1, pairs_in, turtle, world, world_files, write
 
 

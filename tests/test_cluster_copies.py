@@ -5,8 +5,8 @@ import pytest
 from autoalign.clustering.copies import without_relatives
 from autoalign.core.candidates import Candidates
 from autoalign.core.pairs import Pairs
-from autoalign.describing.entities import Entities
-from autoalign.reading.graphs import read_input
+from autoalign.entities.entities import Entities
+from autoalign.io.graphs import read_input
 from autoalign.settings import Settings
 
 COPIES = ("Mill Lane Bakery", "Leeds", "4417"), ("Mill Lane Bakkery", "Leeds", "4417")

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autoalign import AutoAlignError
-from autoalign.reading.contexts import with_known_contexts
-from autoalign.reading.graphs import read_input
-from autoalign.reading.streams import zstd
+from autoalign.io.graphs import read_input
+from autoalign.io.rdf.contexts import with_known_contexts
+from autoalign.io.streams import zstd
 from autoalign.settings import Settings
 from graphs import DUMPS, PREFIXES, A, write
 
@@ -44,7 +44,7 @@ def archive(name, files):
 @pytest.mark.parametrize("small", [0, 1 << 24])
 @pytest.mark.parametrize("name", ["d.zip", "d.tar", "d.tar.gz", "d.tgz"])
 def test_an_archive_is_read_like_a_folder_and_never_unpacked(name, small, caplog, monkeypatch):
-    monkeypatch.setattr("autoalign.reading.archives._SMALL", small)
+    monkeypatch.setattr("autoalign.io.archives._SMALL", small)
     first, *rest = CLEAN.read_bytes().splitlines(keepends=True)
     files = {"about.json": b'{"a": 1}', "./d/a.owl": first, "d/b.nt.gz": gzip.compress(b"".join(rest))}
     assert statements(archive(name, files | {"__MACOSX/d/._a.nt": b"\0"})) == statements(CLEAN)

@@ -10,15 +10,15 @@ from autoalign import Evidence, Pairs
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.protocol import Family
 from autoalign.core.pairs import Beliefs
-from autoalign.describing.entities import describe_pair
-from autoalign.describing.pictures import Pictures
-from autoalign.describing.rules import make_rules
+from autoalign.entities.entities import describe_pair
+from autoalign.entities.pictures import Pictures
+from autoalign.entities.rules import make_rules
+from autoalign.entities.term_pairs import TermPair
 from autoalign.evidence import KINDS
+from autoalign.io.graphs import read_pair
 from autoalign.matching.gathering import built_in_evidence
 from autoalign.neural.embedding import Embedding
 from autoalign.neural.sentences import HubEncoder
-from autoalign.reading.graphs import read_pair
-from autoalign.schema.pairs import TermPair
 from autoalign.settings import Settings
 from autoalign.task import Task
 from graphs import A, B, turtle, word

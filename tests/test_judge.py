@@ -10,13 +10,13 @@ import pytest
 from langchain_core.language_models import SimpleChatModel
 
 import autoalign
-from autoalign.judging.choosing import choose
-from autoalign.judging.hearing import hear
-from autoalign.judging.judges import ChatJudge
-from autoalign.judging.portraits import Question
-from autoalign.judging.prompt import JudgePrompt, parse_answers
-from autoalign.judging.worth import is_better_than_a_coin, learn_worth
 from autoalign.llm.cache import ReplyCache
+from autoalign.llm.judge.choosing import choose
+from autoalign.llm.judge.hearing import hear
+from autoalign.llm.judge.judges import ChatJudge
+from autoalign.llm.judge.portraits import Question
+from autoalign.llm.judge.prompt import JudgePrompt, parse_answers
+from autoalign.llm.judge.worth import is_better_than_a_coin, learn_worth
 from autoalign.llm.replies import UnusableReply
 from graphs import EXAMPLES, FILMS, MOVIES, PREFIXES, ROOT, A, B, f1, pairs_in, pairs_of, word, write
 from test_llm import failure, openai_reply

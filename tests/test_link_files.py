@@ -11,8 +11,8 @@ from sssom.parsers import parse_sssom_table
 from sssom.validators import validate
 
 from autoalign import AutoAlignError, Link
-from autoalign.reading.links import read_links
-from autoalign.writing.links import write_links
+from autoalign.io.links.reading import read_links
+from autoalign.io.links.writing import write_links
 from graphs import EXAMPLES, A, B, align, pairs_in, pairs_of, write
 
 FORMATS = ["nt", "ttl", "tsv", "rdf", "sssom.tsv", "csv", "parquet"]

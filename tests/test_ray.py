@@ -18,7 +18,7 @@ import rdflib
 from ray.cluster_utils import Cluster
 
 import autoalign
-from autoalign import progress
+from autoalign.core import progress
 from autoalign.core.vocabulary import DBPEDIA, RDFS, SKOS_XL
 from autoalign.distributed import chunks, engine, shards, workers
 from autoalign.distributed.routing import side_of
@@ -258,7 +258,7 @@ def test_other_syntaxes_and_stray_options_are_refused(cli, monkeypatch):
 def test_a_run_that_may_not_fit_names_the_option_and_goes_on(spare, is_warned, cli, monkeypatch):
     source, target, _ = world_lines()
     Path("source.nt.gz").write_bytes(gzip.compress(source.read_bytes()))
-    monkeypatch.setattr("autoalign.memory.IDLE_PROCESS", 0)
-    monkeypatch.setattr("autoalign.memory._memory_here", lambda: spare)
+    monkeypatch.setattr("autoalign.io.memory.IDLE_PROCESS", 0)
+    monkeypatch.setattr("autoalign.io.memory._memory_here", lambda: spare)
     outcome = cli("align", "source.nt.gz", target, "-o", "x.nt", *QUICK_FLAGS)
     assert (outcome.status, "--engine ray" in outcome.err) == (0, is_warned)

@@ -9,7 +9,7 @@ import rdflib
 
 import autoalign
 from autoalign import AutoAlignError
-from autoalign.reading.graphs import read_graph
+from autoalign.io.graphs import read_graph
 from graphs import DUMPS, FILMS, MOVIES, PREFIXES, A, B, align, pairs_in, pairs_of, world, write
 
 RDF = 'xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:a="http://a.example/"'

@@ -13,7 +13,7 @@ from scipy.stats import binomtest
 import autoalign
 from autoalign.core.vocabulary import RDFS
 from autoalign.evidence import names
-from autoalign.reading.links import read_links
+from autoalign.io.links.reading import read_links
 from graphs import FILM, FILMS, MOVIE, MOVIES, A, B, align, pairs_in, pairs_of, write
 from reviewing import invented, serving, table, towns
 

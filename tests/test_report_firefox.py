@@ -8,7 +8,7 @@ from marionette_driver import By, Wait
 from marionette_driver.marionette import Marionette
 
 import autoalign
-from autoalign.reading.links import read_links
+from autoalign.io.links.reading import read_links
 from reviewing import serving, towns
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 import autoalign
-from autoalign.reading.links import read_links
+from autoalign.io.links.reading import read_links
 from graphs import ROOT, A, B, align, pairs_in, write
 from reviewing import index_of, invented, serving, table, towns
 

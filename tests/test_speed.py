@@ -14,10 +14,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import autoalign
-from autoalign import AutoAlignError, parallel
-from autoalign.background import in_background
-from autoalign.core import sparse
-from autoalign.reading.graphs import read_graph
+from autoalign import AutoAlignError
+from autoalign.core import parallel, sparse
+from autoalign.core.background import in_background
+from autoalign.io.graphs import read_graph
 from graphs import EXAMPLES, FILMS, MOVIES, ROOT, align, pairs_of, turtle, word, world, world_files, write
 
 TABLES = EXAMPLES / "customers.csv", EXAMPLES / "members.csv"
@@ -26,7 +26,7 @@ LINE = '<http://b.example/x> <http://b.example/name> "Oslo" .\n'
 
 @pytest.fixture
 def all_is_large(monkeypatch):
-    for module, least in (("reading.graphs", "_BYTES"), ("neural.embedding", "_TRIPLES")):
+    for module, least in (("io.graphs", "_BYTES"), ("neural.embedding", "_TRIPLES")):
         monkeypatch.setattr(f"autoalign.{module}.CORES", 2)
         monkeypatch.setattr(f"autoalign.{module}.{least}_WORTH_A_PROCESS", 0)
 
@@ -34,7 +34,7 @@ def all_is_large(monkeypatch):
 def test_a_graph_comes_back_whole_from_another_process(monkeypatch):
     expected = read_graph(FILMS)
     write("json.py", "raise SystemExit(1)")  # nothing in the working folder is imported
-    monkeypatch.setattr("autoalign.reading.graphs.build_graph", None)  # this process cannot read
+    monkeypatch.setattr("autoalign.io.graphs.build_graph", None)  # this process cannot read
     with in_background(read_graph, FILMS) as wait:
         np.testing.assert_equal(vars(wait()), vars(expected))
 

@@ -4,8 +4,8 @@ import random
 import pytest
 
 import autoalign
-from autoalign.describing.entities import Entities
-from autoalign.reading.graphs import read_graph
+from autoalign.entities.entities import Entities
+from autoalign.io.graphs import read_graph
 from graphs import A, B, align, pairs_of, turtle, word
 
 VOCABULARIES = """@prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> . @prefix s: <http://schema.org/> .

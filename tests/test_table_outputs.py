@@ -9,7 +9,7 @@ import rdflib
 
 import autoalign
 from autoalign import AutoAlignError, Link
-from autoalign.writing.links import write_links
+from autoalign.io.links.writing import write_links
 from graphs import EXAMPLES, FILMS, pairs_in, pairs_of, write
 
 QUICK = {"encoder": "none", "without": "embedding"}

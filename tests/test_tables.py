@@ -13,9 +13,9 @@ import pytest
 import autoalign
 from autoalign import AutoAlignError
 from autoalign.core.text import local_name
-from autoalign.describing.entities import Entities
-from autoalign.describing.shared_iris import shared_iris, stated_pairs
-from autoalign.reading.graphs import read_input
+from autoalign.entities.entities import Entities
+from autoalign.entities.shared_iris import shared_iris, stated_pairs
+from autoalign.io.graphs import read_input
 from autoalign.settings import Settings
 from graphs import FILMS, A, pairs_of, turtle, write
 

@@ -1,7 +1,7 @@
 import pytest
 
 from autoalign import AutoAlignError
-from autoalign.reading.links import read_links
+from autoalign.io.links.reading import read_links
 from graphs import write
 
 ONE, TWO, THREE = (("urn:a:" + n, "urn:b:" + n) for n in "123")

@@ -77,7 +77,7 @@ def align(
         raise AutoAlignError(f"{'--work-dir' if work_dir else '--shard-size'} has no effect without --engine ray")
     import autoalign
     from autoalign.cli.outputs import Outputs
-    from autoalign.reading.inputs import all_input_files
+    from autoalign.io.inputs import all_input_files
     from autoalign.review.summary import summarise
 
     settings = o.settings_among(arguments | {"top_k": top_k or (10 if candidates else None)})
@@ -97,7 +97,7 @@ def align(
 def _align_in_shards(arguments: dict[str, Any], start: float) -> None:
     from autoalign.arguments import refuse_in_shards
     from autoalign.cli.outputs import Outputs
-    from autoalign.reading.inputs import all_input_files
+    from autoalign.io.inputs import all_input_files
 
     settings, outputs = o.settings_among(arguments), Outputs.among(arguments)
     need_whole_graphs = ("report", "save", "candidates", "top_k", "type_pairs", "predicate_pairs", "known", "llm")
@@ -142,10 +142,10 @@ def types(
     from autoalign.core.vocabulary import EQUIVALENT_CLASS
     from autoalign.evaluation.metrics import accuracy, judged
     from autoalign.evaluation.reference import read_reference, read_scope
-    from autoalign.files import check_outputs
-    from autoalign.reading.inputs import all_input_files
+    from autoalign.io.files import check_outputs
+    from autoalign.io.inputs import all_input_files
+    from autoalign.io.links.writing import format_of, write_links
     from autoalign.result.alignment import term_links
-    from autoalign.writing.links import format_of, write_links
 
     if scope and not gold:
         raise AutoAlignError("--scope needs --gold")

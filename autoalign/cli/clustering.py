@@ -54,7 +54,7 @@ def cluster(
     import autoalign
     from autoalign.cli.cluster_summary import summarise_clusters
     from autoalign.cli.outputs import Outputs
-    from autoalign.reading.inputs import all_input_files
+    from autoalign.io.inputs import all_input_files
 
     settings, outputs = o.settings_among(arguments), Outputs.among(arguments)
     outputs.check(all_input_files([*files, known, prompt], format))

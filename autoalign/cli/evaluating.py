@@ -57,8 +57,8 @@ def judge(
     from autoalign.arguments import refuse_unused_by_judge
     from autoalign.evaluation.judges import score_judge
     from autoalign.evaluation.reference import read_reference, read_scope
-    from autoalign.judging.opening import choose_judge
     from autoalign.llm.advisers import open_chat
+    from autoalign.llm.judge.opening import choose_judge
     from autoalign.result.saving import load
 
     refuse_unused_by_judge(settings, llm)

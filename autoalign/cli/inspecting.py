@@ -31,8 +31,8 @@ def inspect(
     """Show what the aligner sees in one input; or, for two or a saved run, the paired fields and their worth."""
     options = o.settings_among(dict(locals()))
     settings = Settings(**options)
-    from autoalign.describing.entities import describe_all
-    from autoalign.reading.graphs import read_input
+    from autoalign.entities.entities import describe_all
+    from autoalign.io.graphs import read_input
     from autoalign.result.saving import INDEX
     from autoalign.review.inspection import describe, describe_evidence
 

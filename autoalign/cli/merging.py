@@ -30,7 +30,7 @@ def merge(
 ) -> None:
     """Write one graph in which linked entities are one, or one table of linked rows or of clusters."""
     settings = Settings(**o.settings_among(dict(locals())))
-    from autoalign.merging import merge_files
+    from autoalign.merging.flow import merge_files
 
     with showing_progress():
         done = merge_files(files, links, output, settings, clusters)

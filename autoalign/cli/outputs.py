@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any, Self, cast
 
 from autoalign.errors import AutoAlignError
-from autoalign.files import check_outputs
+from autoalign.io.files import check_outputs
+from autoalign.io.links.writing import format_of
+from autoalign.io.tables.writing import check_table
 from autoalign.result.alignment import Alignment
 from autoalign.result.clustering import Clustering
 from autoalign.result.saving import INDEX, check_destination, save
 from autoalign.review.report import write_report
-from autoalign.writing.frames import check_table
-from autoalign.writing.links import format_of
 
 
 @dataclass(frozen=True)

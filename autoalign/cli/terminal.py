@@ -6,8 +6,8 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from autoalign import progress
-from autoalign.printing import printable
+from autoalign.core import progress
+from autoalign.core.printing import printable
 
 _log = logging.getLogger("autoalign")
 

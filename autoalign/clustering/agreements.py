@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from autoalign.describing.entities import Entities
-from autoalign.describing.hints import check_fields, predicates_called
+from autoalign.entities.entities import Entities
+from autoalign.entities.hints import check_fields, predicates_called
 
 
 def check_hints(inputs: Sequence[Entities], hints: Sequence[str]) -> None:

@@ -16,7 +16,7 @@ from autoalign.core.arrays import Mask
 from autoalign.core.candidates import Candidates
 from autoalign.core.pairs import Pairs
 from autoalign.core.text import fold
-from autoalign.describing.entities import Entities
+from autoalign.entities.entities import Entities
 
 _ALIKE, _MISSPELT = 85, 75  # per cent of the letters of two names, and of two words
 _LEAST_SHARE_ALIKE, _SAMPLE = 0.4, 2000

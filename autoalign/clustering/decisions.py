@@ -5,10 +5,10 @@ from pathlib import Path
 from autoalign.clustering.groups import groups
 from autoalign.clustering.pool import Pool
 from autoalign.clustering.roster import Roster
-from autoalign.core.listing import Listing
 from autoalign.core.pairs import Pairs
 from autoalign.errors import AutoAlignError
-from autoalign.reading.known import Known, as_nodes, known_name, report_unused
+from autoalign.io.links.known import Known, as_nodes, known_name, report_unused
+from autoalign.io.links.listing import Listing
 
 
 def known_among(listing: Listing | None, pool: Pool, known: Known | None) -> tuple[Pairs, Pairs]:

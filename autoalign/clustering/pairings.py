@@ -12,11 +12,11 @@ from autoalign.clustering.pool import Pool
 from autoalign.core.arrays import Mask, mask_of
 from autoalign.core.candidates import Candidates
 from autoalign.core.pairs import Pairs
-from autoalign.describing.entities import Entities
-from autoalign.describing.rows import firsts
-from autoalign.describing.rules import Rules, make_rules
+from autoalign.entities.entities import Entities
+from autoalign.entities.rules import Rules, make_rules
+from autoalign.entities.stand_ins.rows import firsts
+from autoalign.entities.term_pairs import TermPair, best_first
 from autoalign.errors import AutoAlignError
-from autoalign.schema.pairs import TermPair, best_first
 from autoalign.settings import Settings
 from autoalign.task import Solution
 

@@ -10,9 +10,9 @@ import numpy as np
 from autoalign.clustering.roster import Member, Roster
 from autoalign.core.arrays import Ints
 from autoalign.core.pairs import Pairs
-from autoalign.describing.entities import Entities
-from autoalign.describing.names import Names
-from autoalign.reading.builder import unite
+from autoalign.entities.entities import Entities
+from autoalign.entities.names import Names
+from autoalign.io.rdf.builder import unite
 
 
 class Pool(Entities):

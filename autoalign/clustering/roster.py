@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from autoalign.describing.shared_iris import is_global
+from autoalign.entities.shared_iris import is_global
 from autoalign.errors import AutoAlignError
 
 

@@ -15,7 +15,7 @@ from autoalign.constants.amounts import A_FEW, ENOUGH
 from autoalign.constants.limits import LONGEST_SPELLING
 from autoalign.core.arrays import Floats, Ints, Mask, number, numbering
 from autoalign.core.sparse import cosines, ngrams, tfidf
-from autoalign.describing.fields import Field
+from autoalign.entities.fields import Field
 
 Measure = Callable[[Ints, Ints], Floats]  # the distances between values of the source and of the target
 

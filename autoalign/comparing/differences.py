@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from autoalign.constants.evidence import LETTERS_FOR_EACH_TYPO, LETTERS_OF_A_STEM
 from autoalign.core.arrays import Ints, Mask, number, numbering
 from autoalign.core.sparse import bags, cosines, letter_codes, row_sizes
-from autoalign.describing.names import Names
+from autoalign.entities.names import Names
 
 SMALL_WORDS = {"the", "of", "a", "an", "and", "has", "is"}
 

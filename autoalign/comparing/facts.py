@@ -6,8 +6,8 @@ import numpy as np
 
 from autoalign.core.arrays import Floats, Ints, Mask, joint_keys, mask_of, number, numbering, spans
 from autoalign.core.pairs import Pairs
-from autoalign.describing.entities import Entities
-from autoalign.describing.shared_iris import mentioned_iris
+from autoalign.entities.entities import Entities
+from autoalign.entities.shared_iris import mentioned_iris
 
 # A role is predicate * FORMS + form. A date or a number also gives rougher values, each in a form of its own.
 FORWARD, BACKWARD, VALUE, FORMS = 0, 1, 2, 5

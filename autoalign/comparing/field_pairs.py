@@ -10,7 +10,7 @@ from autoalign.constants.evidence import CLEAR_EXCESS, WORTH_OF_A_LIKE_NAME
 from autoalign.constants.limits import SAMPLE, SMALL_SAMPLE, WORTH_RESCORING
 from autoalign.core.arrays import Ints
 from autoalign.core.pairs import Pairs
-from autoalign.describing.fields import Field
+from autoalign.entities.fields import Field
 
 
 def pair_by_name(source: list[Field], target: list[Field]) -> list[tuple[Field, Field]]:

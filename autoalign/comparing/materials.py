@@ -11,11 +11,11 @@ from autoalign.comparing.stated_types import StatedTypes
 from autoalign.comparing.words import word_features
 from autoalign.core.dense import Encoder, Vectors
 from autoalign.core.sparse import ngrams, tfidf
-from autoalign.describing.entities import Entities
-from autoalign.describing.hierarchy import Hierarchy, find_hierarchy
-from autoalign.describing.namesakes import Namesakes, find_namesakes
-from autoalign.describing.pictures import Pictures
-from autoalign.schema.pairs import TermPair
+from autoalign.entities.entities import Entities
+from autoalign.entities.hierarchy import Hierarchy, find_hierarchy
+from autoalign.entities.namesakes import Namesakes, find_namesakes
+from autoalign.entities.pictures import Pictures
+from autoalign.entities.term_pairs import TermPair
 
 
 @dataclass(eq=False)

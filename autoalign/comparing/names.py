@@ -14,8 +14,8 @@ from autoalign.constants.limits import SAMPLE
 from autoalign.core.arrays import Floats, Ints, Mask
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import bags, cosines, frequencies, ngrams, tfidf
-from autoalign.describing.entities import Entities
-from autoalign.describing.names import Names, in_other_tongues
+from autoalign.entities.entities import Entities
+from autoalign.entities.names import Names, in_other_tongues
 
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 

@@ -12,7 +12,7 @@ from autoalign.comparing.protocol import FittedEvidence
 from autoalign.constants.amounts import A_FEW
 from autoalign.core.arrays import Floats, Ints, Mask, group_max, spans, sums
 from autoalign.core.pairs import Beliefs, Pairs
-from autoalign.describing.entities import Entities
+from autoalign.entities.entities import Entities
 
 
 class MatchedFacts:

@@ -8,8 +8,8 @@ from autoalign.constants.amounts import RARE
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import cosines, rarity, weigh
-from autoalign.describing.entities import Entities
-from autoalign.schema.pairs import TermPair
+from autoalign.entities.entities import Entities
+from autoalign.entities.term_pairs import TermPair
 
 
 class StatedTypes:

@@ -8,8 +8,8 @@ from autoalign.comparing.protocol import Evidence
 from autoalign.constants.limits import BLOCK
 from autoalign.core.arrays import Floats, Ints, Mask
 from autoalign.core.pairs import Pairs
+from autoalign.core.parallel import even_blocks, in_threads
 from autoalign.errors import AutoAlignError
-from autoalign.parallel import even_blocks, in_threads
 
 
 class Table:

@@ -12,7 +12,7 @@ from autoalign.core.arrays import Floats, Ints
 from autoalign.core.dense import EXACT_UP_TO, Vectors, nearest, paired
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import cosines
-from autoalign.describing.entities import Entities
+from autoalign.entities.entities import Entities
 
 
 class VectorEvidence(FittedEvidence):

@@ -7,8 +7,8 @@ from scipy.sparse import csr_array, hstack
 
 from autoalign.core.arrays import incidence
 from autoalign.core.sparse import bags
-from autoalign.describing.entities import Entities
-from autoalign.describing.shared_iris import mentioned_iris
+from autoalign.entities.entities import Entities
+from autoalign.entities.shared_iris import mentioned_iris
 
 
 def word_features(source: Entities, target: Entities) -> list[csr_array]:

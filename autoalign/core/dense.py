@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from autoalign.core.arrays import Floats, Ints, blocks, incidence
-from autoalign.parallel import even_blocks, in_threads
+from autoalign.core.parallel import even_blocks, in_threads
 
 Vectors = NDArray[Any]  # floats, or what `as_bytes` makes of them
 

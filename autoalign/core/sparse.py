@@ -18,7 +18,7 @@ from autoalign.core.arrays import (
     rank_within,
     row_numbers,
 )
-from autoalign.parallel import CORES
+from autoalign.core.parallel import CORES
 
 _ALPHABET = " abcdefghijklmnopqrstuvwxyz0123456789"
 _LETTER_CODES = np.zeros(256, np.int64)

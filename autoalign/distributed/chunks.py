@@ -9,19 +9,19 @@ import numpy as np
 import polars as pl
 
 from autoalign.core.graph import Graph, Statement
-from autoalign.describing.hints import check_fields, check_id_columns
 from autoalign.distributed.workers import run
+from autoalign.entities.hints import check_fields, check_id_columns
 from autoalign.errors import AutoAlignError, some_of
-from autoalign.reading.archives import is_archive
-from autoalign.reading.benchmark_folders import benchmark_side
-from autoalign.reading.graphs import read_statements, warn_of_skipped
-from autoalign.reading.inputs import input_files, named_syntax, passed_over, syntax_of, table_format, warn_of_unread
-from autoalign.reading.syntax import fault
-from autoalign.reading.tables.grids import tables_in
-from autoalign.reading.tables.records import from_polars
-from autoalign.reading.tables.rows import name_rows
-from autoalign.reading.tables.separated import separated_rows
-from autoalign.reading.tables.table import Table
+from autoalign.io.archives import is_archive
+from autoalign.io.graphs import read_statements, warn_of_skipped
+from autoalign.io.inputs import input_files, named_syntax, passed_over, syntax_of, table_format, warn_of_unread
+from autoalign.io.rdf.benchmark_folders import benchmark_side
+from autoalign.io.rdf.syntax import fault
+from autoalign.io.tables.grids import tables_in
+from autoalign.io.tables.records import from_polars
+from autoalign.io.tables.rows import name_rows
+from autoalign.io.tables.separated import separated_rows
+from autoalign.io.tables.table import Table
 from autoalign.settings import Settings
 
 COLUMNS = ("subject", "predicate", "value", "tag")  # those of a `Statement`

@@ -22,8 +22,8 @@ from autoalign.distributed.routing import Inputs
 from autoalign.distributed.shards import NO_LINKS, align_shards, ends
 from autoalign.distributed.spread import Spread, Workspace
 from autoalign.distributed.survey import Survey, survey
-from autoalign.files import PathLike, check_folder
-from autoalign.memory import IDLE_PROCESS, likely_need
+from autoalign.io.files import PathLike, check_folder
+from autoalign.io.memory import IDLE_PROCESS, likely_need
 from autoalign.scoring.confidence import threshold_for
 from autoalign.settings import Settings
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import polars as pl
 
 from autoalign.core.link import Link
-from autoalign.files import PathLike, check_outputs
-from autoalign.writing.links import write_links
+from autoalign.io.files import PathLike, check_outputs
+from autoalign.io.links.writing import write_links
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -8,12 +8,12 @@ from scipy.sparse import csr_array
 from autoalign.core.arrays import Ints
 from autoalign.core.text import local_name
 from autoalign.core.vocabulary import TYPE_PREDICATES
-from autoalign.describing.entities import Entities
 from autoalign.distributed.chunks import COLUMNS, Chunk
 from autoalign.distributed.nodes import Nodes
 from autoalign.distributed.spread import Spread, Workspace
 from autoalign.distributed.workers import run
-from autoalign.reading.builder import build_graph
+from autoalign.entities.entities import Entities
+from autoalign.io.rdf.builder import build_graph
 from autoalign.settings import Settings
 
 # Blank nodes in the place of all that lies outside a shard. An entity with no neighbour inside is thus still a rival.

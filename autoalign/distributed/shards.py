@@ -8,11 +8,11 @@ import polars as pl
 
 from autoalign.core.arrays import Ints, Mask, incidence
 from autoalign.core.pairs import Pairs
-from autoalign.describing.rules import make_rules
 from autoalign.distributed.cutting import Cut
 from autoalign.distributed.routing import Inputs, side_of
 from autoalign.distributed.spread import Spread, Workspace
 from autoalign.distributed.workers import run
+from autoalign.entities.rules import make_rules
 from autoalign.pipeline import align_entities
 from autoalign.preparing import open_models
 from autoalign.result.alignment import Alignment

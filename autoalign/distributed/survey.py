@@ -11,12 +11,12 @@ import polars as pl
 
 from autoalign.core.arrays import Ints, Mask, incidence
 from autoalign.core.vocabulary import OWL, RDF
-from autoalign.describing.entities import Entities
-from autoalign.describing.shared_iris import is_global
 from autoalign.distributed.groups import capped_groups, components, pack, sizes_of
 from autoalign.distributed.routing import FROM_OUTSIDE, Inputs, side_of
 from autoalign.distributed.spread import Spread, Workspace
 from autoalign.distributed.workers import run
+from autoalign.entities.entities import Entities
+from autoalign.entities.shared_iris import is_global
 
 _MOST_WORDS = 12  # of one text
 _KEYS = pl.Schema({"node": pl.Int32, "text": pl.String})

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 from unittest.mock import patch
 
+from autoalign.core.progress import stage
 from autoalign.errors import AutoAlignError
-from autoalign.progress import stage
 
 try:
     import ray

@@ -16,9 +16,9 @@ from autoalign.errors import AutoAlignError
 from autoalign.evaluation.clusters import all_pairs
 from autoalign.evaluation.metrics import Accuracy, IriPair, accuracy, judged, ranking
 from autoalign.evaluation.reference import read_reference, read_scope
-from autoalign.reading.benchmark_folders import benchmark_side
-from autoalign.reading.inputs import is_rdf, table_format
-from autoalign.reading.links import read_links
+from autoalign.io.inputs import is_rdf, table_format
+from autoalign.io.links.reading import read_links
+from autoalign.io.rdf.benchmark_folders import benchmark_side
 
 
 @dataclass(frozen=True)

@@ -3,18 +3,18 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from autoalign.describing.degrees import degree_classes
-from autoalign.describing.entities import Entities
+from autoalign.entities.degrees import degree_classes
+from autoalign.entities.entities import Entities
 from autoalign.errors import AutoAlignError
 from autoalign.evaluation.clusters import all_pairs, lists_clusters
 from autoalign.evaluation.metrics import IriPair, accuracy, judged, ranking
 from autoalign.evaluation.reference import read_scope
-from autoalign.files import check_outputs
-from autoalign.reading.graphs import read_input
-from autoalign.reading.inputs import all_input_files
-from autoalign.reading.links import read_links
+from autoalign.io.files import check_outputs
+from autoalign.io.graphs import read_input
+from autoalign.io.inputs import all_input_files
+from autoalign.io.links.reading import read_links
+from autoalign.io.tables.writing import check_table, text_frame, write_frame
 from autoalign.settings import Settings
-from autoalign.writing.frames import check_table, text_frame, write_frame
 
 
 def score_file(

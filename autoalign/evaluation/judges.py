@@ -8,10 +8,10 @@ from autoalign.core.arrays import Floats, Mask, find
 from autoalign.core.pairs import Pairs
 from autoalign.errors import AutoAlignError
 from autoalign.evaluation.metrics import IriPair, judged
-from autoalign.judging.choosing import choose
-from autoalign.judging.hearing import hear
-from autoalign.judging.judges import Judge
-from autoalign.judging.worth import area_under_curve
+from autoalign.llm.judge.choosing import choose
+from autoalign.llm.judge.hearing import hear
+from autoalign.llm.judge.judges import Judge
+from autoalign.llm.judge.worth import area_under_curve
 from autoalign.result.alignment import Alignment
 from autoalign.result.clustering import Clustering
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from autoalign.evaluation.metrics import IriPair
-from autoalign.reading.links import read_links
-from autoalign.reading.streams import open_text
+from autoalign.io.links.reading import read_links
+from autoalign.io.streams import open_text
 
 
 def read_reference(path: Path) -> set[IriPair]:

@@ -14,7 +14,7 @@ from autoalign.constants.evidence import LETTERS_OF_A_STEM, WORTH_OF_A_PART
 from autoalign.constants.worth import ALIKE_BY_CHANCE, DECISIVE
 from autoalign.core.arrays import Floats, Ints, Mask, incidence, mask_of, number, numbering
 from autoalign.core.pairs import Beliefs, Pairs
-from autoalign.describing.codes import Codes, find_codes
+from autoalign.entities.codes import Codes, find_codes
 
 
 def make(materials: Materials) -> "CodeEvidence":

@@ -10,7 +10,7 @@ from autoalign.constants.worth import ALIKE_BY_CHANCE, HINT
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import tfidf, unit_rows
-from autoalign.describing.entities import Entities
+from autoalign.entities.entities import Entities
 
 _MOST_GO_BETWEENS = 2
 

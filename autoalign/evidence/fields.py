@@ -15,7 +15,7 @@ from autoalign.constants.evidence import HIGHEST_SURPRISE, LEVELS_OF_SURPRISE, M
 from autoalign.constants.limits import CANDIDATES, LARGE_SAMPLE, WORTH_RESCORING
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.pairs import Beliefs, Pairs
-from autoalign.describing.fields import Field, find_fields
+from autoalign.entities.fields import Field, find_fields
 
 # Values that differ fall into levels by their surprise. Those that agree have the last level.
 _LEVEL_STARTS = np.linspace(0, HIGHEST_SURPRISE, LEVELS_OF_SURPRISE)

@@ -9,7 +9,7 @@ from autoalign.constants.worth import DECISIVE
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Beliefs, Pairs
 from autoalign.core.sparse import cosines
-from autoalign.describing.hierarchy import Hierarchy
+from autoalign.entities.hierarchy import Hierarchy
 
 
 def make(materials: Materials) -> "HierarchyEvidence | None":

@@ -9,9 +9,9 @@ from autoalign.constants.amounts import PLENTY
 from autoalign.constants.worth import SAME_IRI, STATED
 from autoalign.core.arrays import Floats, Ints, find, group_max, incidence, number, numbering
 from autoalign.core.pairs import Pairs
-from autoalign.describing.entities import Entities
-from autoalign.describing.rows import join
-from autoalign.describing.shared_iris import is_global, mere_mentions, shared_iris, stated_pairs
+from autoalign.entities.entities import Entities
+from autoalign.entities.shared_iris import is_global, mere_mentions, shared_iris, stated_pairs
+from autoalign.entities.stand_ins.rows import join
 
 
 def make(materials: Materials) -> "IdentifierEvidence":

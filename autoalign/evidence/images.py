@@ -8,7 +8,7 @@ from autoalign.constants.worth import ALIKE_TO_A_MODEL, BY_A_MODEL
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.dense import paired
 from autoalign.core.pairs import Pairs
-from autoalign.describing.pictures import Pictures
+from autoalign.entities.pictures import Pictures
 
 
 def make(materials: Materials) -> "ImageEvidence | None":

@@ -11,8 +11,8 @@ from autoalign.constants.worth import ALIKE_BY_CHANCE, LIKENESS
 from autoalign.core.arrays import Floats, Ints, rank_within
 from autoalign.core.pairs import Beliefs, Pairs
 from autoalign.core.sparse import bags, cosines, frequencies, rarity, unit_rows
-from autoalign.describing.entities import Entities
-from autoalign.describing.names import Names
+from autoalign.entities.entities import Entities
+from autoalign.entities.names import Names
 
 
 def make(materials: Materials) -> "LexiconEvidence":

@@ -15,7 +15,7 @@ from autoalign.constants.worth import ALIKE_TO_A_MODEL, BY_A_MODEL
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.dense import Encoder, nearest, unit_vectors
 from autoalign.core.pairs import Beliefs, Pairs
-from autoalign.describing.entities import Entities
+from autoalign.entities.entities import Entities
 
 
 def make(materials: Materials) -> "MeaningEvidence | None":

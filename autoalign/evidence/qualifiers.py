@@ -11,9 +11,9 @@ from autoalign.constants.worth import ALIKE_BY_CHANCE, STRONG
 from autoalign.core.arrays import Floats, Ints, incidence
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import bags, cosines, rarity, unit_rows
-from autoalign.describing.entities import Entities
-from autoalign.describing.namesakes import Namesakes
-from autoalign.describing.predicates import LONGEST_NAME
+from autoalign.entities.entities import Entities
+from autoalign.entities.namesakes import Namesakes
+from autoalign.entities.predicates import LONGEST_NAME
 
 
 def make(materials: Materials) -> "QualifierEvidence | None":

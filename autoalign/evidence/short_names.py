@@ -9,7 +9,7 @@ from autoalign.comparing.names import BestNameEvidence
 from autoalign.constants.worth import LIKENESS, SPELLED_ALIKE_BY_CHANCE
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.sparse import cosines, ngrams, tfidf
-from autoalign.describing.entities import Entities
+from autoalign.entities.entities import Entities
 
 
 def make(materials: Materials) -> "ShortNameEvidence":

@@ -10,8 +10,8 @@ from autoalign.core import vocabulary
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Beliefs, Pairs
 from autoalign.core.sparse import cosines, row_sizes
-from autoalign.describing.entities import Entities
-from autoalign.describing.hierarchy import Hierarchy, edges_of
+from autoalign.entities.entities import Entities
+from autoalign.entities.hierarchy import Hierarchy, edges_of
 
 
 def make(materials: Materials) -> "SignatureEvidence | None":

@@ -11,8 +11,8 @@ from autoalign.constants.worth import ALIKE_BY_CHANCE, DECISIVE
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import ngrams, tfidf
-from autoalign.describing.entities import Entities
-from autoalign.describing.names import in_other_tongues
+from autoalign.entities.entities import Entities
+from autoalign.entities.names import in_other_tongues
 
 _RESPELLINGS = (("ph", "f"), (r"ng\b", "n"), ("[cstz]h|ts|c(?=[eiy])|x(?=[iu])|q(?=i)", "s"))
 # Sounds that transcriptions mix up become one.

@@ -12,10 +12,10 @@ from autoalign.constants.worth import ALIKE_BY_CHANCE, DECISIVE
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.dense import unit_vectors
 from autoalign.core.pairs import Beliefs
+from autoalign.core.parallel import in_threads
 from autoalign.core.sparse import bags, ngrams, rarity, unit_rows
-from autoalign.describing.entities import Entities
-from autoalign.describing.names import Names
-from autoalign.parallel import in_threads
+from autoalign.entities.entities import Entities
+from autoalign.entities.names import Names
 
 
 def make(materials: Materials) -> "TranslationEvidence":

@@ -16,7 +16,7 @@ from autoalign.core.arrays import Floats, blocks, incidence
 from autoalign.core.dense import unit_vectors
 from autoalign.core.pairs import Beliefs, Pairs
 from autoalign.core.sparse import bags, rarity, unit_rows
-from autoalign.describing.entities import Entities
+from autoalign.entities.entities import Entities
 
 
 def make(materials: Materials) -> "TypeEvidence":

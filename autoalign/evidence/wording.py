@@ -15,7 +15,7 @@ from autoalign.constants.limits import WORTH_RESCORING
 from autoalign.constants.worth import LIKENESS
 from autoalign.core.arrays import Floats, Ints, Mask
 from autoalign.core.pairs import Beliefs, Pairs
-from autoalign.describing.names import Names, in_other_tongues
+from autoalign.entities.names import Names, in_other_tongues
 
 # Each `Difference` is taken to be half as common on links as the slighter one before it. Links may show otherwise, but
 # its cost stays at least its rank.

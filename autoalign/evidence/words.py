@@ -10,7 +10,7 @@ from autoalign.constants.worth import HINT
 from autoalign.core.arrays import Ints
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import tfidf
-from autoalign.describing.entities import Entities
+from autoalign.entities.entities import Entities
 
 
 def make(materials: Materials) -> "WordEvidence":

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Protocol, Union
 
 from autoalign.core.text import fold
 from autoalign.errors import AutoAlignError
-from autoalign.files import check_folder
+from autoalign.io.files import check_folder
 from autoalign.llm.cache import DamagedEntry, Replayer, ReplyCache, Request
 from autoalign.llm.identity import identify
 from autoalign.llm.prompt import Question

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from platformdirs import user_cache_path
 
 from autoalign.errors import AutoAlignError, some_of
-from autoalign.files import write_text
+from autoalign.io.files import write_text
 
 VERSION = 1
 

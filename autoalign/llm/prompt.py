@@ -8,7 +8,7 @@ from pathlib import Path
 from string import Template
 
 from autoalign.errors import AutoAlignError
-from autoalign.reading.streams import open_text
+from autoalign.io.streams import open_text
 
 _PLACEHOLDERS = ("source_types", "target_types")
 

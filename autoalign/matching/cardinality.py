@@ -7,7 +7,7 @@ from autoalign.constants.scoring import LEAST_SHARE_WITH_COPIES, OVERSTATEMENT
 from autoalign.constants.worth import LIKENESS, STRONG
 from autoalign.core.arrays import Floats, Ints, distinct, group_max, sums
 from autoalign.core.pairs import Pairs
-from autoalign.describing.namesakes import Namesakes
+from autoalign.entities.namesakes import Namesakes
 from autoalign.scoring.propagation import Further, Odds
 
 

@@ -23,11 +23,11 @@ from autoalign.constants.worth import STRONG
 from autoalign.core.arrays import Floats, Ints, Mask, group_max, mask_of, rank_within
 from autoalign.core.candidates import Candidates
 from autoalign.core.pairs import Beliefs, Pairs
-from autoalign.describing.namesakes import Namesakes
+from autoalign.core.parallel import in_threads
+from autoalign.core.progress import stage
+from autoalign.entities.namesakes import Namesakes
 from autoalign.matching.cardinality import find_further_partners
 from autoalign.matching.choosing import clear_winners, likeliest
-from autoalign.parallel import in_threads
-from autoalign.progress import stage
 from autoalign.scoring.decisions import lesson
 from autoalign.scoring.propagation import Scores, propagate
 from autoalign.scoring.scorer import Scorer

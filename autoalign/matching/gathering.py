@@ -5,8 +5,8 @@ from importlib import import_module
 
 from autoalign.comparing.materials import Materials
 from autoalign.comparing.protocol import Evidence, Family
+from autoalign.core.progress import track
 from autoalign.evidence import KINDS
-from autoalign.progress import track
 
 
 def built_in_evidence(materials: Materials, without: Collection[str]) -> list[Evidence | Family]:

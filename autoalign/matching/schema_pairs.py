@@ -10,8 +10,8 @@ from autoalign.comparing.overlap import Overlap
 from autoalign.core.arrays import mutual_best, rank_within
 from autoalign.core.graph import Graph
 from autoalign.core.pairs import Pairs
-from autoalign.describing.entities import Entities
-from autoalign.schema.pairs import TermPair, best_first, term_pairs
+from autoalign.entities.entities import Entities
+from autoalign.entities.term_pairs import TermPair, best_first, term_pairs
 
 _LEAST_LINKS = 2
 _LEAST_AGREEMENT = {"predicates": 0.25, "types": 0.5}

@@ -7,10 +7,10 @@ from autoalign.comparing.protocol import Evidence, Family
 from autoalign.core.candidates import Candidates
 from autoalign.core.dense import nearest
 from autoalign.core.pairs import Pairs
-from autoalign.describing.rules import MANY_PARTNERS, Rules
-from autoalign.judging.choosing import choose
-from autoalign.judging.hearing import Hearing, hear
-from autoalign.judging.judges import Judge
+from autoalign.entities.rules import MANY_PARTNERS, Rules
+from autoalign.llm.judge.choosing import choose
+from autoalign.llm.judge.hearing import Hearing, hear
+from autoalign.llm.judge.judges import Judge
 from autoalign.matching import schema_pairs
 from autoalign.matching.choosing import count_ties
 from autoalign.matching.collective import Matcher

@@ -18,8 +18,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from autoalign.core.arrays import Floats, Ints, blocks
-from autoalign.parallel import in_threads
-from autoalign.progress import stage
+from autoalign.core.parallel import in_threads
+from autoalign.core.progress import stage
 
 _MOST_TOKENS = 32  # enough for a name, and it bounds the cost of a long text
 _TOKENS_A_BATCH = 768

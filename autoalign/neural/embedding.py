@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 
-from autoalign.background import in_background
+from autoalign.core.background import in_background
 from autoalign.core.dense import Vectors, as_bytes
+from autoalign.core.parallel import CORES
 from autoalign.neural.training_set import TrainingSet, training_set
-from autoalign.parallel import CORES
 from autoalign.task import Task
 
 _OWN_SETTINGS = {"value_encoder", "aggregation", "transitivity", "dimensions", "epochs"}

@@ -7,11 +7,11 @@ import numpy as np
 from autoalign.core.arrays import Floats, Mask, mask_of
 from autoalign.core.candidates import Candidates
 from autoalign.core.pairs import Pairs
-from autoalign.describing.rules import Rules
+from autoalign.core.progress import stage
+from autoalign.entities.rules import Rules
 from autoalign.neural.assignment import assign
 from autoalign.neural.similarity import NEIGHBOURHOOD, nearest_pairs
 from autoalign.neural.space import Space
-from autoalign.progress import stage
 from autoalign.settings import Settings
 
 _BOOTSTRAP_EPOCHS = 2

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from autoalign.core.arrays import Floats
 from autoalign.core.dense import Encoder
+from autoalign.entities.term_pairs import term_pairs
 from autoalign.neural.inference import infer
 from autoalign.neural.model import Model
 from autoalign.neural.nmn import NeighbourhoodMatchingNetwork
 from autoalign.neural.training_set import TrainingSet, training_set
-from autoalign.schema.pairs import term_pairs
 from autoalign.task import Solution, Task
 
 _EPOCHS, _EPOCHS_AS_EVIDENCE = 6, 2

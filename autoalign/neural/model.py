@@ -10,13 +10,13 @@ from torch.nn.functional import normalize
 
 from autoalign.core.arrays import Floats, Ints, blocks, mutual_best
 from autoalign.core.dense import nearest, paired
+from autoalign.core.progress import track
 from autoalign.neural.characters import value_encoder
 from autoalign.neural.device import pick_device
 from autoalign.neural.predicates import PredicateModule
 from autoalign.neural.space import Space
 from autoalign.neural.training_set import TrainingSet
 from autoalign.neural.transe import descend, transe_gradients, turn_towards
-from autoalign.progress import track
 from autoalign.settings import Similarity
 
 _ATTRIBUTE_RATE, _STRUCTURE_RATE, _PREDICATE_RATE, _SIMILARITY_RATE = 0.1, 0.3, 0.3, 0.3

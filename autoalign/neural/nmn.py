@@ -8,13 +8,13 @@ from torch.nn.functional import normalize, pairwise_distance
 
 from autoalign.core.arrays import Ints
 from autoalign.core.dense import Encoder, nearest
+from autoalign.core.progress import track
 from autoalign.core.sparse import ngrams, tfidf
-from autoalign.describing.entities import Entities
+from autoalign.entities.entities import Entities
 from autoalign.neural.device import pick_device
 from autoalign.neural.gcn import HighwayGCN
 from autoalign.neural.neighbourhoods import NeighbourhoodMatching
 from autoalign.neural.space import Space
-from autoalign.progress import track
 from autoalign.settings import Settings, Similarity
 
 _MARGIN, _RIVALS, _FRESH_RIVALS_EVERY = 0.5, 6, 10

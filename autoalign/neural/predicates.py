@@ -7,8 +7,8 @@ from torch.nn.functional import normalize
 
 from autoalign.core.arrays import Ints, spans
 from autoalign.core.sparse import row_sizes
+from autoalign.entities.proximity import ProximityGraph
 from autoalign.neural.transe import MARGIN, descend
-from autoalign.schema.proximity import ProximityGraph
 from autoalign.settings import Aggregation
 
 _BATCH, _STEPS = 512, 10

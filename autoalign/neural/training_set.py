@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from autoalign.core.arrays import Ints
 from autoalign.core.pairs import Pairs
+from autoalign.entities.proximity import ProximityGraph, proximity_graph
 from autoalign.neural.triples import Triples, joint_triples
-from autoalign.schema.proximity import ProximityGraph, proximity_graph
 from autoalign.settings import Settings
 from autoalign.task import Task
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from autoalign.core.arrays import Ints, joint_keys, number, numbering, spans
-from autoalign.describing.entities import Entities
-from autoalign.schema.proximity import ProximityGraph
+from autoalign.entities.entities import Entities
+from autoalign.entities.proximity import ProximityGraph
 
 _PATHS_A_TRIPLE = 2
 

@@ -11,10 +11,10 @@ import torch
 from torch.nn.functional import normalize
 
 from autoalign.core.arrays import Floats, blocks
+from autoalign.core.progress import track
 from autoalign.errors import AutoAlignError
 from autoalign.neural.device import pick_device
 from autoalign.neural.hub import load, quiet_transformers
-from autoalign.progress import track
 
 _SIDE, _BATCH = 224, 16
 _MEAN, _DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)

@@ -11,18 +11,18 @@ import numpy as np
 from autoalign.core import vocabulary
 from autoalign.core.arrays import Ints, Mask, rank_within
 from autoalign.core.candidates import Candidates
-from autoalign.core.cells import row
 from autoalign.core.judgement import Judgement
 from autoalign.core.link import Link
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
-from autoalign.describing.entities import Entities
+from autoalign.entities.entities import Entities
+from autoalign.entities.term_pairs import TermPair
 from autoalign.errors import AutoAlignError
-from autoalign.files import PathLike, check_outputs, write_text
-from autoalign.schema.pairs import TermPair
+from autoalign.io.files import PathLike, check_outputs, write_text
+from autoalign.io.links.writing import link_frame, write_links
+from autoalign.io.tables.cells import row
 from autoalign.scoring.confidence import threshold_for
 from autoalign.settings import check_cut
 from autoalign.task import Solution, Task
-from autoalign.writing.links import link_frame, write_links
 
 if TYPE_CHECKING:
     import polars

@@ -11,11 +11,11 @@ from autoalign.clustering.groups import clusters_of
 from autoalign.clustering.pool import Pool
 from autoalign.core.arrays import Mask
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
-from autoalign.files import PathLike
+from autoalign.io.files import PathLike
+from autoalign.io.tables.writing import Texts, text_frame, write_frame
 from autoalign.result.alignment import Alignment
 from autoalign.settings import Settings
 from autoalign.task import Solution
-from autoalign.writing.frames import Texts, text_frame, write_frame
 
 if TYPE_CHECKING:
     import polars

@@ -21,12 +21,12 @@ from autoalign.core.candidates import Candidates
 from autoalign.core.graph import Graph
 from autoalign.core.judgement import Judgement
 from autoalign.core.pairs import Pairs
-from autoalign.describing.entities import Entities
+from autoalign.entities.entities import Entities
+from autoalign.entities.term_pairs import TermPair
 from autoalign.errors import AutoAlignError
-from autoalign.files import PathLike, check_folder, check_outputs, replacing, write_text
+from autoalign.io.files import PathLike, check_folder, check_outputs, replacing, write_text
 from autoalign.result.alignment import Alignment
 from autoalign.result.clustering import Clustering
-from autoalign.schema.pairs import TermPair
 
 FORMAT, VERSION = "autoalign-run", 2
 INDEX = "run.json"

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from autoalign.core.arrays import Ints, incidence
-from autoalign.describing.figures import Figure
+from autoalign.entities.figures import Figure
 from autoalign.result.alignment import Alignment
 from autoalign.review.facts import Describer, Fact, role_of
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from autoalign.core.cells import row
 from autoalign.errors import AutoAlignError
-from autoalign.files import check_outputs, write_text
-from autoalign.reading.delimited import read_rows
-from autoalign.reading.links import read_decisions
+from autoalign.io.files import check_outputs, write_text
+from autoalign.io.links.delimited import read_rows
+from autoalign.io.links.reading import read_decisions
+from autoalign.io.tables.cells import row
 from autoalign.result.alignment import Alignment
 from autoalign.review.decisions import Decisions, Ids, given_decisions, oriented
 

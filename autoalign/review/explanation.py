@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from autoalign.core.printing import printable
 from autoalign.errors import AutoAlignError, some_of
-from autoalign.printing import printable
 from autoalign.result.alignment import Alignment
 from autoalign.review.comparison import Comparer
 from autoalign.review.facts import Fact, shortened

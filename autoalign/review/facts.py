@@ -10,10 +10,10 @@ import numpy as np
 from autoalign.core.arrays import Ints
 from autoalign.core.text import local_name
 from autoalign.core.vocabulary import STRING
-from autoalign.describing.entities import Entities
-from autoalign.describing.figures import Figure, read_figure
-from autoalign.describing.predicates import predicate_name
-from autoalign.describing.values import value_keys
+from autoalign.entities.entities import Entities
+from autoalign.entities.figures import Figure, read_figure
+from autoalign.entities.predicates import predicate_name
+from autoalign.entities.values import value_keys
 
 _MOST_VALUES = 100  # of each predicate; a hub's others are only counted
 _MOST_HOPS, _MOST_INNER_FACTS = 2, 8

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from autoalign.core.arrays import Ints, rank_within
-from autoalign.describing.degrees import degree_classes
-from autoalign.describing.entities import Entities
-from autoalign.describing.fields import find_fields
+from autoalign.entities.degrees import degree_classes
+from autoalign.entities.entities import Entities
+from autoalign.entities.fields import find_fields
 from autoalign.result.alignment import Alignment
 
 _MOST_LISTED = 15

@@ -9,13 +9,13 @@ import numpy as np
 
 from autoalign.core.arrays import Floats, Mask, group_max
 from autoalign.core.pairs import Pairs
-from autoalign.describing.entities import Entities
-from autoalign.describing.predicates import predicate_name
+from autoalign.entities.entities import Entities
+from autoalign.entities.predicates import predicate_name
+from autoalign.entities.term_pairs import TermPair
 from autoalign.errors import some_of
 from autoalign.result.alignment import Alignment
 from autoalign.result.saving import INDEX
 from autoalign.review.summary import why_no_links
-from autoalign.schema.pairs import TermPair
 
 _STEPS, _MOST_TYPES = 100, 12
 Namer = Callable[[str], str]

@@ -8,8 +8,8 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from autoalign.files import PathLike, write_text
-from autoalign.progress import track
+from autoalign.core.progress import track
+from autoalign.io.files import PathLike, write_text
 from autoalign.result.alignment import Alignment
 from autoalign.review.contents import BLOCK, Contents
 

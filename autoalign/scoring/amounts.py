@@ -7,9 +7,9 @@ from autoalign.constants.amounts import A_FEW
 from autoalign.constants.scoring import WORTH_OF_STRUCTURE_AMONG_TERMS
 from autoalign.constants.worth import DECISIVE
 from autoalign.core.arrays import Floats, Mask
-from autoalign.describing.entities import Entities
-from autoalign.describing.names import in_other_tongues
-from autoalign.parallel import in_threads
+from autoalign.core.parallel import in_threads
+from autoalign.entities.entities import Entities
+from autoalign.entities.names import in_other_tongues
 
 
 def default_amounts(table: Table, source: Entities, target: Entities, adaptive: bool) -> Floats:

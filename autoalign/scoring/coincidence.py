@@ -18,7 +18,7 @@ from autoalign.constants.scoring import (
 from autoalign.constants.worth import DECISIVE, SUPPORT
 from autoalign.core.arrays import Floats, Ints, Mask, mask_of, mutual_best
 from autoalign.core.pairs import Pairs
-from autoalign.describing.namesakes import Namesakes
+from autoalign.entities.namesakes import Namesakes
 
 
 class Coincidence:

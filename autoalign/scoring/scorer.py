@@ -9,7 +9,7 @@ from autoalign.constants.amounts import PLENTY
 from autoalign.constants.scoring import FREE_FITS, PRIOR_OF_ONE_ENTITY
 from autoalign.core.arrays import Floats, Mask
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
-from autoalign.describing.namesakes import Namesakes, find_namesakes
+from autoalign.entities.namesakes import Namesakes, find_namesakes
 from autoalign.scoring.amounts import default_amounts, is_vetoed
 from autoalign.scoring.coincidence import Coincidence
 from autoalign.scoring.confidence import confidences, unseen_for

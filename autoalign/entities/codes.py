@@ -1,0 +1,114 @@
+"""Model numbers, catalogue numbers and other identifiers, without their punctuation."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+import numpy as np
+
+from autoalign.core.arrays import Ints, Mask
+from autoalign.entities.entities import Entities
+from autoalign.entities.figures import read_date, read_number
+
+_ADDRESS = re.compile(r"[a-z][a-z+.-]*://[^/]*/|urn:[\w-]+:|(?:doi|tel|mailto):", re.IGNORECASE)
+_PUNCTUATION = re.compile(r"[\W_]+")
+_PATH_MARK = re.compile("[/#=]")
+_DIGIT = re.compile(r"\d")
+_SHORTEST, _SHORTEST_NUMBER, _LONGEST = 4, 5, 60
+_MOST_WORDS = 60  # further into a long text, codes are those of other things
+
+
+@dataclass(frozen=True, eq=False)
+class Codes:
+    """Those of node n are starts[n]:starts[n + 1]."""
+
+    owner: Ints
+    starts: Ints
+    text: list[str]
+    # A plain number, or the node's own IRI. Two of these are equal by chance, or compared as values already.
+    is_bare: Mask
+    value_of: Ints  # the predicate of which the code is the whole value, or -1
+
+
+_Held = tuple[int, str, bool, int]  # a node, its code, and the last two fields of `Codes`
+
+
+def find_codes(source: Entities, target: Entities) -> tuple[Codes, Codes]:
+    of_source, of_target = list(_stated_codes(source)), list(_stated_codes(target))
+    return (
+        _as_codes(source, [*_own_codes(source, of_target), *of_source]),
+        _as_codes(target, [*_own_codes(target, of_source), *of_target]),
+    )
+
+
+def _as_codes(side: Entities, held: list[_Held]) -> Codes:
+    found = {(node, code): (is_bare, value_of) for node, code, is_bare, value_of in held}
+    ordered = sorted(found)
+    owner = np.array([node for node, _ in ordered], np.int64)
+    is_bare, value_of = np.array([found[held] for held in ordered], np.int64).reshape(-1, 2).T
+    starts = np.searchsorted(owner, np.arange(side.size + 1))
+    return Codes(owner, starts, [code for _, code in ordered], is_bare > 0, value_of)
+
+
+def _own_codes(side: Entities, of_other_graph: list[_Held]) -> Iterator[_Held]:
+    """Those in the nodes' IRIs. Most IRIs need only a glance, as they do not end as any of the other graph's codes."""
+    graph, endings = side.graph, {code[-_SHORTEST:] for _, code, is_bare, _ in of_other_graph if not is_bare}
+    for node in np.flatnonzero(side.linkable & side.described).tolist() if endings and not graph.opaque_ids else ():
+        iri = graph.nodes[node]
+        if _DIGIT.search(iri) and _squeezed(unquote(iri))[-_SHORTEST:] in endings:
+            yield from ((node, code, True, -1) for code in _codes_in_iri(iri))
+
+
+def _stated_codes(side: Entities) -> Iterator[_Held]:
+    graph = side.graph
+    tail = graph.edges[:, 2]
+    is_reference = ~side.typing & ~side.described[tail] & (tail < graph.iri_count) & (side.degrees[tail] == 1)
+    for node, _, other in graph.edges[is_reference].tolist():
+        yield from ((node, code, False, -1) for code in _codes_in_iri(graph.nodes[other]))
+
+    of_literals = [_codes_in(value) if keys else [] for value, keys in zip(graph.values, side.value_keys, strict=True)]
+    has_code = np.array(list(map(bool, of_literals)), bool)
+    for node, predicate, literal in graph.attributes[has_code[graph.attributes[:, 2]]].tolist():
+        value = graph.values[literal]
+        is_whole = len(value) <= _LONGEST and _squeezed(value) in of_literals[literal]
+        yield from ((node, code, value.isdigit(), predicate if is_whole else -1) for code in of_literals[literal])
+
+
+def _codes_in(text: str) -> list[str]:
+    """The text as a whole and each of its words, where they look like codes."""
+    text = text.strip()
+    if _ADDRESS.match(text):
+        return _codes_in_iri(text)
+    if read_date(text) or (not text.isdigit() and read_number(text) is not None):
+        return []
+    words = text.split(maxsplit=_MOST_WORDS)[:_MOST_WORDS]
+    found = [word for word in words if (word.isupper() and not text.isupper()) or _has_digit(word)]
+    if len(words) > 1 and len(text) <= _LONGEST and len(_DIGIT.findall(text)) > len(text) / 3:  # a spaced number
+        found.append(text)
+    return _long_enough(found)
+
+
+def _has_digit(word: str) -> bool:
+    return not word.isalpha() and bool(_DIGIT.search(word))
+
+
+def _codes_in_iri(iri: str) -> list[str]:
+    """Each ending of its path, since a code such as a DOI holds slashes itself."""
+    if not (address := _ADDRESS.match(iri)):
+        return []
+    path = unquote(iri[address.end() :])
+    if not _DIGIT.search(path):
+        return []
+    parts = _PATH_MARK.split(path)
+    endings = ("".join(parts[start:]) for start in range(len(parts))[-3:])
+    return _long_enough([ending for ending in endings if _DIGIT.search(ending)])
+
+
+def _long_enough(spellings: list[str]) -> list[str]:
+    codes = map(_squeezed, spellings)
+    return [code for code in codes if (_SHORTEST_NUMBER if code.isdigit() else _SHORTEST) <= len(code) <= _LONGEST]
+
+
+def _squeezed(text: str) -> str:
+    return _PUNCTUATION.sub("", text).casefold()

@@ -1,0 +1,90 @@
+"""A graph's literal values, field by field."""
+
+from dataclasses import dataclass
+from itertools import chain
+from typing import Literal
+
+import numpy as np
+
+from autoalign.core.arrays import Floats, Ints, Mask, distinct, number, numbering
+from autoalign.entities.entities import Entities
+from autoalign.entities.figures import Figure, read_figure
+from autoalign.entities.places import find_places
+from autoalign.entities.predicates import predicate_name
+
+Form = Literal["text", "figure", "place"]
+
+_MOST_FIELDS = 30  # the most used; rarer ones count only where their values are equal
+_MOST_VALUES = 8  # of one field and node
+_NO_FIGURE = Figure(np.nan, np.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """Each list or array but `starts` has an entry for each value that a node has."""
+
+    name: str
+    predicates: list[int]
+    form: Form
+    starts: Ints  # the values of node n are starts[n]:starts[n + 1]
+    texts: list[str]  # in canonical spelling
+    figures: Floats  # rows of centre and margin, or of a place's three coordinates
+    frequency: Floats  # the share of the field's nodes that have this very value
+
+    @property
+    def held(self) -> Mask:
+        return np.diff(self.starts) > 0
+
+
+def find_fields(side: Entities) -> list[Field]:
+    """Names and types are left out: they have kinds of evidence of their own."""
+    graph, places = side.graph, find_places(side.graph)
+    has_key = np.array([bool(keys) for keys in side.value_keys], bool)
+    rows = graph.attributes
+    rows = rows[has_key[rows[:, 2]] & ~places.predicates[rows[:, 1]] & side.matchable[rows[:, 0]]]
+    rows = rows[~graph.using(rows, [*side.type_predicates, *side.names.origins])]
+    uses = np.bincount(rows[:, 1])
+    fields = [
+        _field(side, predicate, rows[rows[:, 1] == predicate])
+        for predicate in np.argsort(-uses, kind="stable")[:_MOST_FIELDS]
+        if uses[predicate]
+    ]
+    if len(places.nodes):
+        starts = np.searchsorted(places.nodes, np.arange(side.size + 1))
+        texts = [str(point) for point in places.points.tolist()]
+        fields.append(
+            Field(
+                "place",
+                np.flatnonzero(places.predicates).tolist(),
+                "place",
+                starts,
+                texts,
+                places.points,
+                _frequencies(texts, len(texts)),
+            )
+        )
+    return fields
+
+
+def _field(side: Entities, predicate: int, rows: Ints) -> Field:
+    graph = side.graph
+    place_in_node = np.arange(len(rows)) - np.searchsorted(rows[:, 0], rows[:, 0])
+    owner, _, literals = rows[place_in_node < _MOST_VALUES].T
+    texts = [side.value_keys[literal][0] for literal in literals.tolist()]
+    used, used_by = np.unique(literals, return_inverse=True)
+    read = (read_figure(graph.values[literal].strip()) or _NO_FIGURE for literal in used.tolist())
+    figures = np.fromiter(chain.from_iterable(read), float).reshape(-1, 2)[used_by]
+    return Field(
+        name=predicate_name(graph, graph.predicates[predicate]),
+        predicates=[predicate],
+        form="figure" if np.isfinite(figures[:, 0]).mean() > 0.5 else "text",
+        starts=np.searchsorted(owner, np.arange(side.size + 1)),
+        texts=texts,
+        figures=figures,
+        frequency=_frequencies(texts, len(distinct(owner))),
+    )
+
+
+def _frequencies(texts: list[str], holders: int) -> Floats:
+    value = number(texts, numbering())
+    return (np.bincount(value)[value] / holders).clip(max=1)

@@ -1,0 +1,181 @@
+"""Finds what each node is called."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from autoalign.core.arrays import Ints, Mask, mask_of, number, numbering
+from autoalign.core.graph import Graph
+from autoalign.core.text import fold, qualifier, script
+from autoalign.core.vocabulary import LABELS, SYNONYMS
+from autoalign.entities.compounds import split_compounds
+from autoalign.entities.iri_names import iri_names
+from autoalign.entities.name_parts import part_kinds, whole_names
+from autoalign.entities.placeholders import is_placeholder
+from autoalign.entities.predicates import LONGEST_NAME, Naming, are_wordy, distinct_values, namings
+from autoalign.entities.stand_ins.rows import firsts
+
+_MANY_NAMES = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Names:
+    """All names, ordered by node, each node's best first."""
+
+    owner: Ints
+    text: list[str]
+    language: NDArray[np.str_]  # the first part of the name's tag, such as "en"; empty if it has none
+    is_preferred: Mask  # a label or the only name, as against a synonym, an alias or a lent name
+    starts: Ints  # the names of node n are starts[n]:starts[n + 1]
+    origins: dict[str, int]  # how many names each predicate, or "IRI", gave
+
+    @cached_property
+    def folded(self) -> list[str]:
+        return [fold(name) for name in self.text]
+
+    @cached_property
+    def short(self) -> list[str]:
+        """Folded, and without what only tells namesakes apart: "Paris (Texas)" and "Paris, Texas" are "paris"."""
+        both = zip(self.text, self.folded, strict=True)
+        return [fold(text[: -len(cut)]) if (cut := qualifier(text)) else whole for text, whole in both]
+
+    @cached_property
+    def qualifiers(self) -> list[str]:
+        """What `short` leaves out."""
+        return [whole[len(start) :] for whole, start in zip(self.folded, self.short, strict=True)]
+
+    @cached_property
+    def in_parts(self) -> list[str]:
+        """The text, with compound words taken apart."""
+        return split_compounds(self.text)
+
+    @cached_property
+    def languages(self) -> Ints:
+        """For each node, a bit for each language that it has a name in. A name with no tag may be in any."""
+        tags, tag_of_name = np.unique(self.language, return_inverse=True)
+        bit_of_tag = np.array([1 << crc32(tag.encode()) % 63 if tag else -1 for tag in tags], np.int64)
+        bits = np.zeros(len(self.starts) - 1, np.int64)
+        np.bitwise_or.at(bits, self.owner, bit_of_tag[tag_of_name])
+        return bits
+
+    @cached_property
+    def scripts(self) -> Ints:
+        """For each node, a bit for each script that it has a name in."""
+        bits = np.zeros(len(self.starts) - 1, np.uint16)
+        np.bitwise_or.at(bits, self.owner, np.array([1 << script(name) for name in self.text], np.uint16))
+        return bits
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.diff(self.starts)
+
+    def best_of(self, spellings: list[str]) -> list[str]:
+        """Each node's best name, from `text` or `folded`; empty where it has none."""
+        return [spellings[start] if start < end else "" for start, end in pairwise(self.starts.tolist())]
+
+    def best(self, node: int) -> str | None:
+        return self.text[self.starts[node]] if self.starts[node] < self.starts[node + 1] else None
+
+
+def across_scripts(source: Names, target: Names, sources: Ints, targets: Ints) -> Mask:
+    """Which pairs of nodes have names, but none in the same script."""
+    left, right = source.scripts[sources], target.scripts[targets]
+    return (left & right == 0) & (left > 0) & (right > 0)
+
+
+def in_other_tongues(source: Names, target: Names, sources: Ints, targets: Ints) -> Mask:
+    """Which pairs of nodes have names, but none in the same script or none in the same language."""
+    left, right = source.languages[sources], target.languages[targets]
+    return across_scripts(source, target, sources, targets) | ((left & right == 0) & (left != 0) & (right != 0))
+
+
+def find_names(graph: Graph, is_present: Mask) -> Names:
+    size = len(graph.nodes)
+    languages, language_of = _languages(graph)
+    kinds = _naming_predicates(graph)
+    rows = _usable(graph, graph.attributes[kinds[graph.attributes[:, 1]] != Naming.NONE])
+    kinds = part_kinds(graph, rows, kinds)
+    is_part = kinds[rows[:, 1]] >= Naming.GIVEN
+    labels = rows[~is_part]
+    has_label = mask_of(labels[kinds[labels[:, 1]] <= Naming.PLAIN, 0], size)
+    joined, joined_text = whole_names(graph, rows[is_part], kinds, language_of, has_label)
+
+    from_iris = iri_names(graph, is_present & ~mask_of(labels[kinds[labels[:, 1]] == Naming.LABEL, 0], size))
+    from_iris = {node: name for node, name in from_iris.items() if not is_placeholder(name)}
+    iri_count = int(is_present[: graph.iri_count].sum())
+    if len(labels) + len(joined) + len(from_iris) < iri_count / 10 and not graph.name_predicates:
+        labels = _most_telling(graph, iri_count)
+        kinds[labels[:, 1]] = Naming.PLAIN
+
+    rows = np.concatenate([labels, joined])
+    owner = np.concatenate([rows[:, 0], np.fromiter(from_iris, np.int64)])
+    text = [graph.values[literal].strip() for literal in labels[:, 2].tolist()] + joined_text + [*from_iris.values()]
+    kind = np.concatenate([kinds[labels[:, 1]], np.repeat([Naming.PLAIN, Naming.IRI], [len(joined), len(from_iris)])])
+    language = np.concatenate([language_of[rows[:, 2]], np.zeros(len(from_iris), np.int64)])
+
+    is_foreign = ~np.isin(languages, ["", "en"])
+    order = np.lexsort((is_foreign[language], kind, owner))
+    order = order[_worth_keeping(owner[order], number(text, numbering())[order], language[order])]
+    starts = np.searchsorted(owner[order], np.arange(size + 1))
+    origins = Counter(graph.predicates[predicate] for predicate in rows[:, 1].tolist()) + Counter(IRI=len(from_iris))
+    return Names(
+        owner=owner[order],
+        text=[text[at] for at in order.tolist()],
+        language=languages[language[order]],
+        is_preferred=_preferred(owner[order], kind[order], starts),
+        starts=starts,
+        origins=dict(origins.most_common()),
+    )
+
+
+def _languages(graph: Graph) -> tuple[NDArray[np.str_], Ints]:
+    """The graph's languages, the first of them empty, and the number of each literal's."""
+    of_tag = {
+        tag: tag[1:].replace("_", "-").partition("-")[0].lower() if tag[:1] == "@" else "" for tag in {*graph.tags}
+    }
+    languages = sorted({"", *of_tag.values()})
+    return np.array(languages), number(graph.tags, {tag: languages.index(name) for tag, name in of_tag.items()})
+
+
+def _naming_predicates(graph: Graph) -> Ints:
+    """A predicate whose values mostly repeat, such as a job title, names nothing. Parts of names do repeat."""
+    kinds = namings(graph)
+    rows = graph.attributes[kinds[graph.attributes[:, 1]] < Naming.GIVEN]
+    repeats = distinct_values(graph, rows) < np.bincount(rows[:, 1], minlength=len(kinds)) / 3
+    return np.where(
+        repeats & ~np.isin(graph.predicates, [*LABELS, *SYNONYMS, *graph.name_predicates]), Naming.NONE, kinds
+    )
+
+
+def _usable(graph: Graph, attributes: Ints) -> Ints:
+    texts = (graph.values[literal].strip() for literal in attributes[:, 2].tolist())
+    return attributes[np.array([len(text) <= LONGEST_NAME and not is_placeholder(text) for text in texts], bool)]
+
+
+def _most_telling(graph: Graph, iri_count: int) -> Ints:
+    """With no known word for "name": the rows of the predicate that gives most nodes a short wording of their own."""
+    wordy = are_wordy(graph, np.arange(len(graph.values)))
+    variety = distinct_values(graph, graph.attributes[wordy[graph.attributes[:, 2]]])
+    if variety.max(initial=0) <= iri_count / 3:
+        return graph.attributes[:0]
+    return _usable(graph, graph.attributes[graph.attributes[:, 1] == variety.argmax()])
+
+
+def _worth_keeping(owner: Ints, spelling: Ints, language: Ints) -> Mask:
+    """All but repeats. A node with many names keeps each spelling once: its first ones, and each language's best."""
+    has_many = np.bincount(owner)[owner] > _MANY_NAMES
+    is_new = firsts(owner, spelling, np.where(has_many, 0, language))
+    earlier: Ints = np.cumsum(is_new) - is_new
+    place: Ints = earlier - earlier[np.searchsorted(owner, owner)]
+    return is_new & ((place < _MANY_NAMES) | firsts(owner, language))
+
+
+def _preferred(owner: Ints, kind: Ints, starts: Ints) -> Mask:
+    best = kind[starts[owner]]
+    for_want_of_a_label = (best > Naming.PLAIN) & (kind < Naming.SYNONYM)
+    return (kind <= Naming.PLAIN) | for_want_of_a_label | (np.diff(starts)[owner] == 1)

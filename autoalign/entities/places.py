@@ -1,0 +1,76 @@
+"""Where on the Earth each node is."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from autoalign.core.arrays import Floats, Ints, Mask, mask_of
+from autoalign.core.graph import Graph
+from autoalign.core.vocabulary import GEOMETRY_PREDICATES, LATITUDE_FIRST, LATITUDES, LONGITUDES
+from autoalign.entities.figures import read_number
+from autoalign.entities.predicates import predicate_name
+
+_DEGREES = r"[+-]?\d{1,3}(?:\.\d+)?(?:[eE]-\d+)?"
+_PAIR = re.compile(rf"({_DEGREES})(?:\s*,\s*|\s+)({_DEGREES})")
+_WKT = re.compile(r"\s*(?:<(?P<system>[^>]*)>\s*|SRID=4326;)?(?:MULTI)?(?:POINT|LINESTRING|POLYGON)[\sZM]*\(", re.I)
+_VERTEX = re.compile(rf"[(,]\s*({_DEGREES})\s+({_DEGREES})(?![\d.])")
+_WORDS_FOR_A_POINT = {"point", "coordinates", "coordinate", "coords", "location", "position", "geo", "latlon", "latlng"}
+
+
+@dataclass(frozen=True, eq=False)
+class Places:
+    nodes: Ints
+    points: Floats  # on the unit sphere, one for each of the nodes
+    predicates: Mask  # those that give coordinates, and so are no fields of their own
+
+
+def find_places(graph: Graph) -> Places:
+    words = [set(predicate_name(graph, predicate).split()) for predicate in graph.predicates]
+    degrees = np.full((len(graph.nodes), 2), np.nan)  # latitude and longitude
+    used = np.zeros(len(graph.predicates), bool)
+
+    for axis, (standard, spellings) in enumerate(
+        ((LATITUDES, {"lat", "latitude"}), (LONGITUDES, {"lon", "long", "lng", "longitude"}))
+    ):
+        named = [iri for iri, name in zip(graph.predicates, words, strict=True) if _names_only(name, spellings)]
+        for node, predicate, literal in graph.attributes[graph.using(graph.attributes, [*standard, *named])].tolist():
+            if (number := read_number(graph.values[literal].strip())) is not None:
+                degrees[node, axis], used[predicate] = number, True
+
+    may_be_point = np.array([bool(_WKT.match(value) or _PAIR.fullmatch(value)) for value in graph.values], bool)
+    for node, predicate, literal in graph.attributes[may_be_point[graph.attributes[:, 2]]].tolist():
+        if point := _point(graph.values[literal], bool(words[predicate] & _WORDS_FOR_A_POINT)):
+            degrees[node], used[predicate] = point, True
+
+    # Zero and zero is where failed geocoding ends up.
+    is_placed = (np.abs(degrees) <= (90, 360)).all(axis=1) & degrees.any(axis=1)
+    head, _, tail = graph.edges.T
+    is_geometry = graph.using(graph.edges, GEOMETRY_PREDICATES) | (tail >= graph.iri_count)
+    lends = is_geometry & is_placed[tail] & ~is_placed[head]
+    degrees[head[lends]] = degrees[tail[lends]]
+    nodes = np.flatnonzero(is_placed | mask_of(head[lends], len(is_placed)))
+    return Places(nodes, _on_sphere(*np.radians(degrees[nodes].T)), used if len(nodes) else np.zeros_like(used))
+
+
+def _names_only(words: set[str], spellings: set[str]) -> bool:
+    """Such as "lat" or "decimal latitude", but not "latitude minutes" or "long name"."""
+    return bool(words & spellings) and words - spellings <= {"geo", "decimal", "deg", "dd", "wgs84", "gps", "has"}
+
+
+def _point(text: str, is_called_a_point: bool) -> tuple[float, float] | None:
+    """A shape counts as the mean of its corners."""
+    if shape := _WKT.match(text):
+        system = shape["system"] or "CRS84"
+        corners = np.array(_VERTEX.findall(text), float)
+        if not len(corners) or not (system.endswith("CRS84") or system in LATITUDE_FIRST):
+            return None
+        first, second = corners.mean(axis=0)
+        return (first, second) if system in LATITUDE_FIRST else (second, first)
+    pair = _PAIR.fullmatch(text)
+    return (float(pair[1]), float(pair[2])) if pair and is_called_a_point else None
+
+
+def _on_sphere(latitude: Floats, longitude: Floats) -> Floats:
+    radius = np.cos(latitude)
+    return np.column_stack([radius * np.cos(longitude), radius * np.sin(longitude), np.sin(latitude)])

@@ -1,0 +1,1 @@
+"""Nodes that stand in for an entity, such as redirects and label nodes."""

@@ -1,0 +1,61 @@
+"""What each kind of stand-in gives up, and the graph that results."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from autoalign.core.arrays import Ints, mask_of, number
+from autoalign.core.graph import Graph
+from autoalign.entities.stand_ins.rows import join
+
+
+@dataclass(frozen=True, eq=False)
+class Loan:
+    graph: Graph  # before the loan, but with any predicates and literals that the new rows need
+    stand_ins: Ints
+    owners: Ints  # rows of (stand-in, what it stands for)
+    edges: Ints
+    attributes: Ints
+
+    def settled(self) -> Graph:
+        """The graph with the new rows, and with no row that holds a stand-in."""
+        if not len(self.stand_ins) + len(self.edges):
+            return self.graph
+        is_gone = mask_of(self.stand_ins, len(self.graph.nodes))
+        edges = np.concatenate([self.graph.edges, self.edges])
+        attributes = np.concatenate([self.graph.attributes, self.attributes])
+        return replace(
+            self.graph,
+            edges=_ordered(edges[~is_gone[edges[:, 0]] & ~is_gone[edges[:, 2]]]),
+            attributes=_ordered(attributes[~is_gone[attributes[:, 0]]]),
+        )
+
+
+def lent(rows: Ints, owners: Ints) -> Ints:
+    """The stand-ins' rows, each with the owner as its subject."""
+    row, owner = join(rows[:, 0], owners[:, 0])
+    return np.column_stack([owners[owner, 1], rows[row, 1:]])
+
+
+def sole_owners(owners: Ints, size: int) -> Ints:
+    """For each node, its owner if it has just one, and otherwise itself."""
+    sole = owners[np.bincount(owners[:, 0])[owners[:, 0]] == 1]
+    nodes = np.arange(size)
+    nodes[sole[:, 0]] = sole[:, 1]
+    return nodes
+
+
+def with_predicates(graph: Graph, iris: Sequence[str]) -> tuple[Graph, Ints]:
+    """The graph with these predicates in its table, and their numbers."""
+    predicates = graph.predicates + sorted(set(iris).difference(graph.predicates))
+    return replace(graph, predicates=predicates), number(iris, {iri: at for at, iri in enumerate(predicates)})
+
+
+def triples(heads: Ints, predicate: Ints | int, tails: Ints) -> Ints:
+    return np.column_stack([heads, np.broadcast_to(predicate, len(heads)), tails])
+
+
+def _ordered(rows: Ints) -> Ints:
+    rows = rows[np.lexsort(rows.T[::-1])].astype(np.int32)
+    return rows[np.diff(rows, axis=0, prepend=-1).any(axis=1)]

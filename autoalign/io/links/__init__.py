@@ -1,0 +1,1 @@
+"""Files of links and decisions, in and out."""

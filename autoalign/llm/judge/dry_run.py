@@ -1,0 +1,40 @@
+"""Counts what a run would ask of a model, and asks nothing."""
+
+from collections.abc import Iterator, Sequence
+
+from autoalign.llm import prompt
+from autoalign.llm.advisers import CachedModel
+from autoalign.llm.judge.judges import Judge, Verdict
+from autoalign.llm.judge.portraits import Question
+
+_BYTES_A_TOKEN = 3.5  # only the provider knows its tokens
+
+
+class DryRun(Judge):
+    """Stands in for both the adviser on types and the judge."""
+
+    name = "a dry run"
+
+    def __init__(self, adviser: CachedModel, judge: Judge) -> None:
+        self._adviser, self._judge = adviser, judge
+        self._on_types: list[str] = []
+        self._on_links: list[str] = []
+
+    def answer(self, question: prompt.Question) -> list[tuple[str, str]]:
+        if (pairs := self._adviser.cached(question)) is not None:
+            return pairs
+        self._on_types.append(question.prompt)
+        return [(name, name) for name in question.source_types if name in question.target_types]
+
+    def verdicts(self, questions: Sequence[Question]) -> Iterator[Verdict]:
+        self._on_links += self._judge.requests(questions)
+        return iter(())
+
+    def note(self) -> str:
+        tokens = sum(len(text.encode()) for text in self._on_types + self._on_links) / _BYTES_A_TOKEN
+        where = f"at {self._judge.destination}" if self._judge.destination else "on this machine"
+        return (
+            f"Dry run: nothing was sent. Requests to {self._judge.name} {where}: "
+            f"{len(self._on_types):,} with the names of types and {len(self._on_links):,} with entities' names and "
+            f"facts, about {tokens:,.0f} tokens in all, without the replies."
+        )

@@ -1,0 +1,1 @@
+"""Inputs and their links in, one graph or one table out."""

@@ -1,0 +1,56 @@
+"""One graph out of two."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+
+from autoalign.core.arrays import incidence, number
+from autoalign.core.vocabulary import SAME_AS
+from autoalign.io.rdf.dataset import Dataset, Quad, Triple
+
+
+@dataclass(frozen=True, eq=False)
+class Merged:
+    graphs: Sequence[Dataset]
+    renamed: Sequence[dict[str, str]]  # for each graph, the IRIs that give way and those that take their place
+    aliases: list[tuple[str, str]]  # each IRI that was kept, with one that gave way to it
+
+    def quads(self) -> Iterator[Quad]:
+        yield from (Quad(Triple(kept, SAME_AS, other)) for kept, other in self.aliases)
+        for graph, names in zip(self.graphs, self.renamed, strict=True):
+            for quad in graph.quads:
+                triple = _renamed(quad.triple, names)
+                if triple.predicate != SAME_AS or triple.subject != triple.object:
+                    yield Quad(triple, quad.graph)
+                elif quad.graph or quad.triple.subject == quad.triple.object:
+                    yield quad
+                # Otherwise it is a link that the graph already had, and is among the aliases.
+
+
+def _renamed(triple: Triple, names: dict[str, str]) -> Triple:
+    subject, predicate, tail = triple
+    if isinstance(tail, Triple):
+        tail = _renamed(tail, names)
+    elif isinstance(tail, str):
+        tail = names.get(tail, tail)
+    return Triple(names.get(subject, subject), predicate, tail)
+
+
+def merge_graphs(source: Dataset, target: Dataset, links: Sequence[tuple[str, str]]) -> Merged:
+    """Each group of linked entities takes the first of its IRIs in the source graph."""
+    starts, ends = {start for start, _ in links}, {end for _, end in links}
+    # An IRI means the same in both graphs, unless the links give each of its two uses another partner.
+    joins = [*links, *((iri, iri) for iri in starts ^ ends if iri in source and iri in target)]
+    nodes = sorted({(side, join[side]) for join in joins for side in (0, 1)})
+    table = {node: at for at, node in enumerate(nodes)}
+    left, right = (number(((side, join[side]) for join in joins), table) for side in (0, 1))
+    _, group = connected_components(incidence(left, right, (len(nodes), len(nodes))), directed=False)
+    kept = [nodes[at][1] for at in np.unique(group, return_index=True)[1][group].tolist()]
+
+    renamed: tuple[dict[str, str], ...] = {}, {}
+    for (side, iri), name in zip(nodes, kept, strict=True):
+        renamed[side][iri] = name
+    aliases = {(name, iri) for iri, name in (renamed[1] | renamed[0]).items() if name != iri}
+    return Merged((source, target), renamed, sorted(aliases))

@@ -1,1 +1,0 @@
-"""Files in: graphs, benchmark folders, links and pictures."""

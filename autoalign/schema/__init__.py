@@ -1,1 +1,0 @@
-"""Type sets, type alignment and the predicate proximity graph."""

@@ -1,1 +1,0 @@
-"""Files out: links and merged graphs."""
