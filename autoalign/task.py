@@ -1,9 +1,11 @@
 """What every method starts from, and what it ends with."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from autoalign.core.candidates import Candidates
 from autoalign.core.judgement import Judgement
+from autoalign.core.match_weights import MatchWeights
 from autoalign.core.pairs import Pairs
 from autoalign.entities.entities import Entities
 from autoalign.entities.rules import Rules
@@ -29,3 +31,6 @@ class Solution:
     unreported: Pairs = field(default_factory=Pairs)  # matches that only served as evidence
     notes: list[str] = field(default_factory=list)
     judgement: Judgement | None = None
+    match_weights: Sequence[MatchWeights] = ()
+    # The pairs that the user accepted or rejected, with their evidence, so that a review can still give its reasons
+    decided: Candidates = field(default_factory=Candidates.none)

@@ -5,12 +5,13 @@ import gzip
 import re
 import threading
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 
 import numpy as np
 
 import autoalign
+from autoalign.clustering.pool import Pool
 from autoalign.core.candidates import Candidates
 from autoalign.core.vocabulary import RDFS, STRING
 from autoalign.entities.entities import Entities
@@ -39,7 +40,7 @@ def table(*names):
     return Entities(build_graph((f"{row:03}", f"{RDFS}label", name, STRING) for row, name in enumerate(names)))
 
 
-def invented(example, source, target, rows, cardinality="one-to-one"):
+def invented(example, source, target, rows, cardinality="auto"):
     """A run whose candidates are these rows of source node, target node, confidence and whether it is chosen."""
     sources, targets, confidence, chosen = map(np.array, zip(*rows, strict=True))
     evidence = {name: np.ones(len(rows)) for name in ("names", "field born ~ birth date", "mine", "prior")}
@@ -57,7 +58,14 @@ def invented(example, source, target, rows, cardinality="one-to-one"):
     )
 
 
-def towns(example, cardinality="one-to-one"):
+def invented_clusters(example, people, rows):
+    """A run of `cluster` on one table."""
+    pool = Pool([people], ["people.csv"], (), (), ())
+    run = invented(example, pool, pool, rows)
+    return autoalign.Clustering(**{field.name: getattr(run, field.name) for field in fields(run)})
+
+
+def towns(example, cardinality="auto"):
     """Bern has the wrong partner, and its right one is taken by Berne. Oslo has none."""
     source, target = (
         table("Bern", "Berne", "Rome", "Oslo", "New Rome"),

@@ -123,7 +123,7 @@ def test_a_rerun_shows_its_decisions_and_they_can_be_taken_back(cli, show, examp
     assert (sorted(second.links), second.rejected) == (sorted(first.links), [])
 
 
-@pytest.mark.parametrize("cardinality", ["one-to-one", "many-to-one", "many-to-many"])
+@pytest.mark.parametrize("cardinality", ["auto", "one-to-one", "many-to-one", "many-to-many"])
 def test_another_partner_can_be_chosen_and_the_links_follow(cli, show, example, cardinality):
     autoalign.save(towns(example, cardinality), "run")
     page = show(autoalign.load("run"))

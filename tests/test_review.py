@@ -2,6 +2,7 @@ import json
 import random
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pyoxigraph as ox
@@ -11,9 +12,8 @@ from rdflib import OWL
 from rdflib.compare import isomorphic
 
 import autoalign
-from graphs import FILM, FILMS, MOVIE, MOVIES, PREFIXES, ROOT, A, B, align, pairs_in, pairs_of, write
-
-STORED = ROOT / "tests" / "stored"
+from autoalign.core.match_weights import MatchWeights
+from graphs import FILM, FILMS, MOVIE, MOVIES, PREFIXES, A, B, align, pairs_in, pairs_of, write
 
 
 @pytest.fixture
@@ -30,10 +30,10 @@ def test_a_saved_run_opens_whole(example, run):
         assert autoalign.explain(loaded, iri) == autoalign.explain(example, iri)
 
 
-def test_a_run_saved_in_format_1_still_opens(cli):
-    cli("export", STORED / "run-1", "-o", "links.tsv", "--report", "report.html")
-    assert Path("links.tsv").read_bytes() == (STORED / "run-1.tsv").read_bytes()
-    assert "Partner: Солярис" in cli("explain", STORED / "run-1", f"{FILM}Solaris").out
+def test_match_weights_are_saved_with_the_run(example):
+    weights = [MatchWeights("field year ~ released", ("differs", "same"), (-2.5, 4.0))]
+    autoalign.save(replace(example, match_weights=weights), "run")
+    assert autoalign.load("run").match_weights == weights
 
 
 def test_export_cuts_again_without_loading_torch(example, run):

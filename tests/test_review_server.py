@@ -2,12 +2,14 @@
 
 import json
 import signal
+import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from http.client import HTTPConnection
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -16,7 +18,7 @@ import pytest
 import autoalign
 from autoalign.io.links.reading import read_links
 from graphs import ROOT, A, B, align, pairs_in, write
-from reviewing import index_of, invented, serving, table, towns
+from reviewing import index_of, invented, invented_clusters, serving, table, towns
 
 HEADER = "source\ttarget\tdecision\n"
 
@@ -66,6 +68,35 @@ def test_only_the_page_is_answered(cli, run):
         assert ask(server.url + "run.json")[0] == 404
         assert cli("review", "run", "--port", server.server_port).refused("another --port")
     assert not Path("run/decisions.tsv").exists()
+
+
+@pytest.mark.parametrize(("platform", "is_shared"), [("win32", False), ("linux", True)])
+def test_on_windows_the_port_is_not_opened_to_a_second_server(run, monkeypatch, platform, is_shared):
+    monkeypatch.setattr("autoalign.review.server.sys", SimpleNamespace(platform=platform))
+    with serving() as server:
+        assert bool(server.socket.getsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR)) == is_shared
+
+
+@pytest.mark.parametrize(("has_duplicates", "kept"), [(False, set()), (True, {("001", "001")})])
+def test_an_accepted_partner_replaces_the_links_that_the_run_found_to_be_single(cli, example, has_duplicates, kept):
+    rows = [(0, 0, 0.6, True), (1, 1, 0.7, True), (2, 2, 0.9, True), (3, 2, 0.9, has_duplicates)]
+    autoalign.save(invented(example, table(*"ABCD"), table(*"ABC"), rows), "run")
+    write("run/decisions.tsv", HEADER + "000\t001\taccept\n")
+    cli("export", "run", "-o", "links.tsv")
+    assert {link for link in pairs_in("links.tsv") if link[1] != "002"} == {("000", "001")} | kept
+
+
+def test_no_exported_cluster_holds_a_rejected_pair(cli, example):
+    people = table(*"ABCDE")
+    rows = [(0, 1, 0.9, True), (1, 2, 0.8, True), (0, 2, 0.7, True), (2, 3, 0.95, True), (3, 4, 0.6, True)]
+    autoalign.save(invented_clusters(example, people, rows), "run")
+    write("run/decisions.tsv", HEADER + "003\t000\treject\n")
+    cli("export", "run", "-o", "links.tsv")
+    assert pairs_in("links.tsv") == {("000", "001"), ("002", "003"), ("003", "004")}
+
+    write("run/decisions.tsv", HEADER + "000\t001\taccept\n001\t002\taccept\n000\t002\treject\n")
+    assert "from 001 to 002 is left out" in cli("export", "run", "-o", "links.tsv").err
+    assert pairs_in("links.tsv") == {("000", "001"), ("002", "003"), ("003", "004")}
 
 
 def test_two_servers_and_an_edit_by_hand_lose_nothing(run):

@@ -52,9 +52,9 @@ def cluster(
     """Find the duplicates in one table or graph, or the same thing across any number of them."""
     arguments, start = dict(locals()), time.perf_counter()
     import autoalign
-    from autoalign.cli.cluster_summary import summarise_clusters
     from autoalign.cli.outputs import Outputs
     from autoalign.io.inputs import all_input_files
+    from autoalign.review.summary import summarise_clusters
 
     settings, outputs = o.settings_among(arguments), Outputs.among(arguments)
     outputs.check(all_input_files([*files, known, prompt], format))

@@ -44,8 +44,8 @@ def explain(run: o.Run, iri: Annotated[str, Argument(metavar="IRI", help="An ent
 
 def _reviewed(run: Path) -> "autoalign.Alignment":
     """The run, with what was decided in `autoalign review`."""
-    from autoalign.review.decision_file import DecisionFile
-    from autoalign.review.decisions import with_decisions
+    from autoalign.result.decision_file import DecisionFile
+    from autoalign.result.decisions import with_decisions
 
     result = autoalign.load(run)
     file = DecisionFile(result, run)

@@ -80,24 +80,10 @@ def pairings(pool: Pool, with_duplicates: bool) -> list[Pairing]:
 
 def combine(solutions: Sequence[Solution]) -> Solution:
     return Solution(
-        _each_once(_concatenated([solution.candidates for solution in solutions])),
+        _each_once(Candidates.concatenated([solution.candidates for solution in solutions])),
         _best_of([pair for solution in solutions for pair in solution.type_pairs]),
         _best_of([pair for solution in solutions for pair in solution.predicate_pairs]),
         unreported=Pairs.union(*(solution.unreported for solution in solutions)),
-    )
-
-
-def _concatenated(parts: Sequence[Candidates]) -> Candidates:
-    kinds = dict.fromkeys(kind for part in parts for kind in part.evidence)
-    return Candidates(
-        sum((part.pairs for part in parts), Pairs()),
-        np.concatenate([part.score for part in parts]),
-        np.concatenate([part.confidence for part in parts]),
-        np.concatenate([part.chosen for part in parts]),
-        {
-            kind: np.concatenate([part.evidence.get(kind, np.zeros(len(part.pairs), np.float16)) for part in parts])
-            for kind in kinds
-        },
     )
 
 

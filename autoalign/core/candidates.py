@@ -1,5 +1,6 @@
 """What every method ends with: candidate pairs, ranked, and which of them it would link."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -21,6 +22,21 @@ class Candidates:
     @classmethod
     def none(cls) -> "Candidates":
         return cls(Pairs(), np.zeros(0), np.zeros(0), np.zeros(0, bool))
+
+    @classmethod
+    def concatenated(cls, parts: Sequence["Candidates"]) -> "Candidates":
+        """A kind of evidence that a part lacks adds nothing there."""
+        kinds = dict.fromkeys(kind for part in parts for kind in part.evidence)
+        return cls(
+            sum((part.pairs for part in parts), Pairs()),
+            np.concatenate([part.score for part in parts]),
+            np.concatenate([part.confidence for part in parts]),
+            np.concatenate([part.chosen for part in parts]),
+            {
+                kind: np.concatenate([part.evidence.get(kind, np.zeros(len(part.pairs), np.float16)) for part in parts])
+                for kind in kinds
+            },
+        )
 
     def __getitem__(self, rows: Ints | Mask) -> "Candidates":
         evidence = {name: amounts[rows] for name, amounts in self.evidence.items()}

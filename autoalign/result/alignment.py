@@ -1,6 +1,6 @@
 """The result of a run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ from autoalign.core.arrays import Ints, Mask, rank_within
 from autoalign.core.candidates import Candidates
 from autoalign.core.judgement import Judgement
 from autoalign.core.link import Link
+from autoalign.core.match_weights import MatchWeights
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
 from autoalign.entities.entities import Entities
 from autoalign.entities.term_pairs import TermPair
@@ -47,6 +48,8 @@ class Alignment:
     unplaced: dict[tuple[str, str], str] = field(default_factory=dict)  # known decisions on ids that the graphs lack
     judgement: Judgement | None = None
     asked_precision: float | None = None  # what the threshold was chosen for
+    match_weights: Sequence[MatchWeights] = ()
+    decided: Candidates = field(default_factory=Candidates.none)  # the evidence on accepted and rejected pairs
 
     @classmethod
     def of(cls, task: Task, solution: Solution, notes: list[str], inputs: tuple[Path, ...]) -> Self:
@@ -65,6 +68,8 @@ class Alignment:
             notes=notes + solution.notes,
             inputs=inputs,
             judgement=solution.judgement,
+            match_weights=solution.match_weights,
+            decided=solution.decided,
         )
 
     def __repr__(self) -> str:

@@ -54,6 +54,8 @@ class Clustering(Alignment):
             settings=settings.public(),
             notes=notes,
             inputs=inputs,
+            match_weights=solution.match_weights,
+            decided=solution.decided,
         )
 
     def __repr__(self) -> str:

@@ -17,9 +17,11 @@ from filelock import FileLock
 from tenacity import retry, retry_if_exception_type, stop_after_attempt
 
 from autoalign.clustering.pool import Pool
+from autoalign.core.arrays import Ints
 from autoalign.core.candidates import Candidates
 from autoalign.core.graph import Graph
 from autoalign.core.judgement import Judgement
+from autoalign.core.match_weights import MatchWeights
 from autoalign.core.pairs import Pairs
 from autoalign.entities.entities import Entities
 from autoalign.entities.term_pairs import TermPair
@@ -47,6 +49,8 @@ def save(result: Alignment, folder: PathLike) -> None:
         "data": data,
         "threshold": result.threshold,
         "evidence": list(result.candidates.evidence),
+        "decided_evidence": list(result.decided.evidence),
+        "match_weights": list(map(asdict, result.match_weights)),
         "settings": result.settings,
         "notes": result.notes,
         "inputs": list(map(str, result.inputs)),
@@ -61,7 +65,7 @@ def save(result: Alignment, folder: PathLike) -> None:
     with _only_writer(path):
         with replacing(path / data) as stream:
             stream.write(packed)
-        write_text(path / INDEX, [json.dumps(index, indent=2), "\n"])
+        write_text(path / INDEX, [json.dumps(index, indent=2, default=float), "\n"])
         for file in path.iterdir():
             if _DATA.fullmatch(file.name) and file.name != data:
                 file.unlink()
@@ -77,14 +81,16 @@ def load(folder: PathLike) -> Alignment:
             raise KeyError(*missing)
         with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
             source, target = _sides(arrays, index)
-            evidence = dict(zip(index["evidence"], arrays["evidence"], strict=True))
             return (Clustering if source is target else Alignment)(
                 source=source,
                 target=target,
                 eligible=(arrays["source_eligible"], arrays["target_eligible"]),
-                candidates=Candidates(
-                    Pairs(*arrays["candidates"]), arrays["score"], arrays["confidence"], arrays["chosen"], evidence
-                ),
+                candidates=_candidates(arrays, index),
+                decided=_candidates(arrays, index, "decided_") if "decided_evidence" in index else Candidates.none(),
+                match_weights=[
+                    MatchWeights(listed["name"], tuple(listed["levels"]), tuple(listed["weights"]))
+                    for listed in index.get("match_weights", [])
+                ],
                 unreported=Pairs(*arrays["unreported"]),
                 rejected=Pairs(*arrays["rejected"]),
                 threshold=float(index["threshold"]),
@@ -150,13 +156,10 @@ def _index(folder: Path) -> dict[str, Any]:
 
 
 def _arrays(result: Alignment) -> dict[str, Any]:
-    found = result.candidates
-    arrays = {"score": found.score, "confidence": found.confidence, "chosen": found.chosen}
-    arrays["evidence"] = np.array(list(found.evidence.values()), np.float16)
-    for name, pairs in (("candidates", found.pairs), ("unreported", result.unreported), ("rejected", result.rejected)):
-        arrays[name] = np.array([pairs.source, pairs.target], np.int32)
+    arrays = _candidate_arrays(result.candidates) | _candidate_arrays(result.decided, "decided_")
+    arrays |= {"unreported": _pair_array(result.unreported), "rejected": _pair_array(result.rejected)}
     if judgement := result.judgement:
-        arrays["judged"] = np.array([judgement.pairs.source, judgement.pairs.target], np.int32)
+        arrays["judged"] = _pair_array(judgement.pairs)
         arrays["verdicts"] = judgement.log_odds
     if isinstance(result, Clustering):
         graphs = {f"input{number}": part.stated for number, part in enumerate(result.source.parts, 1)}
@@ -167,6 +170,28 @@ def _arrays(result: Alignment) -> dict[str, Any]:
         arrays[f"{side}_text"] = np.frombuffer(text.encode(), np.uint8)
         arrays |= {f"{side}_edges": graph.edges, f"{side}_attributes": graph.attributes}
     return arrays | {"source_eligible": result.eligible[0], "target_eligible": result.eligible[1]}
+
+
+def _pair_array(pairs: Pairs) -> Ints:
+    return np.array(pairs.ends, np.int32)
+
+
+def _candidate_arrays(found: Candidates, prefix: str = "") -> dict[str, Any]:
+    return {
+        f"{prefix}candidates": _pair_array(found.pairs),
+        f"{prefix}score": found.score,
+        f"{prefix}confidence": found.confidence,
+        f"{prefix}chosen": found.chosen,
+        f"{prefix}evidence": np.array(list(found.evidence.values()), np.float16),
+    }
+
+
+def _candidates(arrays: Any, index: dict[str, Any], prefix: str = "") -> Candidates:
+    pairs, score, confidence, chosen, evidence = (
+        arrays[prefix + name] for name in ("candidates", "score", "confidence", "chosen", "evidence")
+    )
+    by_kind = dict(zip(index[f"{prefix}evidence"], evidence, strict=True))
+    return Candidates(Pairs(*pairs), score, confidence, chosen, by_kind)
 
 
 def _judgement(arrays: Any, index: dict[str, Any]) -> Judgement | None:

@@ -8,8 +8,8 @@ import numpy as np
 
 from autoalign.core.arrays import Ints, mask_of
 from autoalign.result.alignment import Alignment
+from autoalign.result.decisions import given_decisions, has_one_partner
 from autoalign.review.comparison import Comparer
-from autoalign.review.decisions import given_decisions, has_one_partner
 from autoalign.review.glossary import glossary
 from autoalign.review.overview import overview
 from autoalign.review.rankings import Ranking, model_verdict, weightiest

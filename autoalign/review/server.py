@@ -3,16 +3,17 @@
 import json
 import re
 import secrets
+import sys
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
 from autoalign.errors import AutoAlignError
+from autoalign.result.decision_file import DecisionFile
+from autoalign.result.decisions import Decisions
 from autoalign.result.saving import load
 from autoalign.review.contents import Contents
-from autoalign.review.decision_file import DecisionFile
-from autoalign.review.decisions import Decisions
 from autoalign.review.report import packed, page
 
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")  # with any port, for tunnels
@@ -26,6 +27,8 @@ class ReviewServer(ThreadingHTTPServer):
         self.decisions.read()  # so that a faulty file is refused at the start
         self.page = page(self.contents.index() | {"decisionFile": str(self.decisions.path.absolute())}, []).encode()
         self.root = f"/{secrets.token_urlsafe(16)}/"  # other sites and other users of this machine cannot guess it
+        # Elsewhere this only allows a quick restart, but on Windows it lets a second server take a port in use.
+        self.allow_reuse_address = sys.platform != "win32"
         try:
             super().__init__(("127.0.0.1", port), _Handler)
         except OSError as error:

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from autoalign.core.arrays import distinct
+from autoalign.core.arrays import distinct, mask_of
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT
 from autoalign.result.alignment import Alignment
+from autoalign.result.clustering import Clustering
 
 _LITTLE_OVERLAP = 0.15
 
@@ -65,3 +66,17 @@ def why_no_links(result: Alignment) -> str:
     if result.has_probabilities and best < MORE_LIKELY_THAN_NOT:
         return f"the graphs seem to share little or nothing; the best pair has confidence {best:.2f}"
     return f"no pair is sure enough; the best has confidence {best:.4g}, and the threshold is {result.threshold:g}"
+
+
+def summarise_clusters(result: Clustering) -> list[str]:
+    pool, links = result.source, result.candidates.pairs[result.linked_rows]
+    is_linked = mask_of(links.source, pool.size) | mask_of(links.target, pool.size)
+    lines = [
+        f"{name}: {result.eligible[0][nodes].sum():,} entities to link, {is_linked[nodes].sum():,} linked."
+        for name, nodes in zip(pool.input_names, pool.places, strict=True)
+    ]
+    lines += result.notes
+    if sizes := [len(cluster) for cluster in result.clusters if len(cluster) > 1]:
+        alone = len(result.clusters) - len(sizes)
+        lines.append(f"Clusters: {len(sizes):,}, the largest of {sizes[0]:,} entities; {alone:,} entities are alone.")
+    return [*lines, summarise(result)[-1]]

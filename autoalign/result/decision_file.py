@@ -11,7 +11,7 @@ from autoalign.io.links.delimited import read_rows
 from autoalign.io.links.reading import read_decisions
 from autoalign.io.tables.cells import row
 from autoalign.result.alignment import Alignment
-from autoalign.review.decisions import Decisions, Ids, given_decisions, oriented
+from autoalign.result.decisions import Decisions, Ids, given_decisions, oriented
 
 _HEADER = ["source", "target", "decision"]
 
