@@ -27,9 +27,9 @@ from autoalign.io.graphs import GraphInput, read_all, read_pair
 from autoalign.io.inputs import all_input_files
 from autoalign.io.links.known import Known, is_among, known_pairs, read_known, unplaced_decisions
 from autoalign.io.memory import warn_if_too_large
-from autoalign.llm.advisers import ChatModel
-from autoalign.llm.judge.dry_run import DryRun
+from autoalign.llm.dry_run import DryRun
 from autoalign.llm.judge.judges import Judge
+from autoalign.llm.prompting import ChatModel
 from autoalign.matching.gathering import built_in_evidence
 from autoalign.matching.solving import match
 from autoalign.neural.embedding import Embedding, earns_its_time
@@ -151,7 +151,7 @@ def align_types(
 def _align_types(source: Entities, target: Entities, settings: Settings, models: Models) -> types.TypeAlignment:
     if not settings.type_alignment:
         return types.TypeAlignment([], "not aligned by name, as asked")
-    return types.align_types(source, target, models.encoder, models.adviser, models.prompt)
+    return types.align_types(source, target, models.encoder, models.type_matcher, models.prompt)
 
 
 def _solve(task: Task, models: Models, own_evidence: Sequence[EvidenceMaker]) -> Solution:

@@ -12,8 +12,8 @@ import autoalign
 from autoalign.evaluation.metrics import Accuracy, IriPair, accuracy, judged
 from autoalign.evaluation.reference import read_reference, read_scope
 from autoalign.llm.judge.judges import Judge, Verdict
-from autoalign.llm.judge.portraits import Question
 from autoalign.llm.judge.prompt import PLAIN_YES
+from autoalign.llm.judge.questions import Question
 
 
 class SimulatedJudge(Judge):

@@ -55,13 +55,18 @@ def example():
 
 @pytest.fixture
 def server():
-    """A server on loopback. It answers with its `replies` of (status, body, *headers), and repeats the last."""
+    """A server on loopback. It answers with its `replies` of (status, body, *headers), and repeats the last.
+
+    A reply may also be a function of the request's body.
+    """
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            httpd.requests.append((self.path, self.rfile.read(int(self.headers.get("content-length", 0))).decode()))
+            asked = self.rfile.read(int(self.headers.get("content-length", 0))).decode()
+            httpd.requests.append((self.path, asked))
             httpd.headers.append(self.headers)
-            status, body, *headers = httpd.replies.pop(0) if len(httpd.replies) > 1 else httpd.replies[0]
+            reply = httpd.replies.pop(0) if len(httpd.replies) > 1 else httpd.replies[0]
+            status, body, *headers = reply(asked) if callable(reply) else reply
             self.send_response(status)
             self.send_header("content-type", "application/json")
             for header in [("retry-after", "0"), *headers]:

@@ -2,6 +2,8 @@ import json
 import random
 import re
 import runpy
+import threading
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,13 +13,12 @@ from langchain_core.language_models import SimpleChatModel
 
 import autoalign
 from autoalign.llm.cache import ReplyCache
-from autoalign.llm.judge.choosing import choose
-from autoalign.llm.judge.hearing import hear
 from autoalign.llm.judge.judges import ChatJudge
-from autoalign.llm.judge.portraits import Question
 from autoalign.llm.judge.prompt import JudgePrompt, parse_answers
-from autoalign.llm.judge.worth import is_better_than_a_coin, learn_worth
-from autoalign.llm.replies import UnusableReply
+from autoalign.llm.judge.questions import Question
+from autoalign.llm.judge.selection import select_pairs
+from autoalign.llm.judge.weighing import fit_platt_scaling, is_better_than_a_coin, run_judge
+from autoalign.llm.prompting import UnusableReply
 from graphs import EXAMPLES, FILMS, MOVIES, PREFIXES, ROOT, A, B, f1, pairs_in, pairs_of, word, write
 from test_llm import failure, openai_reply
 
@@ -90,15 +91,15 @@ def test_verdicts_settle_what_the_evidence_cannot(gold):
 def test_a_coin_or_a_liar_changes_nothing(gold, errors):
     result = run(SimulatedJudge(gold, errors), judge=40)
     assert result.links == run().links
-    assert "worth: none" in " ".join(result.notes)
+    assert "verdicts: ignored" in " ".join(result.notes)
 
 
 def test_a_run_with_no_sure_link_takes_its_likeliest_as_controls(gold):
     result = run()
     unsure = replace(result.candidates, confidence=result.candidates.confidence.clip(max=0.8))
-    docket = choose(unsure, result.source, result.target, 60, seed=0)
-    assert len(docket.sure) == len(docket.rivals) == 8
-    assert len(set(docket.pairs.keys)) == len(docket.pairs) <= 60
+    selection = select_pairs(unsure, result.source, result.target, 60, seed=0)
+    assert len(selection.sure) == len(selection.rivals) == 8
+    assert len(set(selection.pairs.keys)) == len(selection.pairs) <= 60
 
 
 def test_verdicts_leave_the_weights_of_other_evidence_as_they_were(gold):
@@ -118,26 +119,27 @@ def test_one_coin_in_a_hundred_passes_for_a_judge():
 
 def test_doubtful_pairs_vouch_for_a_judge_where_controls_are_few(gold):
     result = run()
-    docket = choose(result.candidates, result.source, result.target, 40, seed=0)
+    selection = select_pairs(result.candidates, result.source, result.target, 40, seed=0)
     nodes = result.source.graph.nodes, result.target.graph.nodes
-    is_true = np.array([(nodes[0][a], nodes[1][b]) in gold for a, b in zip(*docket.doubtful.ends, strict=True)])
-    few = replace(docket, sure=docket.sure[:1], rivals=docket.rivals[:1])
+    is_true = np.array([(nodes[0][a], nodes[1][b]) in gold for a, b in zip(*selection.doubtful.ends, strict=True)])
+    few = replace(selection, sure=selection.sure[:1], rivals=selection.rivals[:1])
 
-    def worth(confidence):
-        return hear(SimulatedJudge(gold, 0), replace(few, confidence=confidence), result.source, result.target).worth
+    def scaling(confidence):
+        selection = replace(few, confidence=confidence)
+        return run_judge(SimulatedJudge(gold, 0), selection, result.source, result.target).scaling
 
-    assert worth(np.where(is_true, 0.7, 0.3))
-    assert not worth(np.full(len(is_true), 0.5))
+    assert scaling(np.where(is_true, 0.7, 0.3))
+    assert not scaling(np.full(len(is_true), 0.5))
 
 
 def test_a_judge_that_leans_to_no_is_heard_all_the_same():
-    worth = learn_worth(np.linspace(-4, -1, 20), np.linspace(-9, -5, 20))
-    assert worth.of(np.array(-2.0)) > 1 > -1 > worth.of(np.array(-7.0))
+    scaling = fit_platt_scaling(np.linspace(-4, -1, 20), np.linspace(-9, -5, 20))
+    assert scaling.of(np.array(-2.0)) > 1 > -1 > scaling.of(np.array(-7.0))
 
 
 def test_a_verdict_is_worth_less_from_a_judge_that_errs():
     flawless, erring = (np.repeat([3.0, -3.0], [30 - wrong, wrong]) for wrong in (0, 6))
-    assert learn_worth(flawless, -flawless).of(3) > 3 > learn_worth(erring, -erring).of(3) > 1
+    assert fit_platt_scaling(flawless, -flawless).of(3) > 3 > fit_platt_scaling(erring, -erring).of(3) > 1
 
 
 def test_no_question_is_paid_for_twice(gold):
@@ -165,8 +167,77 @@ def test_a_failing_model_fails_the_command_after_the_links_are_written(gold, cli
     outcome = cli(*ALIGN, "--llm", "openai:m", "--base-url", server.url, "--judge", 40)
     assert outcome.status == 1
     assert len(pairs_in("links.tsv")) >= 60
-    assert len(server.requests) <= 6
+    assert len(server.requests) <= 2
     assert not list(Path("user-cache").rglob("*.json"))
+
+
+def right_reply(body):
+    prompt = json.loads(body)["messages"][0]["content"]
+    return openai_reply(Reader(prompts=[]).invoke(prompt).text)
+
+
+def run_hosted(server, **options):
+    return run("openai:m", base_url=server.url, judge=40, **options)
+
+
+@pytest.mark.parametrize(
+    "refusal", [failure(400, code="content_filter"), failure(403, message="flagged"), openai_reply("", "refused")]
+)
+def test_pairs_that_a_content_filter_refuses_cost_only_their_own_verdicts(gold, server, caplog, refusal):
+    server.replies = [lambda body: refusal if "(nix)" in body else right_reply(body)]
+    for _ in range(2):  # on a rerun, only the refused pairs are left to ask
+        judgement = run_hosted(server).judgement
+        assert judgement.outage is None
+        assert (judgement.log_odds > 0).tolist() == [True] * 12
+    assert "gave no verdict on" in caplog.text
+
+
+def test_hosted_requests_go_several_at_a_time(gold, server):
+    first_three, overlapped = threading.Barrier(3, timeout=30), []
+
+    def wait_for_two_more(body):
+        overlapped.append(first_three.wait())
+        return right_reply(body)
+
+    server.replies = [*[right_reply] * 3, *[wait_for_two_more] * 3, right_reply]
+    assert pairs_of(run_hosted(server, judge_batch=2)) == gold
+    assert len(overlapped) == 3
+
+
+def test_a_server_that_takes_one_request_at_a_time_is_soon_sent_no_more(gold, server):
+    busy, refused = threading.Lock(), []
+
+    def one_at_a_time(body):
+        if not busy.acquire(blocking=False):
+            refused.append(body)
+            return failure(429)
+        time.sleep(0.02)
+        reply = right_reply(body)
+        busy.release()
+        return reply
+
+    server.replies = [one_at_a_time]
+    result = run_hosted(server, judge_batch=1)
+    assert (pairs_of(result), result.judgement.outage) == (gold, None)
+    assert len(refused) <= 10
+
+
+def test_replies_that_arrive_after_an_outage_began_are_kept(gold, server):
+    has_failed = threading.Event()
+
+    def fail(_):
+        threading.Timer(0.2, has_failed.set).start()
+        return failure(401)
+
+    server.replies = [right_reply, lambda body: has_failed.wait(30) and right_reply(body), fail]
+    assert "API key" in run_hosted(server).judgement.outage
+    assert len(server.requests) == 3
+    assert len(list(Path("user-cache").rglob("*.json"))) == 20
+
+
+def test_a_dry_run_needs_no_key(gold, cli):
+    assert "at api.anthropic.com" in cli(*ALIGN, "--llm", "anthropic:m", "--judge", 40, "--dry-run").out
+    assert cli(*ALIGN, "--llm", "anthropic:m", "--judge", 40).refused("ANTHROPIC_API_KEY")
 
 
 def test_a_dry_run_counts_the_requests_and_sends_nothing(gold, cli, server):

@@ -1,6 +1,7 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from langchain_core.language_models import FakeListChatModel
@@ -21,7 +22,7 @@ def anthropic_reply(text, ending="done"):
 
 
 def openai_reply(text, ending="done"):
-    reason = {"done": "stop", "cut off": "length", "refused": "content_filter"}[ending]
+    reason = {"done": "stop", "cut off": "length", "refused": "content_filter", "failed": "error"}[ending]
     choice = {"index": 0, "finish_reason": reason, "message": {"role": "assistant", "content": text}}
     return 200, json.dumps({"id": "1", "object": "chat.completion", "model": "m", "choices": [choice]})
 
@@ -47,6 +48,14 @@ def hosted(request, server, cli, monkeypatch):
     return server
 
 
+@pytest.fixture
+def pauses(monkeypatch):
+    """The seconds that retries would have slept."""
+    slept = []
+    monkeypatch.setattr("tenacity.nap.time", SimpleNamespace(sleep=slept.append))
+    return slept
+
+
 def test_a_reply_is_checked_cached_and_holds_no_secret(hosted):
     hosted.ask()
     hosted.ask()
@@ -70,6 +79,41 @@ def test_rate_limits_and_server_errors_are_retried(hosted):
     assert len(hosted.requests) == 4
 
 
+@pytest.mark.parametrize("error", [{"code": 429}, {"code": 502}, {"type": "overloaded_error"}])
+def test_an_error_inside_an_http_200_is_retried(hosted, error, pauses):
+    hosted.replies[:0] = [failure(200, **error)]
+    assert hosted.ask().status == 0
+    assert pairs_in("types.tsv") == ANSWERED
+
+
+def test_an_error_inside_a_choice_is_no_answer(server, cli, pauses):
+    server.replies = [openai_reply("[]", "failed"), openai_reply(ANSWER)]
+    cli("types", FILMS, MOVIES, "-o", "types.tsv", "--llm", "openai:m", "--base-url", server.url)
+    assert pairs_in("types.tsv") == ANSWERED
+
+
+def test_the_pause_that_the_server_asks_for_is_kept(hosted, pauses):
+    hosted.replies[:0] = [failure(503, ("retry-after-ms", "1500")), failure(503)]
+    assert hosted.ask().status == 0
+    assert pauses == [1.5, 0]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_gateway_to_a_newer_model_gets_the_parameters_that_it_takes(server, cli, order):
+    complaints = {
+        "max_tokens": "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.",
+        "temperature": "Unsupported value: 'temperature'",
+    }
+
+    def reply(body):
+        refused = [name for name in complaints if name in json.loads(body)][::order]
+        return failure(400, message=complaints[refused[0]]) if refused else openai_reply(ANSWER)
+
+    server.replies = [reply]
+    assert cli("types", FILMS, MOVIES, "--llm", "openai:m", "--base-url", server.url, "--max-tokens", 99).status == 0
+    assert json.loads(server.requests[-1][1])["max_completion_tokens"] == 99
+
+
 def test_retries_end_with_an_error_that_hides_the_key(hosted):
     hosted.replies = [failure(503)]
     run = hosted.ask()
@@ -86,6 +130,7 @@ def test_retries_end_with_an_error_that_hides_the_key(hosted):
         (failure(429, code="insufficient_quota"), "quota is spent"),
         (failure(429, type="insufficient_quota"), "quota is spent"),
         (failure(429, message="This request would exceed your account's monthly spend limit."), "quota is spent"),
+        (failure(200, code=401), "_API_KEY"),
         (failure(500, ("x-should-retry", "false")), "failed for ***"),
     ],
 )
@@ -111,7 +156,7 @@ def test_the_limit_on_tokens_can_be_raised(hosted):
 def test_the_providers_own_server_gets_no_temperature():
     from autoalign.llm.hosted import AnthropicChat, OpenAIChat
 
-    assert not any(chat.at(chat.official_url, "m").sampling() for chat in (AnthropicChat, OpenAIChat))
+    assert not any(chat.at(chat.official_url, "m").options() for chat in (AnthropicChat, OpenAIChat))
 
 
 def test_a_model_with_retries_is_retried_and_cached():
@@ -234,7 +279,7 @@ def test_a_miss_in_replay_is_an_error(cli):
 
 
 def test_a_local_model_runs_in_process():
-    from autoalign.llm.local import LocalChat
+    from autoalign.llm.chat import LocalChat
 
     reply = LocalChat(model="HuggingFaceTB/SmolLM2-135M-Instruct", max_tokens=3).invoke("List ten rivers in JSON.")
     assert reply.text.startswith("[")
@@ -250,6 +295,42 @@ def test_a_local_models_odds_do_not_depend_on_the_other_prompts():
     alone = [odds for prompt in prompts for _, odds in model.log_odds([prompt], "The word is", "cat", "dog")]
     assert [together[number] for number in range(3)] == pytest.approx(alone, abs=0.01)
     assert alone[2] > 0 > alone[1]
+
+
+@pytest.mark.parametrize(
+    ("architecture", "layers"),
+    [
+        ("llama", {}),
+        ("lfm2", {"layer_types": ["conv", "full_attention"]}),
+        ("minimax", {"layer_types": ["linear_attention", "full_attention"], "num_local_experts": 2}),
+        ("mamba", {}),
+        ("rwkv", {}),
+    ],
+)
+def test_a_local_models_odds_are_those_of_the_whole_prompt_whatever_its_layers(architecture, layers):
+    import torch
+    from tokenizers import Tokenizer, models, pre_tokenizers
+    from transformers import AutoConfig, AutoModelForCausalLM, PreTrainedTokenizerFast
+
+    from autoalign.neural.language_model import LanguageModel
+
+    words = Tokenizer(models.WordLevel({word: n for n, word in enumerate("abcde")}, "a"))
+    words.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer = PreTrainedTokenizerFast(tokenizer_object=words, chat_template="{{ messages[0].content }} ")
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2, "num_key_value_heads": 2}
+    config = AutoConfig.for_model(
+        architecture, vocab_size=5, num_hidden_layers=2, initializer_range=0.5, **sizes | layers
+    )
+    torch.manual_seed(0)
+    network = AutoModelForCausalLM.from_config(config).eval()
+    for part in (tokenizer, network):
+        part.save_pretrained("model")
+
+    prompts = ["c d e c d", "c d e e", "c d e d d c"]
+    odds = dict(LanguageModel("model", "cpu").log_odds(prompts, "c", "a", "b"))
+    for number, prompt in enumerate(prompts):
+        logits = network(torch.tensor([tokenizer.encode(f"{prompt} c")])).logits[0, -1].tolist()
+        assert odds[number] == pytest.approx(logits[0] - logits[1], abs=1e-3)
 
 
 @pytest.mark.parametrize(

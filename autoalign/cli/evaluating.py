@@ -57,12 +57,12 @@ def judge(
     from autoalign.arguments import refuse_unused_by_judge
     from autoalign.evaluation.judges import score_judge
     from autoalign.evaluation.reference import read_reference, read_scope
-    from autoalign.llm.advisers import open_chat
-    from autoalign.llm.judge.opening import choose_judge
+    from autoalign.llm.judge.judges import open_judge
+    from autoalign.llm.prompting import open_chat
     from autoalign.result.saving import load
 
     refuse_unused_by_judge(settings, llm)
-    chosen = choose_judge(open_chat(cast(str, llm), settings), settings)
+    chosen = open_judge(open_chat(cast(str, llm), settings), settings)
     with showing_progress(verbose):
         lines = score_judge(load(run), chosen, cast(int, judge), read_reference(gold), read_scope(scope))
     say(lines)

@@ -7,16 +7,15 @@ import numpy as np
 
 from autoalign.core.arrays import Floats, Ints, blocks, mutual_best, rank_within
 from autoalign.core.dense import Encoder, nearest, paired, unit_vectors
-from autoalign.core.progress import track
+from autoalign.core.progress import stage
 from autoalign.core.sparse import cosines, most_alike, ngrams, tfidf
 from autoalign.core.text import fold, is_code
 from autoalign.core.vocabulary import OWL, RDF, RDFS
 from autoalign.entities.entities import Entities
 from autoalign.entities.term_pairs import TermPair, best_first
 from autoalign.errors import AutoAlignError
-from autoalign.llm.advisers import Adviser
-from autoalign.llm.prompt import Prompt
-from autoalign.llm.replies import UnusableReply
+from autoalign.llm.prompting import UnusableReply
+from autoalign.llm.type_matching import TypeMatcher, TypePrompt
 
 _BATCH = 20
 _SHORTLIST = 3
@@ -32,14 +31,14 @@ class TypeAlignment:
 
 
 def align_types(
-    source: Entities, target: Entities, encoder: Encoder | None, adviser: Adviser | None, prompt: Prompt
+    source: Entities, target: Entities, encoder: Encoder | None, matcher: TypeMatcher | None, prompt: TypePrompt
 ) -> TypeAlignment:
     left, right = _by_name(source), _by_name(target)
     if not left or not right:
         return TypeAlignment([], "not aligned by name: a graph has no named types")
-    if adviser:
-        found = _ask(sorted(left), sorted(right), encoder, adviser, prompt)
-        how = f"aligned by {adviser.name}"
+    if matcher:
+        found = _ask(sorted(left), sorted(right), encoder, matcher, prompt)
+        how = f"aligned by {matcher.name}"
     else:
         found = _compare(sorted(left), sorted(right), encoder)
         how = f"aligned on this machine from their names{' and a sentence encoder' if encoder else ''}, with no LLM"
@@ -87,14 +86,18 @@ def _similar(left: list[str], right: list[str], encoder: Encoder | None) -> tupl
 
 
 def _ask(
-    left: list[str], right: list[str], encoder: Encoder | None, adviser: Adviser, prompt: Prompt
+    left: list[str], right: list[str], encoder: Encoder | None, matcher: TypeMatcher, prompt: TypePrompt
 ) -> dict[tuple[str, str], float]:
     questions = [prompt.ask(*batch) for batch in _batches(left, right, encoder)]
+    found: dict[tuple[str, str], float] = {}
     try:
-        answers = [adviser.answer(question) for question in track("Asking about types", questions)]
+        with stage("Asking about types", len(questions)) as advance:
+            for answer in matcher.answers(questions):
+                found |= dict.fromkeys(answer, _MODEL_CONFIDENCE)
+                advance(1)
     except UnusableReply as error:
-        raise AutoAlignError(f"{adviser.name}: {error}; try again, another model or another --prompt") from error
-    return {pair: _MODEL_CONFIDENCE for answer in answers for pair in answer}
+        raise AutoAlignError(f"{matcher.name}: {error}; try again, another model or another --prompt") from error
+    return found
 
 
 def _batches(left: list[str], right: list[str], encoder: Encoder | None) -> Iterator[tuple[list[str], list[str]]]:

@@ -8,10 +8,9 @@ from autoalign.core.arrays import Floats, Mask, find
 from autoalign.core.pairs import Pairs
 from autoalign.errors import AutoAlignError
 from autoalign.evaluation.metrics import IriPair, judged
-from autoalign.llm.judge.choosing import choose
-from autoalign.llm.judge.hearing import hear
 from autoalign.llm.judge.judges import Judge
-from autoalign.llm.judge.worth import area_under_curve
+from autoalign.llm.judge.selection import select_pairs
+from autoalign.llm.judge.weighing import area_under_curve, run_judge
 from autoalign.result.alignment import Alignment
 from autoalign.result.clustering import Clustering
 
@@ -21,18 +20,18 @@ def score_judge(
 ) -> list[str]:
     if isinstance(run, Clustering) or not run.has_probabilities:
         raise AutoAlignError("a judge needs a run of `autoalign align` with --method full")
-    docket = choose(run.candidates, run.source, run.target, most, run.settings["seed"])
-    hearing = hear(judge, docket, run.source, run.target)
-    if hearing.judgement.outage:
-        raise AutoAlignError(hearing.judgement.outage)
+    selection = select_pairs(run.candidates, run.source, run.target, most, run.settings["seed"])
+    result = run_judge(judge, selection, run.source, run.target)
+    if result.judgement.outage:
+        raise AutoAlignError(result.judgement.outage)
 
-    links = _ids(run, hearing.judgement.pairs)
+    links = _ids(run, result.judgement.pairs)
     covered = judged(links, scope)
     rows = np.flatnonzero([link in covered for link in links])
     is_true = np.array([links[row] in reference for row in rows], bool)
-    verdicts, confidences = hearing.judgement.log_odds[rows], _confidences(run, hearing.judgement.pairs[rows])
+    verdicts, confidences = result.judgement.log_odds[rows], _confidences(run, result.judgement.pairs[rows])
     return [
-        *hearing.notes(),
+        *result.notes(),
         f"The reference covers {len(rows):,} of the doubtful pairs, and holds {is_true.sum():,} of them true.",
         _line("The judge", verdicts, verdicts > 0, is_true),
         _line("The run", confidences, confidences >= run.threshold, is_true),

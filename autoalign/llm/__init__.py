@@ -1,1 +1,1 @@
-"""Chat models, prompt files and the reply cache."""
+"""Language models: their clients, the reply cache, type matching and the judge of links."""

@@ -8,9 +8,9 @@ from autoalign.core.candidates import Candidates
 from autoalign.core.dense import nearest
 from autoalign.core.pairs import Pairs
 from autoalign.entities.rules import MANY_PARTNERS, Rules
-from autoalign.llm.judge.choosing import choose
-from autoalign.llm.judge.hearing import Hearing, hear
 from autoalign.llm.judge.judges import Judge
+from autoalign.llm.judge.selection import select_pairs
+from autoalign.llm.judge.weighing import JudgeResult, run_judge
 from autoalign.matching import schema_pairs
 from autoalign.matching.choosing import count_ties
 from autoalign.matching.collective import Matcher
@@ -40,11 +40,13 @@ def match(task: Task, materials: Materials, evidence: Sequence[Evidence | Family
     )
 
 
-def _consult(judge: Judge | None, task: Task, matcher: Matcher) -> Hearing | None:
+def _consult(judge: Judge | None, task: Task, matcher: Matcher) -> JudgeResult | None:
     if not judge or not task.settings.judge:
         return None
-    docket = choose(matcher.candidates(Pairs()), task.source, task.target, task.settings.judge, task.settings.seed)
-    return hear(judge, docket, task.source, task.target)
+    selection = select_pairs(
+        matcher.candidates(Pairs()), task.source, task.target, task.settings.judge, task.settings.seed
+    )
+    return run_judge(judge, selection, task.source, task.target)
 
 
 def _notes(task: Task, rules: Rules, candidates: Candidates) -> list[str]:

@@ -46,22 +46,36 @@ class LanguageModel:
         """Each prompt's number, and the log-odds that its reply goes on with `word` and not with `other_word`."""
         first, second = (self._tokens("", f"{opening} {next_word}")[-1] for next_word in (word, other_word))
         texts = [self._tokens(prompt, opening) for prompt in prompts]
-        shared = _shared_length([text[:-1] for text in texts])
-        start = self._network(torch.tensor([texts[0][:shared]], device=self._device), logits_to_keep=1, use_cache=True)
+        shared, cache = self._shared_prefix([text[:-1] for text in texts])
 
         by_length = sorted(range(len(texts)), key=lambda number: len(texts[number]))
         for block in blocks(len(texts), _BATCH):
             numbers = by_length[block]
-            logits = self._next_logits(start.cache, [texts[number][shared:] for number in numbers])
+            logits = self._next_logits(cache, [texts[number][shared:] for number in numbers])
             yield from zip(numbers, (logits[:, first] - logits[:, second]).tolist(), strict=True)
 
-    def _next_logits(self, start: Any, endings: list[list[int]]) -> torch.Tensor:
+    def _shared_prefix(self, texts: list[list[int]]) -> tuple[int, Any]:
+        """The number of tokens that all texts begin with, and their key-value cache, so that they are computed once.
+
+        Models with linear attention or recurrent layers get none. Several of them, such as Mamba and Jamba, silently
+        forget their state when they go on with more than one token.
+        """
+        from transformers.cache_utils import DynamicCache, DynamicLayer, DynamicSlidingWindowLayer
+
+        columns = takewhile(lambda tokens: len(set(tokens)) == 1, zip(*texts, strict=False))
+        prefix = torch.tensor([[tokens[0] for tokens in columns]], device=self._device)
+        cache = self._network(prefix, logits_to_keep=1, use_cache=True).get("cache")
+        if type(cache) is DynamicCache and {*map(type, cache.layers)} <= {DynamicLayer, DynamicSlidingWindowLayer}:
+            return prefix.shape[1], cache
+        return 0, None
+
+    def _next_logits(self, prefix_cache: Any, endings: list[list[int]]) -> torch.Tensor:
         """No token sees a later one, so padding at the end needs no mask."""
-        memory = deepcopy(start)
-        memory.batch_repeat_interleave(len(endings))
+        if (cache := deepcopy(prefix_cache)) is not None:
+            cache.batch_repeat_interleave(len(endings))
         tokens = pad_sequence([torch.tensor(ending) for ending in endings], batch_first=True).to(self._device)
         last = torch.tensor([len(ending) - 1 for ending in endings], device=self._device)
-        at_every_last = self._network(tokens, cache=memory, logits_to_keep=last).logits
+        at_every_last = self._network(tokens, cache=cache, logits_to_keep=last).logits
         return at_every_last.diagonal().T.float()
 
     def _tokens(self, prompt: str, opening: str) -> list[int]:
@@ -70,8 +84,3 @@ class LanguageModel:
             turn, tokenize=False, add_generation_prompt=True, enable_thinking=False
         )
         return list(self._tokenizer.encode(text + opening, add_special_tokens=False))
-
-
-def _shared_length(texts: list[list[int]]) -> int:
-    """How many tokens all the texts begin with."""
-    return len(list(takewhile(lambda tokens: len(set(tokens)) == 1, zip(*texts, strict=False))))

@@ -4,9 +4,8 @@ import json
 import re
 from collections.abc import Sequence
 
-from autoalign.llm.judge.portraits import Question
-from autoalign.llm.prompt import read_template
-from autoalign.llm.replies import UnusableReply, without_reasoning
+from autoalign.llm.judge.questions import Question
+from autoalign.llm.prompting import UnusableReply, read_template, without_reasoning
 
 PLAIN_YES = 3.0  # the log-odds that stand for an answer with no grade
 

@@ -27,7 +27,7 @@ class Question:
     target_text: str
 
 
-class Portraits:
+class QuestionWriter:
     def __init__(self, source: Entities, target: Entities) -> None:
         self._source, self._target = source, target
         self._facts = _Facts(source), _Facts(target)
@@ -40,7 +40,7 @@ class Portraits:
         # Two hierarchies place one concept differently, so its neighbours serve only to tell namesakes apart.
         names_suffice = are_concepts and all(names) and not are_namesakes(self._source, self._target, source, target)
         texts = (
-            _portrait(own_names, [] if names_suffice else facts.of(node))
+            _description(own_names, [] if names_suffice else facts.of(node))
             for own_names, facts, node in zip(names, self._facts, (source, target), strict=True)
         )
         return Question(self._source.graph.nodes[source], self._target.graph.nodes[target], *texts)
@@ -66,7 +66,7 @@ def _telling_names(left: list[str], right: list[str]) -> tuple[list[str], list[s
     return [left[0], closest[0]], [right[0], closest[1]]
 
 
-def _portrait(names: list[str], facts: list[str]) -> str:
+def _description(names: list[str], facts: list[str]) -> str:
     name, *others = [_cut(name.replace("_", " "), _LONGEST_NAME) for name in names] or ["unnamed"]
     details = [f"also: {other}" for other in others if fold(other) != fold(name)] + facts
     return f"{name} ({'; '.join(details)})" if details else name

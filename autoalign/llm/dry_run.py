@@ -2,29 +2,30 @@
 
 from collections.abc import Iterator, Sequence
 
-from autoalign.llm import prompt
-from autoalign.llm.advisers import CachedModel
 from autoalign.llm.judge.judges import Judge, Verdict
-from autoalign.llm.judge.portraits import Question
+from autoalign.llm.judge.questions import Question
+from autoalign.llm.type_matching import ChatTypeMatcher, NamePairs, TypeQuestion
 
 _BYTES_A_TOKEN = 3.5  # only the provider knows its tokens
 
 
 class DryRun(Judge):
-    """Stands in for both the adviser on types and the judge."""
+    """Stands in for both the type matcher and the judge."""
 
     name = "a dry run"
 
-    def __init__(self, adviser: CachedModel, judge: Judge) -> None:
-        self._adviser, self._judge = adviser, judge
+    def __init__(self, type_matcher: ChatTypeMatcher, judge: Judge) -> None:
+        self._type_matcher, self._judge = type_matcher, judge
         self._on_types: list[str] = []
         self._on_links: list[str] = []
 
-    def answer(self, question: prompt.Question) -> list[tuple[str, str]]:
-        if (pairs := self._adviser.cached(question)) is not None:
-            return pairs
-        self._on_types.append(question.prompt)
-        return [(name, name) for name in question.source_types if name in question.target_types]
+    def answers(self, questions: Sequence[TypeQuestion]) -> Iterator[NamePairs]:
+        """Where the cache has no answer, types of equal names are paired."""
+        for question in questions:
+            if (pairs := self._type_matcher.cached(question)) is None:
+                self._on_types.append(question.prompt)
+                pairs = [(name, name) for name in question.source_types if name in question.target_types]
+            yield pairs
 
     def verdicts(self, questions: Sequence[Question]) -> Iterator[Verdict]:
         self._on_links += self._judge.requests(questions)
