@@ -3,8 +3,8 @@ import pickle
 import pytest
 
 from autoalign.entities.entities import Entities
-from autoalign.entities.placeholders import is_placeholder
 from autoalign.io.graphs import read_graph
+from autoalign.values.placeholders import is_placeholder
 from graphs import A, B, align, pairs_of, turtle
 
 VOCABULARIES = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix s: <https://schema.org/> .

@@ -102,5 +102,5 @@ def test_rows_with_the_same_id_stay_apart_in_a_merged_graph(cli):
     graph = rdflib.Graph().parse("merged.ttl")
     assert len(set(graph.subjects())) == 8 + 7 - 1
     values = set(map(str, graph.objects(rdflib.URIRef("urn:autoalign:source:001"))))
-    assert "12.50" in values and "Peter Novak" not in values
+    assert "12,50" in values and "Peter Novak" not in values
     assert cli("merge", TABLES[0], FILMS, "links.csv", "-o", "x.csv").refused("only two tables")

@@ -17,6 +17,8 @@ from autoalign.entities.entities import Entities
 from autoalign.entities.shared_iris import shared_iris, stated_pairs
 from autoalign.io.graphs import read_input
 from autoalign.settings import Settings
+from autoalign.values.dates import read_date
+from autoalign.values.numbers import read_number
 from graphs import FILMS, A, pairs_of, turtle, write
 
 QUICK = {"encoder": "none", "without": "embedding"}
@@ -33,7 +35,14 @@ def read(given, **options):
 
 
 def facts(given, **options):
-    return {(row, local_name(column), text) for row, column, text, _ in read(given, **options).statements()}
+    """Each cell in its likeliest reading, with numbers and dates in one spelling."""
+    side = Entities(read(given, **options))
+    graph, cells = side.graph, set()
+    for row, column, literal in graph.attributes.tolist():
+        text = side.readings(literal)[0]
+        spelling = str(read_date(text) or read_number(text) or text)
+        cells.add((graph.nodes[row], local_name(graph.predicates[column]), spelling))
+    return cells
 
 
 def column(*cells):
@@ -95,28 +104,13 @@ def test_nested_records_give_columns_and_several_values():
 @pytest.mark.parametrize(
     ("cells", "read_as"),
     [
-        (["1,234", "2,5"], ["1.234", "2.5"]),
-        (["1,234", "1,234,567"], ["1234", "1234567"]),
-        (["1.234", "0012"], ["1.234", "0012"]),
-        (["−1 234,50", "1,5E+03"], ["-1234.50", "1.5E+03"]),
-        (["01/02/2024", "13/02/2024"], ["2024-02-01", "2024-02-13"]),
-        (["01/02/2024", "2/13/2024 12:05 AM"], ["2024-01-02", "2024-02-13T00:05:00"]),
-        (["3rd March 2020", "Mar 3, 2020", "03-Mar-2020", "2020/3/3 00:00"], ["2020-03-03"] * 4),
-        (["(12.50)", "3.5-", "１２．５", "7", "(2009)"], ["-12.50", "-3.5", "12.5", "7", "(2009)"]),
-        (["NO", "NA", "null"], ["NO", "NA"]),
+        (["NO", "NA", "null"], ["Norway", "Namibia"]),
         (["Nan", "NA", "#N/A", "Null"], ["Nan", "Null"]),
-        (["Oslo", "Bergen", "1,5"], ["Oslo", "Bergen", "1,5"]),
     ],
 )
-def test_a_column_decides_what_its_cells_mean(cells, read_as, caplog):
+def test_a_column_decides_which_cells_are_empty(cells, read_as, caplog):
     assert column(*cells) == read_as
     assert not caplog.text
-
-
-@pytest.mark.parametrize("cells", [["01/02/2024", "03/04/2024"], ["1,234", "5"], ["13/02/24", "14/02/24"]])
-def test_what_is_in_doubt_stays_text_and_is_reported(cells, caplog):
-    assert column(*cells) == cells
-    assert f"line 2: {cells[0]!r}" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,8 @@ from autoalign.core.candidates import Candidates
 from autoalign.core.pairs import Pairs
 from autoalign.entities.entities import Entities
 from autoalign.entities.rules import Rules, make_rules
-from autoalign.entities.stand_ins.rows import firsts
 from autoalign.entities.term_pairs import TermPair, best_first
+from autoalign.entities.triples import firsts
 from autoalign.errors import AutoAlignError
 from autoalign.settings import Settings
 from autoalign.task import Solution

@@ -7,7 +7,10 @@ from urllib.parse import unquote
 
 from anyascii import anyascii
 
+from autoalign.values.quantities import with_canonical_quantities
+
 _WORD = re.compile(r"[a-z]+|[0-9]+")
+_DIGIT = re.compile("[0-9]")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _IDEOGRAPH = re.compile("[\u3400-\u9fff]")
 _NOT_LATIN = re.compile(r"[^\W\d\x00-\u036f\u1d00-\u1eff\u2000-\u2dff\ufb00-\ufb06\uff00-\uff60]")
@@ -24,8 +27,10 @@ _ROMAN = re.compile(r"[IVXivx](?<=[ _].)[IVXivx]*(?![^\W_]|['’]|\.[ _]?\w)")
 
 
 def fold(text: str) -> str:
-    """Lower-case ASCII words, with other scripts transliterated and Roman numerals as digits."""
+    """Lower-case ASCII words, with other scripts transliterated, Roman numerals as digits and quantities converted."""
     text = _ROMAN.sub(lambda found: _NUMERALS.get(found[0].casefold(), found[0]), unicodedata.normalize("NFKC", text))
+    if _DIGIT.search(text):
+        text = with_canonical_quantities(text)
     if not text.isascii():
         text = anyascii(_IDEOGRAPH.sub(r" \g<0> ", text.casefold()))
     return " ".join(_WORD.findall(text.lower()))

@@ -20,7 +20,7 @@ class Agreement:
         found = []
         for side, field, where in ((source, left, "the source"), (target, right or left, "the target")):
             check_fields("--must-agree", [field], [side.graph], where)
-            rows = [(node, keys[key], is_exact) for node, key, is_exact in _keys(side, field)]
+            rows = [(node, keys[key.replace(" ", "")], is_exact) for node, key, is_exact in _keys(side, field)]
             found.append((side.size, np.array(rows, np.int64).reshape(-1, 3)))
 
         def held(size: int, rows: np.ndarray) -> csr_array:
@@ -41,7 +41,8 @@ def _keys(side: Entities, field: str) -> Iterator[tuple[int, str, bool]]:
     graph, names = side.graph, side.names
     predicates = predicates_called(graph, [field])
     for node, _, literal in graph.attributes[graph.using(graph.attributes, predicates)].tolist():
-        yield from ((node, key, at == 0) for at, key in enumerate(side.value_keys[literal]))
+        for keys in side.keys_by_reading(literal):
+            yield from ((node, key, at == 0) for at, key in enumerate(keys))
     for node, _, other in graph.edges[graph.using(graph.edges, predicates)].tolist():
         yield from ((node, name, True) for name in names.folded[names.starts[other] : names.starts[other + 1]])
         if other < graph.iri_count:

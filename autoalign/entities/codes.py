@@ -9,7 +9,8 @@ import numpy as np
 
 from autoalign.core.arrays import Ints, Mask
 from autoalign.entities.entities import Entities
-from autoalign.entities.figures import read_date, read_number
+from autoalign.values.dates import read_date
+from autoalign.values.numbers import read_number
 
 _ADDRESS = re.compile(r"[a-z][a-z+.-]*://[^/]*/|urn:[\w-]+:|(?:doi|tel|mailto):", re.IGNORECASE)
 _PUNCTUATION = re.compile(r"[\W_]+")
@@ -67,12 +68,19 @@ def _stated_codes(side: Entities) -> Iterator[_Held]:
     for node, _, other in graph.edges[is_reference].tolist():
         yield from ((node, code, False, -1) for code in _codes_in_iri(graph.nodes[other]))
 
-    of_literals = [_codes_in(value) if keys else [] for value, keys in zip(graph.values, side.value_keys, strict=True)]
+    of_literals = [_codes_of(side, literal) if keys else [] for literal, keys in enumerate(side.value_keys)]
     has_code = np.array(list(map(bool, of_literals)), bool)
     for node, predicate, literal in graph.attributes[has_code[graph.attributes[:, 2]]].tolist():
-        value = graph.values[literal]
+        value = side.readings(literal)[0]
         is_whole = len(value) <= _LONGEST and _squeezed(value) in of_literals[literal]
         yield from ((node, code, value.isdigit(), predicate if is_whole else -1) for code in of_literals[literal])
+
+
+def _codes_of(side: Entities, literal: int) -> list[str]:
+    """Those of its likeliest reading and, unless that is a date or an amount, those of the text as it is written."""
+    reading, written = side.readings(literal)[0], side.graph.values[literal].strip()
+    codes = _codes_in(reading)
+    return codes if reading == written or not codes else list(dict.fromkeys(codes + _codes_in(written)))
 
 
 def _codes_in(text: str) -> list[str]:

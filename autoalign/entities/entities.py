@@ -15,7 +15,7 @@ from autoalign.entities.equivalences import stated_links, without_outside_links
 from autoalign.entities.hints import check_fields, check_id_columns, predicates_called, with_hints
 from autoalign.entities.names import Names, find_names
 from autoalign.entities.stand_ins.stand_ins import fold_stand_ins, without_unused_predicates
-from autoalign.entities.values import value_keys
+from autoalign.entities.values import keys_of_readings, read_values, value_keys
 from autoalign.errors import AutoAlignError
 from autoalign.settings import Settings
 
@@ -29,7 +29,8 @@ class Entities:
         self.stated = graph
         self._heeded = graph = with_hints(graph, name, ignore)
         graph, self.stand_ins = fold_stand_ins(graph)
-        self.graph = graph = without_unused_predicates(without_outside_links(graph))
+        graph, self._spellings = read_values(without_unused_predicates(without_outside_links(graph)))
+        self.graph = graph
         self.size = len(graph.nodes)
         self.type_predicates = (*vocabulary.TYPE_PREDICATES, *predicates_called(graph, type_predicates))
         self.typing = graph.using(graph.edges, self.type_predicates)  # which edges state a type
@@ -46,6 +47,16 @@ class Entities:
     def nodes_of(self, iris: Iterable[str]) -> Ints:
         """The node that each IRI means, or -1. That of an alias is its entity."""
         return np.append(self.stand_ins.meant, -1)[np.fromiter(map(self.graph.node, iris), np.int64)]
+
+    def readings(self, literal: int) -> list[str]:
+        """What the literal may mean in its column, the likeliest first, in spellings that need no column."""
+        return self._spellings.get(literal) or [self.graph.values[literal].strip()]
+
+    def keys_by_reading(self, literal: int) -> list[list[str]]:
+        """The `value_keys` of each of the literal's readings."""
+        if len(self._spellings.get(literal, ())) <= 1:
+            return [self.value_keys[literal]]
+        return [value_keys(reading, self.graph.tags[literal]) for reading in self._spellings[literal]]
 
     @cached_property
     def stated_links(self) -> list[tuple[int, str]]:
@@ -68,8 +79,10 @@ class Entities:
 
     @cached_property
     def value_keys(self) -> list[list[str]]:
-        """The canonical spellings of each literal."""
-        return list(map(value_keys, self.graph.values, self.graph.tags))
+        """The canonical spellings of each literal, the exact one first. A placeholder has none."""
+        tags = self.graph.tags
+        is_used = mask_of(self.graph.attributes[:, 2], len(tags)).tolist()
+        return [keys_of_readings(self.readings(at), tags[at]) if used else [] for at, used in enumerate(is_used)]
 
     @cached_property
     def type_names(self) -> list[str]:

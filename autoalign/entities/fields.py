@@ -6,16 +6,18 @@ from typing import Literal
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, Mask, distinct, number, numbering
+from autoalign.core.arrays import Floats, Ints, Mask, distinct, number, numbering, spans
 from autoalign.entities.entities import Entities
-from autoalign.entities.figures import Figure, read_figure
+from autoalign.entities.figures import DAYS_IN_A_YEAR, Figure, read_figure
 from autoalign.entities.places import find_places
 from autoalign.entities.predicates import predicate_name
+from autoalign.values.dates import read_date
 
 Form = Literal["text", "figure", "place"]
 
 _MOST_FIELDS = 30  # the most used; rarer ones count only where their values are equal
 _MOST_VALUES = 8  # of one field and node
+_SAMPLE_SIZE = 100
 _NO_FIGURE = Figure(np.nan, np.nan)
 
 
@@ -30,6 +32,12 @@ class Field:
     texts: list[str]  # in canonical spelling
     figures: Floats  # rows of centre and margin, or of a place's three coordinates
     frequency: Floats  # the share of the field's nodes that have this very value
+    is_date: bool = False  # the figures are then in years
+
+    @property
+    def days(self) -> Floats:
+        """The middle of each date, as a number of days."""
+        return self.figures[:, 0] * DAYS_IN_A_YEAR
 
     @property
     def held(self) -> Mask:
@@ -38,7 +46,7 @@ class Field:
 
 def find_fields(side: Entities) -> list[Field]:
     """Names and types are left out: they have kinds of evidence of their own."""
-    graph, places = side.graph, find_places(side.graph)
+    graph, places = side.graph, find_places(side)
     has_key = np.array([bool(keys) for keys in side.value_keys], bool)
     rows = graph.attributes
     rows = rows[has_key[rows[:, 2]] & ~places.predicates[rows[:, 1]] & side.matchable[rows[:, 0]]]
@@ -70,10 +78,16 @@ def _field(side: Entities, predicate: int, rows: Ints) -> Field:
     graph = side.graph
     place_in_node = np.arange(len(rows)) - np.searchsorted(rows[:, 0], rows[:, 0])
     owner, _, literals = rows[place_in_node < _MOST_VALUES].T
-    texts = [side.value_keys[literal][0] for literal in literals.tolist()]
     used, used_by = np.unique(literals, return_inverse=True)
-    read = (read_figure(graph.values[literal].strip()) or _NO_FIGURE for literal in used.tolist())
-    figures = np.fromiter(chain.from_iterable(read), float).reshape(-1, 2)[used_by]
+    # A literal that its column leaves in doubt gives a value for each reading.
+    of_literals = [_readings(side, literal) for literal in used.tolist()]
+    counts = np.array(list(map(len, of_literals)), np.int64)
+    row, reading = spans((np.cumsum(counts) - counts)[used_by], counts[used_by])
+    spellings, keys = zip(*chain.from_iterable(of_literals), strict=True)
+    owner, texts = owner[row], [keys[at] for at in reading.tolist()]
+    read = (read_figure(spelling) or _NO_FIGURE for spelling in spellings)
+    figures = np.fromiter(chain.from_iterable(read), float).reshape(-1, 2)[reading]
+    sample = spellings[:: len(spellings) // _SAMPLE_SIZE + 1]
     return Field(
         name=predicate_name(graph, graph.predicates[predicate]),
         predicates=[predicate],
@@ -82,7 +96,14 @@ def _field(side: Entities, predicate: int, rows: Ints) -> Field:
         texts=texts,
         figures=figures,
         frequency=_frequencies(texts, len(distinct(owner))),
+        is_date=sum(read_date(spelling) is not None for spelling in sample) > len(sample) / 2,
     )
+
+
+def _readings(side: Entities, literal: int) -> list[tuple[str, str]]:
+    """Each reading that is no placeholder, with its exact key."""
+    both = zip(side.readings(literal), side.keys_by_reading(literal), strict=True)
+    return [(spelling, keys[0]) for spelling, keys in both if keys]
 
 
 def _frequencies(texts: list[str], holders: int) -> Floats:

@@ -1,75 +1,41 @@
-"""Numbers and dates, as people write them."""
+"""Numbers, quantities and dates as intervals on a line."""
 
-import re
-from decimal import Decimal
+from calendar import isleap, monthrange
 from typing import NamedTuple
 
-_CURRENCY = r"(?:\s?(?:[$€£¥₹]|USD|EUR|GBP)\s?)?"
-_PLAIN = r"(?:\d{1,40}(?:\.\d{0,40})?|\.\d{1,40})(?:[eE][+-]?\d{1,3})?"
-_GROUPED = r"[1-9]\d{0,2}(?:,\d{3}){1,9}(?:\.\d{1,40})?"
-_DECIMAL_COMMA = r"(?:\d{1,40}|[1-9]\d{0,2}(?:[. \xa0]\d{3}){1,9}),\d{1,40}"
-_NUMBER = re.compile(
-    rf"(?P<sign>[+-]?){_CURRENCY}(?:(?P<point>{_PLAIN}|{_GROUPED})|(?P<comma>{_DECIMAL_COMMA})){_CURRENCY}", re.ASCII
-)
+from autoalign.values.dates import Date, read_date
+from autoalign.values.numbers import read_number
+from autoalign.values.quantities import read_quantity
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH_NAME = rf"(?P<month>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
-_DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<year>\d{4})"
-_DATES = [
-    re.compile(form, re.ASCII | re.IGNORECASE)
-    for form in (
-        r"\+?(?P<year>-?\d{4,6})-(?P<month>\d\d?)(?:-(?P<day>\d\d?)(?:[T ]\d\d:\d\d[\d:.]*)?)?(?:Z|[+-]\d\d:?\d\d)?",
-        r"(?P<year>1[5-9]\d\d|20\d\d)(?P<month>0[1-9]|1[0-2])(?P<day>0[1-9]|[12]\d|3[01])",
-        rf"{_YEAR}[/.](?P<month>\d\d?)[/.]{_DAY}",
-        rf"{_DAY}\.(?P<month>\d\d?)\.{_YEAR}",
-        rf"(?:{_DAY}[ -])?{_MONTH_NAME},?[ -]{_YEAR}",
-        rf"{_MONTH_NAME} {_DAY},? {_YEAR}",
-    )
-]
-_MAY_BE_DATE = re.compile(r"\d{4}")
-_LONGEST_DATE = 40
+DAYS_IN_A_YEAR = 365.2425
 
-
-class Date(NamedTuple):
-    year: int
-    month: int  # 0 where it is not given
-    day: int
+_MARGIN_OF_QUANTITIES = 0.002  # relative: "1 l" is not "750 ml" rounded
+_DAYS_BEFORE_MONTH = (0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334)
 
 
 class Figure(NamedTuple):
-    """A number, or a date in years, with the range that its precision leaves open."""
+    """A number, a quantity in its smallest unit or a date in years, with the range that its precision leaves open."""
 
     centre: float
     margin: float
 
 
-def read_number(text: str) -> Decimal | None:
-    if not (found := _NUMBER.fullmatch(text)):
-        return None
-    if found["point"]:
-        return Decimal(found["sign"] + found["point"].replace(",", ""))
-    return Decimal(found["sign"] + re.sub(r"[^\d,]", "", found["comma"]).replace(",", "."))
-
-
-def read_date(text: str) -> Date | None:
-    if len(text) > _LONGEST_DATE or not _MAY_BE_DATE.search(text):
-        return None
-    for form in _DATES:
-        if found := form.fullmatch(text):
-            month = int(found["month"]) if found["month"].isdigit() else _MONTHS.index(found["month"].lower()) + 1
-            return Date(int(found["year"]), month, int(found["day"] or 0)) if month <= 12 else None
-    return None
-
-
 def read_figure(text: str) -> Figure | None:
-    """The dates of 1994 run from 1993.5 to 1994.5, so that they all lie within the number 1994."""
     if date := read_date(text):
-        start, length = date.year - 0.5, 1.0
-        for part, parts in ((date.month, 12), (date.day, 31)):
-            if part:
-                length /= parts
-                start += (part - 1) * length
-        return Figure(start + length / 2, length / 2)
-    if (number := read_number(text)) is not None and abs(number.adjusted()) < 100:
-        return Figure(float(number), 10.0 ** int(number.as_tuple().exponent) / 2)
+        return _period(date)
+    if (number := read_number(text)) is not None:
+        is_in_range = abs(number.adjusted()) < 100
+        return Figure(float(number), 10.0 ** int(number.as_tuple().exponent) / 2) if is_in_range else None
+    if quantity := read_quantity(text):
+        return Figure(float(quantity.amount), _MARGIN_OF_QUANTITIES * abs(float(quantity.amount)))
     return None
+
+
+def _period(date: Date) -> Figure:
+    """The days of 1994 run from 1993.5 to 1994.5, so that they all lie within the number 1994."""
+    if not date.month:
+        return Figure(date.year, 0.5)
+    is_leap = isleap(date.year)
+    days_before = _DAYS_BEFORE_MONTH[date.month - 1] + (is_leap and date.month > 2) + max(date.day - 1, 0)
+    days, whole_year = 1 if date.day else monthrange(date.year, date.month)[1], 365 + is_leap
+    return Figure(date.year - 0.5 + (days_before + days / 2) / whole_year, days / 2 / whole_year)

@@ -6,7 +6,7 @@ from autoalign.core.arrays import Ints, Mask, find, joint_keys
 from autoalign.core.graph import Graph
 from autoalign.core.text import term_name
 from autoalign.entities.predicates import Naming
-from autoalign.entities.stand_ins.rows import firsts, join
+from autoalign.entities.triples import firsts, join
 
 
 def part_kinds(graph: Graph, rows: Ints, kinds: Ints) -> Ints:

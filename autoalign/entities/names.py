@@ -16,9 +16,9 @@ from autoalign.core.vocabulary import LABELS, SYNONYMS
 from autoalign.entities.compounds import split_compounds
 from autoalign.entities.iri_names import iri_names
 from autoalign.entities.name_parts import part_kinds, whole_names
-from autoalign.entities.placeholders import is_placeholder
 from autoalign.entities.predicates import LONGEST_NAME, Naming, are_wordy, distinct_values, namings
-from autoalign.entities.stand_ins.rows import firsts
+from autoalign.entities.triples import firsts
+from autoalign.values.placeholders import is_placeholder
 
 _MANY_NAMES = 50
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from autoalign.core.arrays import Floats, Ints, Mask, mask_of
-from autoalign.core.graph import Graph
 from autoalign.core.vocabulary import GEOMETRY_PREDICATES, LATITUDE_FIRST, LATITUDES, LONGITUDES
-from autoalign.entities.figures import read_number
+from autoalign.entities.entities import Entities
 from autoalign.entities.predicates import predicate_name
+from autoalign.values.numbers import read_number
 
 _DEGREES = r"[+-]?\d{1,3}(?:\.\d+)?(?:[eE]-\d+)?"
 _PAIR = re.compile(rf"({_DEGREES})(?:\s*,\s*|\s+)({_DEGREES})")
@@ -25,7 +25,8 @@ class Places:
     predicates: Mask  # those that give coordinates, and so are no fields of their own
 
 
-def find_places(graph: Graph) -> Places:
+def find_places(side: Entities) -> Places:
+    graph = side.graph
     words = [set(predicate_name(graph, predicate).split()) for predicate in graph.predicates]
     degrees = np.full((len(graph.nodes), 2), np.nan)  # latitude and longitude
     used = np.zeros(len(graph.predicates), bool)
@@ -35,8 +36,9 @@ def find_places(graph: Graph) -> Places:
     ):
         named = [iri for iri, name in zip(graph.predicates, words, strict=True) if _names_only(name, spellings)]
         for node, predicate, literal in graph.attributes[graph.using(graph.attributes, [*standard, *named])].tolist():
-            if (number := read_number(graph.values[literal].strip())) is not None:
-                degrees[node, axis], used[predicate] = number, True
+            numbers = [number for number in map(read_number, side.readings(literal)) if number is not None]
+            if numbers:  # of two readings, the smaller has the decimal mark
+                degrees[node, axis], used[predicate] = min(numbers, key=abs), True
 
     may_be_point = np.array([bool(_WKT.match(value) or _PAIR.fullmatch(value)) for value in graph.values], bool)
     for node, predicate, literal in graph.attributes[may_be_point[graph.attributes[:, 2]]].tolist():

@@ -11,7 +11,7 @@ from autoalign.core.arrays import Floats, Ints, find, group_max, incidence, numb
 from autoalign.core.pairs import Pairs
 from autoalign.entities.entities import Entities
 from autoalign.entities.shared_iris import is_global, mere_mentions, shared_iris, stated_pairs
-from autoalign.entities.stand_ins.rows import join
+from autoalign.entities.triples import join
 
 
 def make(materials: Materials) -> "IdentifierEvidence":

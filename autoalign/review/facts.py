@@ -13,7 +13,7 @@ from autoalign.core.vocabulary import STRING
 from autoalign.entities.entities import Entities
 from autoalign.entities.figures import Figure, read_figure
 from autoalign.entities.predicates import predicate_name
-from autoalign.entities.values import value_keys
+from autoalign.entities.values import keys_of_readings, value_keys
 
 _MOST_VALUES = 100  # of each predicate; a hub's others are only counted
 _MOST_HOPS, _MOST_INNER_FACTS = 2, 8
@@ -62,7 +62,7 @@ class Describer:
         facts = [fact for table in (_ATTRIBUTES, _OUTGOING, _INCOMING) for fact in self._listed(table, node)]
         name = self._side.names.best(node)
         if name and all(fact.text != name for fact in facts):
-            facts.insert(0, _literal("name", "", name, STRING))
+            facts.insert(0, _literal("name", "", name, STRING, [name]))
         return list(dict.fromkeys(facts))
 
     def _listed(self, table: int, node: int) -> Iterator[Fact]:
@@ -85,7 +85,7 @@ class Describer:
         graph, side = self._graph, self._side
         role = role_of(graph.predicates[predicate], table == _INCOMING)
         if table == _ATTRIBUTES:
-            return [_literal(path, role, graph.values[value], graph.tags[value])]
+            return [_literal(path, role, graph.values[value], graph.tags[value], side.readings(value))]
         inner = []
         if hops and not side.names.counts[value] and side.degrees[value] <= _MOST_INNER_FACTS:
             inner = list(self._inner(value, path, origin, hops - 1))
@@ -112,7 +112,7 @@ class Describer:
         return list(rows[starts[node] : starts[node + 1], 1:].tolist())
 
 
-def _literal(path: str, role: str, value: str, tag: str) -> Fact:
-    spellings = tuple(value_keys(value, tag))
+def _literal(path: str, role: str, value: str, tag: str, readings: list[str]) -> Fact:
+    spellings = tuple(keys_of_readings(readings, tag))
     text = shortened(value, _LONGEST_TEXT)
-    return Fact(path, text, role, spellings, can_differ=bool(spellings), figure=read_figure(value.strip()))
+    return Fact(path, text, role, spellings, can_differ=bool(spellings), figure=read_figure(readings[0]))

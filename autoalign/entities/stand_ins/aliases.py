@@ -12,7 +12,7 @@ from autoalign.core.text import term_name
 from autoalign.entities.iri_names import iri_names
 from autoalign.entities.predicates import Naming, namings, worded
 from autoalign.entities.stand_ins.loans import Loan, lent, sole_owners, triples, with_predicates
-from autoalign.entities.stand_ins.rows import firsts, join
+from autoalign.entities.triples import firsts, join
 
 _ALIAS_OF = r"(is )?(an? )?(alias|synonym|abbreviation|(alt|alternat\w+|other|former|variant) (name|label)) (of|for)"
 _REDIRECTS_TO = r"(.* )?redirect(s|ed)?( to| target)?"

@@ -7,7 +7,7 @@ from autoalign.core.arrays import Ints, incidence, mask_of
 from autoalign.core.graph import Graph
 from autoalign.core.vocabulary import EQUIVALENT_CLASS, OWL, RDF, RDFS, SUBCLASS_OF
 from autoalign.entities.stand_ins.loans import Loan, triples, with_predicates
-from autoalign.entities.stand_ins.rows import join
+from autoalign.entities.triples import join
 
 _ON_PROPERTY, _DISJOINT_WITH, _HAS_VALUE = OWL + "onProperty", OWL + "disjointWith", OWL + "hasValue"
 _UNIONS, _INTERSECTION = (OWL + "unionOf", OWL + "disjointUnionOf"), OWL + "intersectionOf"

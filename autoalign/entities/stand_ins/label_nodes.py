@@ -7,7 +7,7 @@ from autoalign.core.graph import Graph
 from autoalign.core.vocabulary import ALT_LABEL, HAS_DEFINITION, LITERAL_FORM, SYNONYMS, TYPE_PREDICATES
 from autoalign.entities.predicates import Naming, are_wordy, distinct_values, namings, nearly_always, worded
 from autoalign.entities.stand_ins.loans import Loan, triples, with_predicates
-from autoalign.entities.stand_ins.rows import join
+from autoalign.entities.triples import join
 
 _TEXT_WORDS = r"(.* )?(value|text|string|form|content|written rep)"
 

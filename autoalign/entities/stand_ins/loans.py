@@ -7,7 +7,7 @@ import numpy as np
 
 from autoalign.core.arrays import Ints, mask_of, number
 from autoalign.core.graph import Graph
-from autoalign.entities.stand_ins.rows import join
+from autoalign.entities.triples import join, ordered
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +27,8 @@ class Loan:
         attributes = np.concatenate([self.graph.attributes, self.attributes])
         return replace(
             self.graph,
-            edges=_ordered(edges[~is_gone[edges[:, 0]] & ~is_gone[edges[:, 2]]]),
-            attributes=_ordered(attributes[~is_gone[attributes[:, 0]]]),
+            edges=ordered(edges[~is_gone[edges[:, 0]] & ~is_gone[edges[:, 2]]]),
+            attributes=ordered(attributes[~is_gone[attributes[:, 0]]]),
         )
 
 
@@ -54,8 +54,3 @@ def with_predicates(graph: Graph, iris: Sequence[str]) -> tuple[Graph, Ints]:
 
 def triples(heads: Ints, predicate: Ints | int, tails: Ints) -> Ints:
     return np.column_stack([heads, np.broadcast_to(predicate, len(heads)), tails])
-
-
-def _ordered(rows: Ints) -> Ints:
-    rows = rows[np.lexsort(rows.T[::-1])].astype(np.int32)
-    return rows[np.diff(rows, axis=0, prepend=-1).any(axis=1)]

@@ -7,7 +7,7 @@ from autoalign.core.graph import Graph
 from autoalign.core.vocabulary import TYPE_PREDICATES
 from autoalign.entities.predicates import Naming, namings, worded
 from autoalign.entities.stand_ins.loans import Loan, lent, triples, with_predicates
-from autoalign.entities.stand_ins.rows import join
+from autoalign.entities.triples import join
 
 _PARTS = ("subject|annotated source", "predicate|property|annotated property", "object|annotated target")
 

@@ -9,7 +9,7 @@ from autoalign.core.text import local_name
 from autoalign.core.vocabulary import WIKIBASE
 from autoalign.entities.predicates import Naming, namings, nearly_always, worded
 from autoalign.entities.stand_ins.loans import Loan, lent, triples
-from autoalign.entities.stand_ins.rows import firsts, join
+from autoalign.entities.triples import firsts, join
 
 _MOST_VALUES = 5  # more of one kind for each owner make a series of observations, which are entities
 

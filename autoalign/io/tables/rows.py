@@ -8,7 +8,7 @@ from autoalign.core.graph import Graph, column_predicate
 from autoalign.core.vocabulary import STRING
 from autoalign.io.rdf.builder import build_graph
 from autoalign.io.rdf.dataset import Dataset, Literal, Quad, Triple
-from autoalign.io.tables.spelling import respelled
+from autoalign.io.tables.spelling import without_nulls
 from autoalign.io.tables.table import Table
 
 _ADVICE = "name another column with --id-column, or rename this one to have the rows numbered"
@@ -35,8 +35,7 @@ class Named:
 
     def _cells(self, with_ids: bool) -> Iterator[tuple[str, str, str]]:
         """Each row's id, with a column's predicate and a value."""
-        others = {name: column for name, column in self.table.columns.items() if name != self.id_column}
-        columns = respelled(replace(self.table, columns=others))
+        columns = {name: without_nulls(column) for name, column in self.table.columns.items() if name != self.id_column}
         if with_ids and self.id_column:
             columns[self.id_column] = list(enumerate(self.ids))
         for name, column in columns.items():

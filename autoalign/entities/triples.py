@@ -1,4 +1,4 @@
-"""Operations on tables of integers."""
+"""Relational operations on arrays of triples."""
 
 import numpy as np
 
@@ -19,3 +19,9 @@ def firsts(*columns: Ints) -> Mask:
     is_new = np.ones(len(order), bool)
     is_new[1:] = np.any([np.diff(column[order]) != 0 for column in columns], axis=0)
     return mask_of(order[is_new], len(order))
+
+
+def ordered(rows: Ints) -> Ints:
+    """The distinct rows in sorted order, as a `Graph` holds them."""
+    rows = rows[np.lexsort(rows.T[::-1])].astype(np.int32)
+    return rows[np.diff(rows, axis=0, prepend=-1).any(axis=1)]

@@ -1,0 +1,1 @@
+"""Parsers of values as people write them, for graphs and tables alike."""
