@@ -44,7 +44,7 @@ def open_chat(llm: ChatModel, settings: Settings) -> ChatModel:
         return llm
     limit: dict[str, Any] = {"max_tokens": settings.max_tokens} if settings.max_tokens else {}
     if model and provider == "local":
-        from autoalign.llm.local import LocalChat
+        from autoalign.llm.chat import LocalChat
 
         return LocalChat(model=model, device=settings.device, **limit)
     if model and provider in ("anthropic", "openai"):
