@@ -32,6 +32,7 @@ from autoalign.io.rdf.dataset import Dataset, Literal, Quad, Triple
 from autoalign.io.rdf.documents import read_document
 from autoalign.io.rdf.jsonld import read_jsonld, read_jsonld_lines
 from autoalign.io.rdf.lines import read_lines
+from autoalign.io.rdf.obo import read_obo
 from autoalign.io.rdf.owlxml import read_owlxml
 from autoalign.io.rdf.rdfxml import is_owlxml, read_rdfxml
 from autoalign.io.rdf.terms import Convert, Item, to_quads, to_statements
@@ -161,6 +162,8 @@ def _read_file(file: File, syntax: str | None, convert: Convert[Item], skipped: 
             return read_jsonld(file, convert)
         case "ndjson":
             return read_jsonld_lines(file, convert, skipped)
+        case "obo":
+            return read_obo(file, convert)
         case None:
             raise AutoAlignError(f"{file}: its name does not tell the format; give --format {'|'.join(FORMATS)}")
     raise AutoAlignError(f"{file}: a table is not read as part of a folder; give its own file")

@@ -22,6 +22,7 @@ SYNTAXES = {
     "rdf": ("xml", "owl", "rdfs", "rdfxml", "owx", "owlxml"),
     "jsonld": ("json", "json-ld"),
     "ndjson": ("jsonl", "ndjsonld", "jsonldl"),
+    "obo": (),
 }
 TABLE_FORMATS = {
     "csv": ("tsv", "tab", "psv"),

@@ -14,7 +14,7 @@ _LINE_BREAKS = {ord(character): f"\\u{ord(character):04X}" for character in "\x8
 
 
 def link_triples(links: Iterable[Link]) -> Iterator[str]:
-    return (f"{_iri(link.source)} <{link.relation}> {_iri(link.target)} .\n" for link in links)
+    return (f"{iri_term(link.source)} <{link.relation}> {iri_term(link.target)} .\n" for link in links)
 
 
 def nquads_line(quad: Quad) -> str:
@@ -29,17 +29,17 @@ def absolute(iri: str) -> str:
     return iri if is_absolute(iri) else BARE_ID_PREFIX + iri
 
 
-def _iri(iri: str) -> str:
+def iri_term(iri: str) -> str:
     return "<" + _NEEDS_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04X}", absolute(iri)) + ">"
 
 
 def _triple(triple: Triple) -> str:
-    return f"{_term(triple.subject)} {_iri(triple.predicate)} {_term(triple.object)}"
+    return f"{_term(triple.subject)} {iri_term(triple.predicate)} {_term(triple.object)}"
 
 
 def _term(term: Term) -> str:
     if isinstance(term, str):
-        return term if term.startswith("_:") else _iri(term)
+        return term if term.startswith("_:") else iri_term(term)
     return _literal(*term) if isinstance(term, Literal) else f"<<( {_triple(term)} )>>"
 
 
@@ -47,4 +47,4 @@ def _literal(value: str, tag: str) -> str:
     quoted = json.dumps(value, ensure_ascii=False).translate(_LINE_BREAKS)
     if tag.startswith("@"):
         return f"{quoted}@{language_tag(tag[1:])}"
-    return quoted if tag == STRING else f"{quoted}^^{_iri(tag)}"
+    return quoted if tag == STRING else f"{quoted}^^{iri_term(tag)}"
