@@ -72,3 +72,57 @@ def test_placeholders_are_told_from_real_names_and_values():
     assert [text for text in words + dates if not is_placeholder(text)] == []
     real = ["Na", "Nan", "Unknown Pleasures", "Nile", "Nonenone", "!!!", "C#", "0", "-1", "999", "1900", "1900-01-02"]
     assert [text for text in [*real, "1970-01-01T08:15:00"] if is_placeholder(text)] == []
+
+
+@pytest.mark.parametrize(
+    ("code", "description", "name"),
+    [
+        ("AFG", "\\n   Afghanistan\\n ", "Afghanistan"),
+        ("D0042", "Asthma: a disease of the airways, which narrow and swell.", "Asthma"),
+        ("D0042", "A heart attack is the death of a part of the heart's muscle.", "heart attack"),
+        ("D0042", "Heart failure. The heart pumps too little blood.", "Heart failure"),
+        ("D0042", "St. Vitus dance.", "St. Vitus dance"),
+        ("D0042", "A disease of the airways.", None),
+        ("NASA", "Space agency", None),
+        ("Nile", "Northern river", None),
+    ],
+)
+def test_a_description_names_what_has_only_a_code(code, description, name):
+    found = [text for text, _, _ in names_of(f'a:e1 rdfs:label "{code}" ; rdfs:comment "{description}" .')]
+    assert found == [*filter(None, [name]), code]
+
+
+def test_other_descriptions_show_whether_one_is_a_name():
+    def described(*pairs):
+        return "".join(f'a:e{n} rdfs:label "{c}" ; skos:definition "{d}" .' for n, (c, d) in enumerate(pairs, 1))
+
+    assert names_of(described(("DEU", "Germany"), ("FRA", "France"), ("ITA", "Italy")))[0][0] == "Germany"
+    assert names_of(described(*((f"X{n}", "To be done") for n in range(3))))[0][0] == "X0"
+
+
+@pytest.mark.parametrize(
+    ("siblings", "name"),
+    [
+        ("Fe Cu Au O", "iron"),
+        ("DE FR IT ES PT NL BE AT CH PL CZ SE", "Germany"),
+        ("EUR USD GBP JPY", "Euro"),
+        ("CA GA IN AL CO DE TX NY FL OH WI UT NV", "CA"),
+        ("N S W O", "N"),
+        ("He She They We It", "He"),
+    ],
+)
+def test_a_symbol_among_symbols_has_a_name(siblings, name):
+    text = "".join(f'a:e{n} rdfs:label "{s}" ; rdfs:subClassOf a:Top .' for n, s in enumerate(siblings.split(), 1))
+    assert names_of(text + 'a:Top rdfs:label "Top" .')[0][0] == name
+
+
+def test_a_term_is_named_by_its_symbol_and_exact_synonyms_only():
+    oio = "http://www.geneontology.org/formats/oboInOwl#"
+    facts = f'rdfs:label "iron" ; a:symbol "Fe" ; <{oio}hasExactSynonym> "ferrum" ; <{oio}hasBroadSynonym> "metal" .'
+    assert {text for text, _, _ in names_of("a:e1 a owl:Class ; " + facts)} == {"iron", "Fe", "ferrum"}
+    assert {text for text, _, _ in names_of("a:e1 a a:Firm ; " + facts)} == {"iron", "ferrum"}
+
+
+def test_humps_part_the_words_of_a_term_even_beside_underscores():
+    text = "a:HeatFlux a owl:Class . a:QuickTime a a:Media_player . a:Real_Player a a:Media_player ."
+    assert [names_of(text, node)[0][0] for node in ("HeatFlux", "QuickTime")] == ["Heat Flux", "QuickTime"]

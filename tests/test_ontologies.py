@@ -3,7 +3,9 @@ from pathlib import Path
 import pytest
 from rdflib import OWL, SKOS
 
-from graphs import A, B, align
+from autoalign.entities.entities import Entities
+from autoalign.io.graphs import read_graph
+from graphs import A, B, align, pairs_of, turtle
 
 ONTOLOGY = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
 x:Paper a owl:Class . x:Person a owl:Class . x:Referee rdfs:subClassOf x:Person .
@@ -38,3 +40,34 @@ def test_no_file_of_terms_pairs_a_standard_term_with_itself(result):
     written = Path("types.tsv").read_text() + Path("predicates.tsv").read_text()
     assert f"{A}Person\t{B}Person" in written
     assert "www.w3.org/2004" not in written
+
+
+@pytest.mark.parametrize(
+    ("facts", "is_linked"),
+    [
+        ("a owl:NamedIndividual", False),
+        ("a b:Role", False),
+        ("a owl:NamedIndividual, owl:Class", True),
+        ('rdfs:label "user"', True),
+    ],
+)
+def test_a_class_is_never_the_same_as_an_individual(facts, is_linked):
+    classes, others = "a:User a owl:Class . a:Paper a owl:Class .", f"b:user {facts} . b:Paper a owl:Class ."
+    assert ((A + "User", B + "user") in pairs_of(align(classes, others))) == is_linked
+    assert ((B + "user", A + "User") in pairs_of(align(others, classes))) == is_linked
+
+
+def test_a_class_with_a_namesake_below_it_can_be_linked():
+    text = 'a:c1 rdfs:label "Process" . a:c2 rdfs:label "Process" ; rdfs:subClassOf a:c1 .'
+    side = Entities(read_graph(turtle(text)))
+    assert side.linkable[side.graph.node(A + "c1")]
+
+
+def test_the_members_of_an_enumeration_are_instances():
+    text = "a:Suit owl:equivalentClass [ owl:oneOf (a:hearts a:clubs) ] . a:Side owl:oneOf (a:left) ."
+    side = Entities(read_graph(turtle(text)))
+    members = {name: side.of_types([name]).nonzero()[0].tolist() for name in ("Suit", "Side")}
+    assert members == {
+        "Suit": side.nodes_of([A + "clubs", A + "hearts"]).tolist(),
+        "Side": [side.graph.node(A + "left")],
+    }

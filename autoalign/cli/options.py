@@ -71,7 +71,7 @@ Known = Annotated[Path | None, _links("Decisions from the report, or any file of
 Format = Annotated[
     str | None,
     _input(
-        "For files whose name does not tell: nt, nq, ttl, trig, rdf, jsonld, ndjson, obo, csv, xlsx, parquet or records.",
+        "Where a file's name does not tell: nt, nq, ttl, trig, rdf, jsonld, ndjson, obo, csv, xlsx, parquet or records.",
         metavar="NAME",
     ),
 ]

@@ -51,6 +51,10 @@ class Graph:
         wanted = set(predicates)
         return np.array([predicate in wanted for predicate in self.predicates], bool)[triples[:, 1]]
 
+    def texts(self, attributes: Ints) -> list[str]:
+        """The literal of each row, without the spaces around it."""
+        return [self.values[literal].strip() for literal in attributes[:, 2].tolist()]
+
     def statements(self) -> Iterator[Statement]:
         for block in blocks(len(self.edges), 100_000):
             for head, predicate, tail in self.edges[block].tolist():

@@ -61,13 +61,15 @@ LABELS = (
 ALT_LABEL = SKOS + "altLabel"
 SYNONYMS = (
     *(base + name for base in (SKOS, SKOS_XL) for name in ("altLabel", "hiddenLabel")),
-    *(f"{OBO_IN_OWL}has{kind}Synonym" for kind in ("", "Exact", "Related", "Broad", "Narrow")),
+    *(f"{OBO_IN_OWL}has{kind}Synonym" for kind in ("", "Exact", "Related")),
     *(base + "alternateName" for base in SCHEMA),
     DCTERMS + "alternative",
     OBO + "IAO_0000118",
 )
+INEXACT_SYNONYMS = (OBO_IN_OWL + "hasBroadSynonym", OBO_IN_OWL + "hasNarrowSynonym")  # these name other things
 MIDDLE_NAMES = (*(base + "additionalName" for base in SCHEMA), VCARD + "additional-name")
 LITERAL_FORM = SKOS_XL + "literalForm"
+DEFINITION = OBO + "IAO_0000115"
 HAS_DEFINITION = OBO_IN_OWL + "hasDefinition"
 REDIRECTS = (DBPEDIA + "wikiPageRedirects",)
 REPLACED_BY = (OBO + "IAO_0100001", *(base + "supersededBy" for base in SCHEMA))  # these are only for deprecated terms
@@ -91,7 +93,7 @@ PAGE_PREDICATES = (
     *(base + name for base in SCHEMA for name in ("url", "mainEntityOfPage")),
     *IMAGE_PREDICATES,
 )
-CLASS_TYPES = (OWL + "Class", RDFS + "Class")
+CLASS_TYPES = (OWL + "Class", RDFS + "Class", OWL + "DeprecatedClass")
 PROPERTY_TYPES = (
     RDF + "Property",
     *(f"{OWL}{kind}Property" for kind in ("Object", "Datatype", "Functional", "InverseFunctional", "Deprecated")),

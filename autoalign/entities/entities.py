@@ -64,7 +64,7 @@ class Entities:
 
     @cached_property
     def names(self) -> Names:
-        return find_names(self.graph, self.is_present)
+        return find_names(self.graph, self.is_present, self.is_term)
 
     @cached_property
     def adjacent(self) -> csr_array:
@@ -114,6 +114,12 @@ class Entities:
     def is_term(self) -> Mask:
         """A class, a concept or a property, as against an individual thing."""
         return self.is_class | self.is_concept | self.is_property
+
+    @cached_property
+    def is_individual(self) -> Mask:
+        """It has an rdf:type and is no term. A row or an untyped node may be anything."""
+        typed = self.graph.edges[self.graph.using(self.graph.edges, [vocabulary.RDF + "type"]), 0]
+        return mask_of(typed, self.size) & ~self.is_term
 
     @cached_property
     def is_standard(self) -> Mask:
@@ -201,7 +207,7 @@ class Entities:
         # Only a name is known of it, and the entity of that name points to it.
         satellite = (name[head] == name[tail]) & (name[tail] >= 0) & (head != tail) & ~self.is_property[head]
         satellite &= (facts <= self.names.counts)[tail] & (facts > self.names.counts)[head]
-        satellite &= ~mask_of(relations[:, 0], self.size)[tail]
+        satellite &= ~mask_of(relations[:, 0], self.size)[tail] & ~self.is_class[tail]
         return pages | (has_described_namesake & ~self.described) | mask_of(tail[satellite], self.size)
 
     def _name_numbers(self) -> Ints:

@@ -10,7 +10,7 @@ from autoalign.core.text import is_code, namespace, spaced
 from autoalign.entities.predicates import LONGEST_NAME
 
 
-def iri_names(graph: Graph, wanted: Mask) -> dict[int, str]:
+def iri_names(graph: Graph, wanted: Mask, is_term: Mask | None = None) -> dict[int, str]:
     """Names from readable IRIs. A namespace is judged as a whole: among names, "1984" is a name too."""
     if graph.opaque_ids:
         return {}
@@ -20,10 +20,11 @@ def iri_names(graph: Graph, wanted: Mask) -> dict[int, str]:
         sample = local[:: len(local) // 500 + 1]
         stems = {name.rstrip("0123456789") for name in sample}
         readable = sum(map(is_code, sample)) < len(sample) / 2 < len(stems)
-        # Where underscores part the words, a hump as in "QuickTime" belongs to the name.
+        # Where underscores part the words, a hump as in "QuickTime" belongs to the name of an individual.
         split_humps = sum("_" in name for name in sample) < len(sample) / 10
         for node, name in zip(members, local, strict=True):
-            if (readable or not any(map(str.isdigit, name))) and (words := spaced(name, split_humps)[:LONGEST_NAME]):
+            words = spaced(name, split_humps or (is_term is not None and is_term[node]))[:LONGEST_NAME]
+            if words and (readable or not any(map(str.isdigit, name))):
                 names[node] = words
     return names
 

@@ -33,10 +33,10 @@ def whole_names(graph: Graph, parts: Ints, kinds: Ints, language_of: Ints, has_l
     lone = lone[~has_label[lone[:, 0]]]
 
     middle = middle[firsts(middle[:, 0])]
-    middle_names = [*_texts(graph, middle), ""]
+    middle_names = [*graph.texts(middle), ""]
     between = (middle_names[at] for at in find(middle[:, 0], first[:, 0]).tolist())
-    words = zip(_texts(graph, first), between, _texts(graph, last), strict=True)
-    return np.concatenate([last, lone]), [" ".join(filter(None, name)) for name in words] + _texts(graph, lone)
+    words = zip(graph.texts(first), between, graph.texts(last), strict=True)
+    return np.concatenate([last, lone]), [" ".join(filter(None, name)) for name in words] + graph.texts(lone)
 
 
 def _together(given: Ints, family: Ints, language_of: Ints) -> tuple[Ints, Ints]:
@@ -47,7 +47,3 @@ def _together(given: Ints, family: Ints, language_of: Ints) -> tuple[Ints, Ints]
     fallback = find(given[:, 0], left_over[:, 0])
     found = fallback >= 0
     return given[np.append(first, fallback[found])], np.concatenate([family[last], left_over[found]])
-
-
-def _texts(graph: Graph, rows: Ints) -> list[str]:
-    return [graph.values[literal].strip() for literal in rows[:, 2].tolist()]

@@ -13,6 +13,7 @@ from autoalign.core.arrays import Ints, Mask, mask_of, number, numbering
 from autoalign.core.graph import Graph
 from autoalign.core.text import fold, qualifier, script
 from autoalign.core.vocabulary import LABELS, SYNONYMS
+from autoalign.entities.coded_names import abbreviations_of_terms, names_for_symbols, names_in_descriptions
 from autoalign.entities.compounds import split_compounds
 from autoalign.entities.iri_names import iri_names
 from autoalign.entities.name_parts import part_kinds, whole_names
@@ -32,7 +33,7 @@ class Names:
     language: NDArray[np.str_]  # the first part of the name's tag, such as "en"; empty if it has none
     is_preferred: Mask  # a label or the only name, as against a synonym, an alias or a lent name
     starts: Ints  # the names of node n are starts[n]:starts[n + 1]
-    origins: dict[str, int]  # how many names each predicate, or "IRI", gave
+    origins: dict[str, int]  # how many names each predicate, or another source such as "IRI", gave
 
     @cached_property
     def folded(self) -> list[str]:
@@ -94,7 +95,18 @@ def in_other_tongues(source: Names, target: Names, sources: Ints, targets: Ints)
     return across_scripts(source, target, sources, targets) | ((left & right == 0) & (left != 0) & (right != 0))
 
 
-def find_names(graph: Graph, is_present: Mask) -> Names:
+@dataclass(frozen=True, eq=False)
+class _Found:
+    """The names from one source."""
+
+    owner: Ints
+    text: list[str]
+    kind: Ints  # the `Naming` of each
+    language: Ints
+    origins: Counter[str]
+
+
+def find_names(graph: Graph, is_present: Mask, is_term: Mask) -> Names:
     size = len(graph.nodes)
     languages, language_of = _languages(graph)
     kinds = _naming_predicates(graph)
@@ -105,31 +117,54 @@ def find_names(graph: Graph, is_present: Mask) -> Names:
     has_label = mask_of(labels[kinds[labels[:, 1]] <= Naming.PLAIN, 0], size)
     joined, joined_text = whole_names(graph, rows[is_part], kinds, language_of, has_label)
 
-    from_iris = iri_names(graph, is_present & ~mask_of(labels[kinds[labels[:, 1]] == Naming.LABEL, 0], size))
-    from_iris = {node: name for node, name in from_iris.items() if not is_placeholder(name)}
+    unlabelled = is_present & ~mask_of(labels[kinds[labels[:, 1]] == Naming.LABEL, 0], size)
+    from_iris = {node: name for node, name in iri_names(graph, unlabelled, is_term).items() if not is_placeholder(name)}
     iri_count = int(is_present[: graph.iri_count].sum())
     if len(labels) + len(joined) + len(from_iris) < iri_count / 10 and not graph.name_predicates:
         labels = _most_telling(graph, iri_count)
         kinds[labels[:, 1]] = Naming.PLAIN
 
-    rows = np.concatenate([labels, joined])
-    owner = np.concatenate([rows[:, 0], np.fromiter(from_iris, np.int64)])
-    text = [graph.values[literal].strip() for literal in labels[:, 2].tolist()] + joined_text + [*from_iris.values()]
-    kind = np.concatenate([kinds[labels[:, 1]], np.repeat([Naming.PLAIN, Naming.IRI], [len(joined), len(from_iris)])])
-    language = np.concatenate([language_of[rows[:, 2]], np.zeros(len(from_iris), np.int64)])
+    def stated(rows: Ints, text: list[str], kind: Ints) -> _Found:
+        uses = np.bincount(rows[:, 1], minlength=len(graph.predicates)).tolist()
+        origins = Counter(dict(zip(graph.predicates, uses, strict=True)))
+        return _Found(rows[:, 0], text, kind, language_of[rows[:, 2]], origins)
 
+    found = [
+        stated(labels, graph.texts(labels), kinds[labels[:, 1]]),
+        stated(joined, joined_text, np.full(len(joined), Naming.PLAIN)),
+        _derived(from_iris, Naming.IRI, "IRI"),
+        _derived(abbreviations_of_terms(graph, is_term), Naming.SYNONYM, "abbreviation"),
+    ]
+    names = _in_order(found, languages, size)
+    best = names.best_of(names.text)
+    in_words = [
+        _derived(names_for_symbols(graph, best), Naming.LABEL, "symbol"),
+        _derived(names_in_descriptions(graph, best), Naming.LABEL, "description"),
+    ]
+    return _in_order(in_words + found, languages, size) if any(part.text for part in in_words) else names
+
+
+def _derived(names: dict[int, str], kind: Naming, origin: str) -> _Found:
+    count = len(names)
+    owner, kinds, languages = np.fromiter(names, np.int64), np.full(count, kind), np.zeros(count, np.int64)
+    return _Found(owner, list(names.values()), kinds, languages, Counter({origin: count}))
+
+
+def _in_order(found: list[_Found], languages: NDArray[np.str_], size: int) -> Names:
+    """A node's names go by their kind, then English before other languages, then in the order given."""
+    owner, kind, language = map(np.concatenate, zip(*((f.owner, f.kind, f.language) for f in found), strict=True))
+    text = [name for part in found for name in part.text]
     is_foreign = ~np.isin(languages, ["", "en"])
     order = np.lexsort((is_foreign[language], kind, owner))
     order = order[_worth_keeping(owner[order], number(text, numbering())[order], language[order])]
     starts = np.searchsorted(owner[order], np.arange(size + 1))
-    origins = Counter(graph.predicates[predicate] for predicate in rows[:, 1].tolist()) + Counter(IRI=len(from_iris))
     return Names(
         owner=owner[order],
         text=[text[at] for at in order.tolist()],
         language=languages[language[order]],
         is_preferred=_preferred(owner[order], kind[order], starts),
         starts=starts,
-        origins=dict(origins.most_common()),
+        origins=dict(sum((part.origins for part in found), Counter[str]()).most_common()),
     )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from autoalign.core.arrays import Ints, Mask, distinct
 from autoalign.core.graph import COLUMN_PREFIX, Graph
 from autoalign.core.text import is_code, local_name, term_name
-from autoalign.core.vocabulary import LABELS, MIDDLE_NAMES, SYNONYMS
+from autoalign.core.vocabulary import INEXACT_SYNONYMS, LABELS, MIDDLE_NAMES, SYNONYMS
 
 LONGEST_NAME = 300
 
@@ -40,6 +40,7 @@ _WORDINGS = {
 _KNOWN = (
     dict.fromkeys(LABELS, Naming.LABEL)
     | dict.fromkeys(SYNONYMS, Naming.SYNONYM)
+    | dict.fromkeys(INEXACT_SYNONYMS, Naming.NONE)
     | dict.fromkeys(MIDDLE_NAMES, Naming.MIDDLE)
 )
 

@@ -27,6 +27,8 @@ class Rules:
     linkable: Masks  # these may be in a link
     reserved: Masks  # these are matched only with each other
     properties: Masks  # and so are these
+    classes: Masks  # none of these is matched with
+    individuals: Masks  # one of these
     # Whether a source node may have several partners, and whether a target node may; None where that is to be found.
     many_partners: tuple[bool, bool] | None
     within_one_graph: bool
@@ -40,6 +42,8 @@ class Rules:
         source, target = self._free(self.matchable, self.accepted)
         alike = self.reserved[0][pairs.source] == self.reserved[1][pairs.target]
         alike &= self.properties[0][pairs.source] == self.properties[1][pairs.target]
+        alike &= ~(self.classes[0][pairs.source] & self.individuals[1][pairs.target])
+        alike &= ~(self.individuals[0][pairs.source] & self.classes[1][pairs.target])
         if self.within_one_graph:
             alike &= pairs.source != pairs.target
         for agreement in self.agreements:
@@ -77,9 +81,16 @@ def make_rules(source: Entities, target: Entities, settings: Settings, accepted:
         wanted = side.of_types(types) if types else np.ones(side.size, bool)
         sides.append((matchable, matchable & side.linkable & wanted, wanted & limited_both))
     matchable_nodes, linkable, reserved = zip(*sides, strict=True)
-    properties = source.is_property, target.is_property
-    many = (True, True) if source is target else MANY_PARTNERS.get(settings.cardinality)
-    agreements = tuple(Agreement(hint, source, target) for hint in settings.must_agree)
     return Rules(
-        matchable_nodes, linkable, reserved, properties, many, source is target, accepted, rejected, agreements
+        matchable=matchable_nodes,
+        linkable=linkable,
+        reserved=reserved,
+        properties=(source.is_property, target.is_property),
+        classes=(source.is_class, target.is_class),
+        individuals=(source.is_individual, target.is_individual),
+        many_partners=(True, True) if source is target else MANY_PARTNERS.get(settings.cardinality),
+        within_one_graph=source is target,
+        accepted=accepted,
+        rejected=rejected,
+        agreements=tuple(Agreement(hint, source, target) for hint in settings.must_agree),
     )

@@ -19,8 +19,8 @@ _MOST_DISJOINT = 100  # a longer list would give too many pairs
 
 def lend(graph: Graph) -> Loan:
     """Edges between named terms that say as much of the same as plain edges can."""
-    graph, (subclass_of, on_property, disjoint_with) = with_predicates(
-        graph, [SUBCLASS_OF, _ON_PROPERTY, _DISJOINT_WITH]
+    graph, (subclass_of, on_property, disjoint_with, has_type) = with_predicates(
+        graph, [SUBCLASS_OF, _ON_PROPERTY, _DISJOINT_WITH, RDF + "type"]
     )
     owl = _Expressions(graph)
     unions, intersections = owl.members(*_UNIONS), owl.members(_INTERSECTION)
@@ -29,6 +29,8 @@ def lend(graph: Graph) -> Loan:
     above = _spread(np.concatenate([owl.ends(SUBCLASS_OF), definitions, intersections]), intersections, graph)
     above = above[~owl.is_anonymous[above[:, 0]]]
     below = _spread(np.concatenate([_through(definitions, unions), unions]), unions, graph)
+    enumerations = owl.members(OWL + "oneOf")
+    instances = np.concatenate([_through(definitions, enumerations), enumerations])
 
     restrictions = owl.ends(_ON_PROPERTY)
     restricted, restriction = join(above[:, 1], restrictions[:, 0])
@@ -49,6 +51,7 @@ def lend(graph: Graph) -> Loan:
     edges = [
         triples(above[:, 0], subclass_of, above[:, 1]),
         triples(below[:, 1], subclass_of, below[:, 0]),
+        triples(instances[:, 1], has_type, instances[:, 0]),
         restricted_to(fillers),
         triples(classes[is_bare], on_property, properties[is_bare]),
         _spread(over_unions, unions, graph),

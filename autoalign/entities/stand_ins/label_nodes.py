@@ -4,7 +4,14 @@ import numpy as np
 
 from autoalign.core.arrays import Ints, Mask, group_max, mask_of
 from autoalign.core.graph import Graph
-from autoalign.core.vocabulary import ALT_LABEL, HAS_DEFINITION, LITERAL_FORM, SYNONYMS, TYPE_PREDICATES
+from autoalign.core.vocabulary import (
+    ALT_LABEL,
+    HAS_DEFINITION,
+    INEXACT_SYNONYMS,
+    LITERAL_FORM,
+    SYNONYMS,
+    TYPE_PREDICATES,
+)
 from autoalign.entities.predicates import Naming, are_wordy, distinct_values, namings, nearly_always, worded
 from autoalign.entities.stand_ins.loans import Loan, triples, with_predicates
 from autoalign.entities.triples import join
@@ -55,7 +62,7 @@ def _lead_to_holders(graph: Graph, kinds: Ints) -> Mask:
     may_be_entity = is_named[head] & is_named[tail]
     may_be_entity &= ~is_bare | (worded(graph, ".*label") & (kinds != Naming.SYNONYM))[predicate]
     fits = (kinds[predicate] != Naming.NONE) & (arrivals == 1) & (departures <= 2) & (texts > 0) & ~may_be_entity
-    is_standard = graph.using(graph.edges, [*SYNONYMS, HAS_DEFINITION]) & is_bare
+    is_standard = graph.using(graph.edges, [*SYNONYMS, *INEXACT_SYNONYMS, HAS_DEFINITION]) & is_bare
     return is_standard | nearly_always(fits, predicate)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import pyoxigraph as ox
 
-from autoalign.core.vocabulary import OBO, OBO_IN_OWL, OWL, RDF, RDFS, SUBCLASS_OF
+from autoalign.core.vocabulary import DEFINITION, OBO, OBO_IN_OWL, OWL, RDF, RDFS, SUBCLASS_OF
 from autoalign.io.rdf.syntax import MAX_LITERAL, TOO_LONG, fault, parse
 from autoalign.io.rdf.terms import Convert, Item
 from autoalign.io.rdf.triples import iri_term
@@ -25,7 +25,7 @@ _TO_TERMS = {
 _TO_TEXTS = {
     "name": RDFS + "label",
     "comment": RDFS + "comment",
-    "def": OBO + "IAO_0000115",
+    "def": DEFINITION,
     "is_obsolete": OWL + "deprecated",
     "xref": OBO_IN_OWL + "hasDbXref",
     "alt_id": OBO_IN_OWL + "hasAlternativeId",
