@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,10 +12,12 @@ from playwright.sync_api import expect, sync_playwright
 from scipy.stats import binomtest
 
 import autoalign
+from autoalign.core.match_weights import MatchWeights
 from autoalign.core.vocabulary import RDFS
 from autoalign.evidence import names
 from autoalign.io.links.reading import read_links
-from graphs import FILM, FILMS, MOVIE, MOVIES, A, B, align, pairs_in, pairs_of, write
+from autoalign.review.commands import shareable
+from graphs import EXAMPLES, FILM, FILMS, MOVIE, MOVIES, A, B, align, pairs_in, pairs_of, write
 from reviewing import invented, serving, table, towns
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
@@ -74,6 +77,20 @@ def download(page, name="decisions"):
     return read_links(f"{name}.tsv")
 
 
+def try_partner(page, name):
+    expect(page.locator(".partner").first).to_be_visible()
+    page.keyboard.press("p")
+    expect(page.locator("#heading")).to_contain_text("Not a link")
+    expect(page.locator("#facts h3").last).to_have_text(name)
+
+
+def assert_export_is_the_download(cli, page):
+    download(page)
+    shutil.copy("decisions.tsv", "run")
+    cli("export", "run", "-o", "exported.tsv", "--threshold", page.locator("#threshold-value").inner_text())
+    assert set(map(frozenset, download(page, "links").links)) == set(map(frozenset, pairs_in("exported.tsv")))
+
+
 def view(page, name):
     return page.locator(f"#views [name={name}]")
 
@@ -94,12 +111,27 @@ def test_decisions_and_place_outlast_the_page_and_two_tabs_add_up(show, example)
     assert sorted(decided.links) == [("001", "001"), ("004", "004")]
     assert sorted(decided.rejected) == [("000", "000"), ("002", "002")]
 
-    # Other tables with the same ids have their own decisions, and are offered the one that was never downloaded.
-    press(page, "a")
-    other = show(invented(example, table("Ash"), table("Elm"), [(0, 0, 0.9, True)]))
-    expect(view(other, "rejected")).to_have_text("Rejected 0")
-    other.get_by_role("button", name="Add them to this review").click()
-    assert download(other).links == [("002", "002")]
+
+def test_unsaved_decisions_are_offered_only_for_the_same_entities_and_can_be_declined(show, example):
+    def run(*names):
+        return invented(example, table(*names), table(*names), [(0, 0, 0.6, True), (1, 1, 0.9, True)])
+
+    press(show(run("Ash", "Elm")), "r")
+    unrelated = show(run("Oslo", "Rome"))
+    expect(unrelated.locator("#alerts")).to_be_empty()
+    expect(view(unrelated, "rejected")).to_have_text("Rejected 0")
+
+    grown = show(run("Ash", "Elm", "Oak"))
+    grown.get_by_role("button", name="Add them to this review").click()
+    expect(view(grown, "rejected")).to_have_text("Rejected 1")
+    expect(grown.locator("#alerts")).to_be_empty()
+
+    grown = show(run("Ash", "Elm", "Yew"))
+    expect(grown.locator("#alerts")).to_contain_text("Ash – Ash rejected")
+    grown.get_by_role("button", name="No, thanks").click()
+    expect(grown.locator("#alerts")).to_be_empty()
+    expect(show().locator("#alerts")).to_be_empty()
+    assert not download(grown).rejected
 
 
 def test_a_rerun_shows_its_decisions_and_they_can_be_taken_back(cli, show, example):
@@ -171,6 +203,115 @@ def test_one_gesture_is_one_decision_and_undo_acts_in_sight(show, example):
     page.keyboard.press("u")
     expect(page.get_by_role("option", selected=True)).to_have_text("0.700BerneBern")
     expect(view(page, "rejected")).to_have_text("Rejected 0")
+    expect(page.locator("#threshold-value")).to_have_text("0.9")
+    assert sorted(download(page, "links").links) == [("000", "000"), ("002", "002")]
+
+
+def test_an_undone_partner_leaves_no_row(show, example):
+    page = show(towns(example))
+    try_partner(page, "Bern")
+    page.keyboard.press("a")
+    expect(view(page, "all")).to_have_text("All 5")
+    page.keyboard.press("u")
+    expect(page.locator("#list [role=option]")).to_have_count(4)
+
+
+@pytest.mark.parametrize("has_duplicates", [False, True])
+@pytest.mark.parametrize(("key", "kept"), [("a", set()), ("+", {("000", "000")})])
+def test_another_partner_replaces_the_link_at_hand_unless_it_is_added(cli, show, example, has_duplicates, key, kept):
+    rows = [(0, 0, 0.6, True), (0, 1, 0.3, False), (1, 2, 0.9, True), (1, 3, 0.8, has_duplicates)]
+    autoalign.save(invented(example, table("Ash", "Elm"), table("Asp", "Ash tree", "Elm", "Elm"), rows), "run")
+    page = show(autoalign.load("run"))
+    try_partner(page, "Ash tree")
+    expect(page.locator("#facts")).to_contain_text("Accepting this replaces Ash – Asp")
+    page.keyboard.press(key)
+    assert {link for link in download(page, "links").links if link[0] == "000"} == {("000", "001")} | kept
+    assert_export_is_the_download(cli, page)
+
+
+def test_unlinked_entities_have_their_reason_and_ties_a_view(show, example):
+    rows = [(0, 0, 0.9, True), (1, 1, 0.45, False), (1, 2, 0.45, False), (2, 3, 0.2, True)]
+    page = show(invented(example, table("Ash", "Elm", "Oak", "Yew"), table("Ash", "Elm A", "Elm B", "Oaf"), rows))
+    view(page, "unlinked").click()
+    for row in ("Elmno link: tie", "Oakno link: below threshold", "Yewno link: no candidate"):
+        expect(page.locator("#list")).to_contain_text(row)
+    view(page, "tied").click()
+    expect(page.locator("#list [role=option]")).to_have_text(["Elmno link: tie"])
+    expect(page.locator("#facts")).to_contain_text("cannot tell its best candidates apart")
+
+
+def test_paired_fields_are_listed_with_their_match_weights(show, example):
+    expect(show(towns(example)).locator("#fields")).to_have_text("born ~ birth date")
+    weights = [MatchWeights("field born ~ birth date", ("differs", "same"), (-2.0, 4.0))]
+    page = show(replace(towns(example), match_weights=weights))
+    expect(page.locator("#fields tr")).to_have_text(["differs−2.0", "same+4.0"])
+    against, in_favour = (bar.bounding_box() for bar in page.locator("#fields .bar div").all())
+    assert in_favour["width"] == pytest.approx(2 * against["width"], abs=1)
+    assert in_favour["x"] == pytest.approx(against["x"] + against["width"], abs=1)
+
+
+def test_a_decided_pair_keeps_its_reasons(cli, show, example):
+    autoalign.save(towns(example), "run")
+    write("run/decisions.tsv", "source\ttarget\tdecision\n000\t000\treject\n001\t001\taccept\n")
+    cli("export", "run", "--report", "report.html")
+    page = show()
+    for name in ("accepted", "rejected"):
+        view(page, name).click()
+        expect(page.locator("#heading")).to_have_text(name.title())
+        expect(page.locator("#facts .evidence")).to_contain_text("names +1.0")
+    assert "accepted by you\n  log-odds: names +1.0" in cli("explain", "run", "001").out
+
+
+@pytest.mark.parametrize(("width", "height"), [(700, 700), (1280, 700), (700, 560)])
+def test_a_small_window_is_worked_by_keyboard(show, example, width, height):
+    facts = " ; ".join(f'a:extraordinarily{word} "{word}"' for word in ("a", "b", "c", *map(str, range(40))))
+    name = "The Quite Long Name of a Town"
+    source, target = f'a:x rdfs:label "{name}" ; {facts} .', f'b:x rdfs:label "{name}" ; {facts} .'
+    page = show(align(source, target, known=[(f"{A}x", f"{B}x")]))
+    page.set_viewport_size({"width": width, "height": height})
+    for part in ("#accept", "#reject", "#facts tr", "#commands", "[aria-selected=true] bdi"):
+        expect(page.locator(part).first).to_be_in_viewport(ratio=0.9)
+    assert page.locator("[aria-selected=true] bdi").first.evaluate(
+        "name => name.parentElement.scrollHeight <= name.parentElement.clientHeight"
+    )
+    assert page.locator(".entity td:nth-child(2)", has_text="extraordinarilya").first.evaluate(
+        "cell => { const text = new Range(); text.selectNodeContents(cell); return text.getClientRects().length }"
+    ) == 1  # fmt: skip
+    page.keyboard.press("PageDown")
+    assert page.locator("#facts").evaluate("facts => facts.scrollTop") > 0
+
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    page.keyboard.press("r")
+    expect(view(page, "rejected")).to_have_text("Rejected 0")
+    expect(page.locator("#reject")).to_be_in_viewport()
+
+
+def test_escape_leaves_the_search_and_the_first_partner_is_one_key_away(show, example):
+    page = show(towns(example))
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator(".partner").first).to_be_focused()
+    page.keyboard.type("/oslo")
+    page.keyboard.press("Escape")
+    expect(page.locator("#search")).to_have_value("")
+    press(page, "r")
+    assert download(page).rejected == [("000", "000")]
+
+
+def test_the_first_screen_gives_the_command_to_run_again(cli, show):
+    customers, members = (shutil.copy(EXAMPLES / f"{name}.csv", f"my {name}.csv") for name in ("customers", "members"))
+    known = write("old.tsv", "001\t004\n").absolute()
+    cli(
+        "align", Path(customers).absolute(), members, f"--known={known}", "--report", "report.html", "--encoder", "none"
+    )
+    expect(show().locator("#commands")).to_have_text(
+        "The most doubtful come first. To run again with your downloaded decisions, from the same folder: autoalign "
+        "align 'my customers.csv' 'my members.csv' --report report.html --encoder none --known decisions.tsv"
+    )
+
+
+def test_a_report_never_shows_the_address_of_a_server():
+    assert shareable(["align", "--base-url=https://key@host", "--base-url", "https://key@host"]).count("URL") == 2
 
 
 def test_the_page_shows_the_run_and_marks_facts_as_explain_does(show, example):
@@ -229,7 +370,9 @@ def test_the_spot_check_counts_only_its_own_draw(show, example, monkeypatch):
 def test_within_one_graph_a_pair_is_the_same_either_way(show, example):
     people = table("Ann", "Anne", "Anna")
     page = show(invented(example, people, people, [(1, 0, 0.6, True), (1, 2, 0.9, True), (2, 0, 0.4, False)]))
+    view(page, "all").click()
     page.locator(".partner", has_text="0.400").click()
+    expect(page.locator("#heading")).to_contain_text("0.400")
     page.keyboard.press("a")
     assert sorted(download(page, "links").links) == [("000", "001"), ("000", "002"), ("001", "002")]
     expect(view(page, "unlinked")).to_have_text("Unlinked 0")

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pytest
 from marionette_driver import By, Wait
+from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
 import autoalign
 from autoalign.io.links.reading import read_links
-from reviewing import serving, towns
+from reviewing import invented_clusters, serving, table, towns
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 pytestmark = pytest.mark.skipif(not FIREFOX, reason="needs Firefox; .ci/run installs it")
@@ -60,3 +61,15 @@ def test_decisions_outlast_the_browser_and_are_downloaded_or_written(firefox, ex
         click(firefox, "accept", once_shown="0.600")
         until(firefox, Path("run/decisions.tsv").exists)
     assert read_links("run/decisions.tsv").links == [("000", "000")]
+
+
+def test_the_arrow_keys_move_the_threshold_by_a_step_and_a_cluster_is_split(firefox, example):
+    rows = [(0, 1, 0.9, True), (1, 2, 0.6, True)]
+    autoalign.write_report(invented_clusters(example, table("Ann", "Anne", "Anna"), rows), "report.html")
+    firefox.navigate(Path("report.html").absolute().as_uri())
+    click(firefox, "reject", once_shown="Cluster of 3")
+    until(firefox, lambda: firefox.find_element(By.ID, "reject").text == "Split off 1")
+    click(firefox, "reject", once_shown="Cluster of 3")
+    assert download(firefox, "links").links == [("000", "001")]
+    firefox.find_element(By.ID, "threshold").send_keys(Keys.ARROW_RIGHT * 7)
+    assert firefox.find_element(By.ID, "threshold-value").text == "0.57"

@@ -1,5 +1,6 @@
 """`autoalign review`, its file of decisions, and the facts that it marks."""
 
+import gzip
 import json
 import signal
 import socket
@@ -64,10 +65,26 @@ def test_only_the_page_is_answered(cli, run):
             assert ask(server.url + "decisions", changes, Origin="http://other.example")[0] == 403
             assert ask(server.url + "decisions", changes, Host="localhost.other.example")[0] == 403
             assert ask(server.url.replace(server.root, "/decisions"), changes)[0] == 403
-        assert ask(server.url + "decisions", [["000", "000", "perhaps"]])[0] == 400
+        assert ask(server.url + "decisions/0", [["000", "000", "perhaps"]])[0] == 400
         assert ask(server.url + "run.json")[0] == 404
         assert cli("review", "run", "--port", server.server_port).refused("another --port")
     assert not Path("run/decisions.tsv").exists()
+
+
+def record(server, *rows):
+    """Writes as the page does: again, if the file has changed in between."""
+    while True:
+        version = json.loads(gzip.decompress(ask(server.url + "version")[1]))
+        if json.loads(gzip.decompress(ask(f"{server.url}decisions/{version}", rows)[1]))["isWritten"]:
+            return
+
+
+def test_a_write_is_refused_if_its_author_has_not_seen_the_file(run):
+    with serving() as server:
+        seen = server.decisions.version()
+        record(server, ["000", "000", "reject"])
+        ask(f"{server.url}decisions/{seen}", [["000", "000", "accept"]])
+    assert read_links("run/decisions.tsv").rejected == [("000", "000")]
 
 
 @pytest.mark.parametrize(("platform", "is_shared"), [("win32", False), ("linux", True)])
@@ -103,7 +120,7 @@ def test_two_servers_and_an_edit_by_hand_lose_nothing(run):
     with serving() as one, serving() as other, ThreadPoolExecutor(4) as pool:
         write("run/decisions.tsv", '\ufeffTarget;Source;Decision;\r\n002;"=a;b";no;\r\n')
         rows = [[f"{row:03}", "000", "reject"] for row in range(12)]
-        list(pool.map(lambda server, row: ask(server.url + "decisions", [row]), [one, other] * 6, rows))
+        list(pool.map(record, [one, other] * 6, rows))
     assert set(read_links("run/decisions.tsv").rejected) == {("=a;b", "002"), *((row[0], "000") for row in rows)}
 
 
@@ -111,7 +128,7 @@ def test_a_decision_that_the_run_was_given_stays_taken_back(cli, example):
     autoalign.save(replace(towns(example), rejected=autoalign.Pairs(np.array([3, 3]), np.array([2, 3]))), "run")
     for change in (["003", "003", ""], ["000", "000", "reject"]):
         with serving() as server:
-            ask(server.url + "decisions", [change])
+            record(server, change)
     assert read_links("run/decisions.tsv").rejected == [("003", "002"), ("000", "000")]
     assert cli("explain", "run", "003").out.count("You rejected") == 1
     assert cli("export", "run", "-o", "run/decisions.tsv").refused("never overwritten")
@@ -145,7 +162,7 @@ def test_the_decisions_on_clusters_are_kept_in_either_spelling(cli):
     write("known.tsv", HEADER + "people.csv#2\t1\taccept\n3\t9\treject\n")
     cli("cluster", "people.csv", "others.csv", "--known", "known.tsv", "--save", "run", "--encoder", "none")
     with serving() as server:
-        ask(server.url + "decisions", [["others.csv#1", "2", "reject"], ["3", "2", "accept"]])
+        record(server, ["others.csv#1", "2", "reject"], ["3", "2", "accept"])
     decided = read_links("run/decisions.tsv")
     assert (decided.links, sorted(decided.rejected)) == ([("2", "3")], [("1", "2"), ("3", "9")])
     cli("export", "run", "-o", "links.tsv", "--report", "report.html")

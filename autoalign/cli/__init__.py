@@ -40,7 +40,7 @@ def main(arguments: list[str] | None = None) -> None:
     log = logging.getLogger("autoalign")
     log.handlers, log.propagate = [LogHandler()], False
     try:
-        status = app(arguments, prog_name="autoalign", standalone_mode=False)
+        status = app(arguments, prog_name="autoalign", standalone_mode=False, obj=arguments or sys.argv[1:])
     except AutoAlignError as error:
         status = complain(str(error))
     except typer.TyperException as error:

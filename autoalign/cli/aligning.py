@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Context, Option
 
 from autoalign.cli import options as o
 from autoalign.cli.terminal import say, showing_progress
@@ -13,6 +13,7 @@ from autoalign.settings import Settings
 
 
 def align(
+    context: Context,
     source: o.Source,
     target: o.Target = None,
     output: o.Outputs = None,

@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from autoalign.cli import options as o
 from autoalign.cli.terminal import say, showing_progress
@@ -12,6 +12,7 @@ from autoalign.settings import Cardinality, Settings
 
 
 def cluster(
+    context: Context,
     files: Annotated[list[Path], Argument(metavar="FILE...", help="Tables, RDF files, or folders or archives of RDF.")],
     output: o.Outputs = None,
     clusters: o.Clusters = None,

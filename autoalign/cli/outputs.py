@@ -1,9 +1,11 @@
 """The files that a command is asked to write."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, Self, cast
+
+from typer import Context
 
 from autoalign.errors import AutoAlignError
 from autoalign.io.files import check_outputs
@@ -12,6 +14,7 @@ from autoalign.io.tables.writing import check_table
 from autoalign.result.alignment import Alignment
 from autoalign.result.clustering import Clustering
 from autoalign.result.saving import INDEX, check_destination, save
+from autoalign.review.commands import shareable
 from autoalign.review.report import write_report
 
 
@@ -25,6 +28,7 @@ class Outputs:
     top_k: int | None = None
     clusters: Path | None = None
     save: Path | None = None
+    context: Context | None = None  # of a command that starts a run; its `obj` is the command's arguments
 
     @classmethod
     def among(cls, arguments: dict[str, Any]) -> Self:
@@ -54,6 +58,8 @@ class Outputs:
     def write(self, result: Alignment) -> list[Path]:
         if self.clusters and not isinstance(result, Clustering):
             raise AutoAlignError("--clusters needs a run of `autoalign cluster`")
+        if self.context:
+            result = replace(result, command=shareable(self.context.obj))
         writers = [
             (self.save, lambda path: save(result, path)),
             *((path, result.write) for path in self.output or ()),

@@ -45,12 +45,12 @@ class Pool(Entities):
     def turned(self, pairs: Pairs) -> Pairs:
         """Each pair has one spelling: from the earlier input to the later, and within one from the earlier id."""
         starts, ends = pairs.source, pairs.target
-        start_input, end_input = self._first_input[starts], self._first_input[ends]
+        start_input, end_input = self.first_input[starts], self.first_input[ends]
         is_forward = np.where(start_input == end_input, starts < ends, start_input < end_input)
         return Pairs(np.where(is_forward, starts, ends), np.where(is_forward, ends, starts))
 
     @cached_property
-    def _first_input(self) -> Ints:
+    def first_input(self) -> Ints:
         """For each node, the first input that has it."""
         first = np.zeros(self.size, np.int64)
         for input in reversed(range(len(self.parts))):

@@ -48,6 +48,7 @@ class Alignment:
     unplaced: dict[tuple[str, str], str] = field(default_factory=dict)  # known decisions on ids that the graphs lack
     judgement: Judgement | None = None
     asked_precision: float | None = None  # what the threshold was chosen for
+    command: tuple[str, ...] = ()  # the arguments of `autoalign`, if the run was started there
     match_weights: Sequence[MatchWeights] = ()
     decided: Candidates = field(default_factory=Candidates.none)  # the evidence on accepted and rejected pairs
 

@@ -1,5 +1,6 @@
 """The decisions that are kept beside a saved run."""
 
+import hashlib
 from itertools import zip_longest
 from pathlib import Path
 
@@ -27,13 +28,21 @@ class DecisionFile:
         """The file's decisions, over those that the run was given."""
         return self._given | (self._listed() if self.path.exists() else {})
 
-    def record(self, changes: Decisions) -> None:
+    def version(self) -> str:
+        """Changes whenever the file does."""
+        return hashlib.sha256(self.path.read_bytes() if self.path.exists() else b"").hexdigest()[:16]
+
+    def record(self, changes: Decisions, version: str) -> bool:
+        """Compare and swap: writes the changes only if the file is still at the version that their author saw."""
         with FileLock(self.path.with_name(".decisions.lock")):
+            if version != self.version():
+                return False
             self.check()
             decisions = self.read() | {oriented(self._result, ids): decision for ids, decision in changes.items()}
             # An empty cell takes back what the run was given.
             rows = [row(*ids, decision) for ids, decision in decisions.items() if decision or ids in self._given]
             write_text(self.path, [row(*_HEADER), *rows])
+            return True
 
     def check(self) -> None:
         """Refuse a file that cannot be written, or that would lose something by it."""

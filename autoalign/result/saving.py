@@ -54,6 +54,7 @@ def save(result: Alignment, folder: PathLike) -> None:
         "settings": result.settings,
         "notes": result.notes,
         "inputs": list(map(str, result.inputs)),
+        "command": result.command,
         "unplaced": [[*ids, decision] for ids, decision in result.unplaced.items()],
         "type_pairs": list(map(asdict, result.type_pairs)),
         "predicate_pairs": list(map(asdict, result.predicate_pairs)),
@@ -100,6 +101,7 @@ def load(folder: PathLike) -> Alignment:
                 notes=index["notes"],
                 inputs=(*map(Path, index["inputs"]), path / INDEX, path / index["data"]),
                 unplaced={(start, end): decision for start, end, decision in index.get("unplaced", [])},
+                command=tuple(index.get("command", ())),
                 judgement=_judgement(arrays, index),
             )
     except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile, zlib.error) as error:

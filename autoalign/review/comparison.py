@@ -1,7 +1,8 @@
-"""Which facts of two entities agree, and which differ. scripts/comparison.js does the same in the page."""
+"""Which facts of two entities agree, and which differ."""
 
 from collections import defaultdict
-from typing import Literal
+from collections.abc import Sequence
+from functools import cache, lru_cache
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
@@ -11,28 +12,89 @@ from autoalign.entities.figures import Figure
 from autoalign.result.alignment import Alignment
 from autoalign.review.facts import Describer, Fact, role_of
 
-Verdict = Literal["agrees", "differs", ""]
-Judged = list[tuple[Fact, Verdict]]
+AGREES, DIFFERS, NEITHER = "=", "≠", " "
+
+_CACHED_LOOKUPS = 1000  # an entity is compared with its candidates one after another
 
 
 class Comparer:
     def __init__(self, result: Alignment) -> None:
         groups = _groups(result)
-        self.describers = (
-            Describer(result.source, result.target, groups[0]),
-            Describer(result.target, result.source, groups[1]),
-        )
+        source = Describer(result.source, result.target, groups[0])
+        target = source if result.source is result.target else Describer(result.target, result.source, groups[1])
+        self.describers = source, target
+        self._facts = {describer: cache(describer.facts) for describer in self.describers}
+        self._lookup = lru_cache(_CACHED_LOOKUPS)(lambda end, node: _Lookup(self.facts(end, node)))
         # For each side's roles, those that say the same on the other side
-        self.counterparts: tuple[dict[str, list[str]], ...] = defaultdict(list), defaultdict(list)
+        of_source: dict[str, list[str]] = defaultdict(list)
+        self._counterparts = of_source, of_source if source is target else defaultdict(list)
         for pair in result.predicate_pairs:
             for incoming in (False, True):
                 left, right = role_of(pair.source, incoming), role_of(pair.target, incoming != pair.inverse)
-                self.counterparts[0][left].append(right)
-                self.counterparts[1][right].append(left)
+                self._counterparts[0][left].append(right)
+                self._counterparts[1][right].append(left)
 
-    def compare(self, source: int, target: int) -> tuple[Judged, Judged]:
-        left, right = self.describers[0].facts(source), self.describers[1].facts(target)
-        return _judge(left, right, self.counterparts[0]), _judge(right, left, self.counterparts[1])
+    def facts(self, end: int, node: int) -> list[Fact]:
+        return self._facts[self.describers[end]](node)
+
+    def marks(self, source: int, target: int) -> tuple[str, str]:
+        """For each of the two entities, a mark for each of its facts.
+
+        A fact differs if both entities fill its role, and neither has a value there that the other has.
+        """
+        sides = self._lookup(0, source), self._lookup(1, target)
+        agreeing = [list(map(sides[1 - end].agrees_with, sides[end].facts)) for end in (0, 1)]
+        unmatched = [_unmatched_roles(side.facts, agrees) for side, agrees in zip(sides, agreeing, strict=True)]
+
+        def marks_of(end: int) -> str:
+            theirs, counterparts = unmatched[1 - end], self._counterparts[end]
+            contested = {role for role in unmatched[end] if role in theirs or not theirs.isdisjoint(counterparts[role])}
+
+            def differs(fact: Fact) -> bool:
+                return fact.role in contested and fact.can_differ and not sides[1 - end].spellings.has_like(fact)
+
+            facts = zip(sides[end].facts, agreeing[end], strict=True)
+            return "".join([AGREES if agrees else DIFFERS if differs(fact) else NEITHER for fact, agrees in facts])
+
+        return marks_of(0), marks_of(1)
+
+
+class _Spellings:
+    def __init__(self, facts: Sequence[Fact]) -> None:
+        self._exact = {fact.spellings[0] for fact in facts if fact.spellings}
+        self._all = {spelling for fact in facts for spelling in fact.spellings}
+
+    def has_like(self, fact: Fact) -> bool:
+        """A date is like its year, but not like another date of that year."""
+        return bool(fact.spellings) and (fact.spellings[0] in self._all or not self._exact.isdisjoint(fact.spellings))
+
+
+class _Lookup:
+    """One entity's facts, indexed so that a comparison takes linear time."""
+
+    def __init__(self, facts: Sequence[Fact]) -> None:
+        self.facts, self.spellings = facts, _Spellings(facts)
+        self._identities = {fact.identity for fact in facts if fact.identity}
+        self._unidentified = _Spellings([fact for fact in facts if not fact.identity])
+        self._figures = [fact.figure for fact in facts if fact.figure]
+
+    def agrees_with(self, fact: Fact) -> bool:
+        """Two neighbours that both graphs know agree only if they are the same, whatever their names."""
+        if fact.identity:
+            return fact.identity in self._identities or self._unidentified.has_like(fact)
+        if self.spellings.has_like(fact):
+            return True
+        return fact.figure is not None and any(_is_rounded(fact.figure, figure) for figure in self._figures)
+
+
+def _unmatched_roles(facts: Sequence[Fact], agreeing: Sequence[bool]) -> set[str]:
+    matched = {fact.role for fact, agrees in zip(facts, agreeing, strict=True) if agrees}
+    return {fact.role for fact in facts if fact.can_differ} - matched
+
+
+def _is_rounded(one: Figure, other: Figure) -> bool:
+    """Whether either is a rounder form of the other."""
+    return one.margin != other.margin and abs(one.centre - other.centre) <= max(one.margin, other.margin)
 
 
 def _groups(result: Alignment) -> tuple[Ints, Ints]:
@@ -44,40 +106,3 @@ def _groups(result: Alignment) -> tuple[Ints, Ints]:
     is_known_to_both = (np.bincount(component)[component] > 1) | (result.source is result.target)
     groups = np.where(is_known_to_both, component + 1, 0)
     return groups[: result.source.size], groups[first_target:]
-
-
-def _judge(mine: list[Fact], theirs: list[Fact], counterparts: dict[str, list[str]]) -> Judged:
-    """A fact differs if both entities fill its role, and neither has a value there that the other has."""
-    my_open_roles, their_open_roles = _unsettled_roles(mine, theirs), _unsettled_roles(theirs, mine)
-
-    def verdict(fact: Fact) -> Verdict:
-        if any(_agree(fact, other) for other in theirs):
-            return "agrees"
-        if not fact.can_differ or any(_spelled_alike(fact, other) for other in theirs):
-            return ""
-        rivals = [fact.role, *counterparts.get(fact.role, [])]
-        return "differs" if fact.role in my_open_roles and their_open_roles.intersection(rivals) else ""
-
-    return [(fact, verdict(fact)) for fact in mine]
-
-
-def _unsettled_roles(mine: list[Fact], theirs: list[Fact]) -> set[str]:
-    settled = {fact.role for fact in mine if any(_agree(fact, other) for other in theirs)}
-    return {fact.role for fact in mine if fact.can_differ} - settled
-
-
-def _agree(one: Fact, other: Fact) -> bool:
-    if one.identity and other.identity:
-        return one.identity == other.identity
-    return _spelled_alike(one, other) or _is_rounded(one.figure, other.figure) or _is_rounded(other.figure, one.figure)
-
-
-def _is_rounded(rough: Figure | None, fine: Figure | None) -> bool:
-    return bool(rough and fine and fine.margin < rough.margin and abs(fine.centre - rough.centre) <= rough.margin)
-
-
-def _spelled_alike(one: Fact, other: Fact) -> bool:
-    """A date is like its year, but not like another date of that year."""
-    if not one.spellings or not other.spellings:
-        return False
-    return one.spellings[0] in other.spellings or other.spellings[0] in one.spellings

@@ -2,17 +2,21 @@
 
 import hashlib
 import json
+from collections import defaultdict
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from autoalign.core.arrays import Ints, mask_of
 from autoalign.result.alignment import Alignment
+from autoalign.result.clustering import Clustering
 from autoalign.result.decisions import given_decisions, has_one_partner
+from autoalign.review.commands import commands
 from autoalign.review.comparison import Comparer
 from autoalign.review.glossary import glossary
 from autoalign.review.overview import overview
-from autoalign.review.rankings import Ranking, model_verdict, weightiest
+from autoalign.review.rankings import Cause, Ranking, Reasons
 
 BLOCK = 100  # entities
 _SAMPLED = 2000  # links: enough for the largest spot check, at most thresholds
@@ -24,7 +28,10 @@ class Contents:
     def __init__(self, result: Alignment) -> None:
         self._result, self._comparer = result, Comparer(result)
         self._sides, self._rankings = (result.source, result.target), (Ranking(result, 0), Ranking(result, 1))
-        self._is_one_graph = result.source is result.target
+        self._reasons, self._is_one_graph = Reasons(result), result.source is result.target
+        self._rejected = defaultdict(list)  # by source node
+        for source, target in zip(result.rejected.source.tolist(), result.rejected.target.tolist(), strict=True):
+            self._rejected[source].append(target)
         self._first_target = 0 if self._is_one_graph else result.source.size
 
         # The slider can go below the threshold, so the page gets all pairs that could be links.
@@ -39,19 +46,24 @@ class Contents:
         self._nodes = nodes - self._ends * self._first_target
         self.block_count = -(-len(nodes) // BLOCK)
 
-    def index(self) -> dict[str, Any]:
+    def index(self, served_folder: Path | None = None) -> dict[str, Any]:
         result, found = self._result, self._result.candidates
         places = zip(self._ends.tolist(), self._nodes.tolist(), strict=True)
         sources, targets = self._numbers[self._ends_of(self._links)].T.tolist()
+        decisions = [[*ids, decision] for ids, decision in given_decisions(result).items()]
         return overview(result) | {
-            "graphs": self._fingerprint(),
+            # Ids alone would not tell graphs apart, since any two tables may number their rows.
+            "graphs": _fingerprint([(side.stated.nodes, side.stated.values) for side in self._sides]),
+            "version": _fingerprint([decisions, list(map(str, result.inputs))]),  # of the decisions that were given
+            "commands": commands(result, served_folder),
+            "isCardinalityGiven": result.settings["cardinality"] != "auto",
+            "causes": [cause.name.lower().replace("_", " ") for cause in Cause],
             "isOneGraph": self._is_one_graph,
             "hasOnePartner": has_one_partner(result),
             "blockSize": BLOCK,
             "entities": [self._entry(end, node) for end, node in places],
             "links": list(zip(sources, targets, found.confidence[self._links].tolist(), strict=True)),
-            "decisions": [[*ids, decision] for ids, decision in given_decisions(result).items()],
-            "counterparts": self._comparer.counterparts,
+            "decisions": decisions,
             "glossary": glossary(found.evidence),
         }
 
@@ -59,12 +71,17 @@ class Contents:
         span = slice(number * BLOCK, (number + 1) * BLOCK)
         return list(map(self._details, self._ends[span].tolist(), self._nodes[span].tolist()))
 
+    def marks(self, source: int, target: int) -> tuple[str, str]:
+        """Of the facts of any two entities, given by their numbers in the page."""
+        return self._comparer.marks(self._nodes.item(source), self._nodes.item(target))
+
     def _ends_of(self, rows: Ints) -> Ints:
         """Two nodes for each row, the target's numbered after the source's."""
         pairs = self._result.candidates.pairs[rows]
         return np.column_stack([pairs.source, pairs.target + self._first_target])
 
     def _nodes_by_need(self) -> Ints:
+        """The spot check's entities, then those of the most doubtful links, then the rest."""
         result = self._result
         doubt = np.abs(result.candidates.confidence[self._links] - result.threshold)
         rows = np.concatenate([self._links[:_SAMPLED], self._links[np.argsort(doubt, kind="stable")]])
@@ -81,27 +98,43 @@ class Contents:
         side = self._sides[end]
         other_names = side.names.text[side.names.starts[node] + 1 : side.names.starts[node + 1]]
         is_eligible = int(self._result.eligible[end][node])
-        return [end, is_eligible, side.graph.nodes[node], self._comparer.describers[end].name(node), *other_names]
+        cause, name = self._rankings[end].causes.item(node), self._comparer.describers[end].name(node)
+        return [end, is_eligible, cause, side.graph.nodes[node], name, *other_names]
 
     def _details(self, end: int, node: int) -> dict[str, Any]:
         ranking = self._rankings[end]
         links = ranking.links(node)
-        return {
-            "facts": self._comparer.describers[end].facts(node),
-            "candidates": [self._candidate(end, node, row) for row in links + ranking.runners_up(node)],
+        rows: dict[int, int | None] = {ranking.partner(node, row): row for row in links + ranking.runners_up(node)}
+        if end == 0:
+            rows = rows | dict.fromkeys(self._rejected.get(node, []))
+        details = {
+            "facts": [(fact.predicate, fact.text) for fact in self._comparer.facts(end, node)],
+            "candidates": [self._candidate(end, node, partner, row) for partner, row in rows.items()],
             "whyUnlinked": "" if links else ranking.why_unlinked(node),
         }
+        if isinstance(self._result, Clustering):
+            pool = self._result.source
+            return details | {"input": pool.input_names[pool.first_input[node]]}
+        return details
 
-    def _candidate(self, end: int, node: int, row: int) -> dict[str, Any]:
-        partner = self._rankings[end].partner(node, row) + (0 if end else self._first_target)
-        return {
-            "partner": self._numbers.item(partner),
-            "confidence": self._result.candidates.confidence.item(row),
-            "evidence": weightiest(self._result, row),
-            "modelVerdict": model_verdict(self._result, row),
+    def _candidate(self, end: int, node: int, partner: int, row: int | None) -> dict[str, Any]:
+        """`row` is the pair's place among the run's candidates. A rejected pair has none."""
+        found = self._result.candidates
+        pair = (node, partner) if row is None else (found.pairs.source.item(row), found.pairs.target.item(row))
+        candidate = {
+            "partner": self._numbers.item(partner + (0 if end else self._first_target)),
+            "confidence": None if row is None else found.confidence.item(row),
+        }
+        is_source = end == 0 and node == pair[0]
+        if not is_source and row in self._rankings[0].links(partner) + self._rankings[0].runners_up(partner):
+            return candidate  # the page finds the rest among the source's details
+        marks = self._comparer.marks(*pair)
+        return candidate | {
+            "evidence": self._reasons.evidence(*pair, row),
+            "modelVerdict": self._reasons.model_verdict(*pair),
+            "marks": marks if is_source else marks[::-1],
         }
 
-    def _fingerprint(self) -> str:
-        """The same for each run on these graphs. Ids alone would not do: any two tables may number their rows."""
-        texts = [(side.stated.nodes, side.stated.values) for side in self._sides]
-        return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16]
+
+def _fingerprint(data: Any) -> str:
+    return hashlib.sha256(json.dumps(data).encode()).hexdigest()[:16]

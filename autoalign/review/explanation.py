@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from autoalign.core.printing import printable
 from autoalign.errors import AutoAlignError, some_of
 from autoalign.result.alignment import Alignment
-from autoalign.review.comparison import Comparer
+from autoalign.review.comparison import AGREES, DIFFERS, Comparer
 from autoalign.review.facts import Fact, shortened
-from autoalign.review.rankings import SIDES, Ranking, model_verdict, weightiest
+from autoalign.review.rankings import SIDES, Ranking, Reasons
 
 _MOST_FACTS, _MOST_RIVALS, _LONGEST_TEXT = 8, 3, 200
 
@@ -35,6 +35,7 @@ class _Explainer:
     def __init__(self, result: Alignment) -> None:
         self._result, self._comparer = result, Comparer(result)
         self._rankings = Ranking(result, 0), Ranking(result, 1)
+        self._reasons_of = Reasons(result)
         self._is_one_graph = result.source is result.target
 
     def lines(self, end: int, node: int) -> Iterator[str]:
@@ -59,19 +60,22 @@ class _Explainer:
         yield "  accepted by you" if confidence == 1 else f"  confidence {confidence:.4f}"
         for link in [link for link in ranking.links(candidate) if link != row][:_MOST_RIVALS]:
             yield f"  linked to {self._entity(1 - end, ranking.partner(candidate, link))}"
-        if verdict := model_verdict(self._result, row):
+        pair = self._result.candidates.pairs.source.item(row), self._result.candidates.pairs.target.item(row)
+        if verdict := self._reasons_of.model_verdict(*pair):
             yield f"  {verdict}"
-        if evidence := weightiest(self._result, row):
+        if evidence := self._reasons_of.evidence(*pair, row):
             yield "  log-odds: " + ", ".join(f"{name} {amount:+.1f}" for name, amount in evidence)
 
     def _facts(self, row: int, node: int) -> Iterator[str]:
         pairs = self._result.candidates.pairs
-        both = self._comparer.compare(pairs.source[row], pairs.target[row])
+        nodes = pairs.source.item(row), pairs.target.item(row)
+        marks = self._comparer.marks(*nodes)
+        both = [list(zip(self._comparer.facts(end, nodes[end]), marks[end], strict=True)) for end in (0, 1)]
         sides = SIDES
         if self._is_one_graph:
             sides = ("this ", "other") if pairs.source[row] == node else ("other", "this ")
-        for heading, wanted in (("for", "agrees"), ("against", "differs")):
-            listed = [[fact for fact, verdict in judged if verdict == wanted] for judged in both]
+        for heading, wanted in (("for", AGREES), ("against", DIFFERS)):
+            listed = [[fact for fact, mark in marked if mark == wanted] for marked in both]
             yield f"  {heading}:" + ("" if any(listed) else " no facts")
             for side, facts in zip(sides, listed, strict=True):
                 yield from _fact_lines(side, facts)

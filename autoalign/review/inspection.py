@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from autoalign.core.arrays import Ints, rank_within
+from autoalign.core.match_weights import FIELD_PREFIX
 from autoalign.entities.degrees import degree_classes
 from autoalign.entities.entities import Entities
 from autoalign.entities.fields import find_fields
@@ -59,7 +60,7 @@ def describe_evidence(result: Alignment) -> Iterator[str]:
         return
     yield f"Log-odds: the mean over {len(links):,} links and over their runners-up, and the range over all candidates"
     yield f"{'links':>7} {'others':>7} {'least':>7} {'most':>7}"
-    for name, amounts in sorted(found.evidence.items(), key=lambda item: not item[0].startswith("field ")):
+    for name, amounts in sorted(found.evidence.items(), key=lambda item: not item[0].startswith(FIELD_PREFIX)):
         if amounts.any():
             means = (amounts[rows].sum(dtype=float) / max(len(rows), 1) for rows in (links, runners_up))
             yield " ".join(f"{float(amount):+7.1f}" for amount in (*means, amounts.min(), amounts.max())) + f"  {name}"

@@ -1,4 +1,4 @@
-"""The run as a whole: its inputs, its coverage at each step of the page's slider, and the aligned schema."""
+"""The run as a whole: its inputs, its coverage at each step of the page's slider, the aligned schema and the model."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from autoalign.clustering.groups import groups
 from autoalign.core.arrays import Floats, Mask, group_max
+from autoalign.core.match_weights import FIELD_PREFIX, MatchWeights
 from autoalign.core.pairs import Pairs
 from autoalign.entities.entities import Entities
 from autoalign.entities.predicates import predicate_name
@@ -28,6 +30,8 @@ def overview(result: Alignment) -> dict[str, Any]:
         confidence, pairs = np.tile(confidence, 2), pairs + Pairs(pairs.target, pairs.source)
     cuts = np.union1d(np.arange(_STEPS + 1) / _STEPS, [result.threshold])
     sides = zip((source, target), result.eligible, (pairs.source, pairs.target), strict=True)
+    namers = partial(predicate_name, source.graph), partial(predicate_name, target.graph)
+    predicates, fields = _named(result.predicate_pairs, *namers), _paired_fields(result)
     return {
         "inputs": _input_names(result),
         "threshold": result.threshold,
@@ -39,10 +43,29 @@ def overview(result: Alignment) -> dict[str, Any]:
             _side(side, eligible, group_max(end, confidence, side.size, -np.inf), cuts) for side, eligible, end in sides
         ],
         "types": _named(result.type_pairs, source.type_name, target.type_name),
-        "predicates": _named(
-            result.predicate_pairs, partial(predicate_name, source.graph), partial(predicate_name, target.graph)
-        ),
+        "predicates": predicates,
+        "fields": fields,
+        "otherComparisons": [asdict(one) for one in result.match_weights if not one.name.startswith(FIELD_PREFIX)],
+        "columnTitles": _column_titles(predicates, fields),
     }
+
+
+def _paired_fields(result: Alignment) -> list[dict[str, Any]]:
+    """A run that has no match weights still names its paired fields among its evidence."""
+    unweighted = {name: MatchWeights(name, (), ()) for name in result.candidates.evidence}
+    comparisons = unweighted | {one.name: one for one in result.match_weights}
+    return [
+        asdict(one) | {"name": name.removeprefix(FIELD_PREFIX)}
+        for name, one in comparisons.items()
+        if name.startswith(FIELD_PREFIX)
+    ]
+
+
+def _column_titles(predicates: list[dict[str, Any]], fields: list[dict[str, Any]]) -> list[tuple[str, str]]:
+    """In the table of a cluster, predicates that say the same share a column. This gives each its column's title."""
+    pairs = [(pair["sourceName"], pair["targetName"]) for pair in predicates if not pair["inverse"]]
+    pairs += [names for field in fields if len(names := tuple(field["name"].split(" ~ "))) == 2]
+    return [(name, " ~ ".join(group)) for group in groups(pairs) for name in group]
 
 
 def _input_names(result: Alignment) -> str:
@@ -60,12 +83,12 @@ def _side(side: Entities, eligible: Mask, confidence: Floats, cuts: Floats) -> d
 
     sizes, untyped = eligible @ side.types, np.diff(side.types.indptr) == 0
     largest = [column for column in np.argsort(-sizes, kind="stable")[:_MOST_TYPES] if sizes[column]]
-    groups = [coverage("all entities", "", eligible)]
+    rows = [coverage("all entities", "", eligible)]
     for column in largest:
-        groups.append(coverage(side.type_names[column], side.type_ids[column], side.types[:, column].toarray() > 0))
+        rows.append(coverage(side.type_names[column], side.type_ids[column], side.types[:, column].toarray() > 0))
     if largest and (untyped & eligible).any():
-        groups.append(coverage("(no type)", "", untyped))
-    return {"triples": len(side.stated), "coverage": groups, "types": int((sizes > 0).sum()), "shown": len(largest)}
+        rows.append(coverage("(no type)", "", untyped))
+    return {"triples": len(side.stated), "coverage": rows, "types": int((sizes > 0).sum()), "shown": len(largest)}
 
 
 def _named(pairs: list[TermPair], source: Namer, target: Namer) -> list[dict[str, Any]]:

@@ -1,20 +1,32 @@
-"""Each entity's candidates, and why it has no link."""
+"""Each entity's candidates in order, the evidence on each, and why an entity has no link."""
 
+from enum import IntEnum
+from functools import cached_property
 from operator import itemgetter
 
 import numpy as np
 
-from autoalign.core.arrays import mask_of
+from autoalign.core.arrays import Ints, mask_of
 from autoalign.errors import some_of
 from autoalign.result.alignment import Alignment
 
 SIDES = ("source", "target")
 _RUNNERS_UP = 3
-_LEAST_TENTHS = 3  # of log-odds
+_LEAST_SHOWN = 0.3  # log-odds
+_LEAST_TIED = 0.1  # the confidence below which two like candidates are both just unlikely
+
+
+class Cause(IntEnum):
+    """Why an entity has no link. The page shows these names."""
+
+    NO_CANDIDATE = 0
+    TIE = 1
+    BELOW_THRESHOLD = 2
+    PARTNER_TAKEN = 3
 
 
 class Ranking:
-    """For the entities at one end of the links: 0 for the source, 1 for the target."""
+    """The candidates of the entities at one end of the links: 0 for the source, 1 for the target."""
 
     def __init__(self, result: Alignment, end: int) -> None:
         found = result.candidates
@@ -41,18 +53,33 @@ class Ranking:
         here, there = self._ends[self._end][row], self._ends[1 - self._end][row]
         return int(there if here == node else here)
 
+    @cached_property
+    def causes(self) -> Ints:
+        """For each node, the `Cause` of its having no link, supposing that it has none."""
+        confidence = np.append(self._result.candidates.confidence[self._rows], [0, 0])
+        starts, counts = self._starts[:-1], np.diff(self._starts)
+        best, second = confidence[starts], np.where(counts > 1, confidence[starts + 1], 0)
+        is_tied = (second > np.maximum(best / 2, _LEAST_TIED)) & self._result.has_probabilities
+        return np.select(
+            [counts == 0, is_tied, best < self._result.threshold],
+            [Cause.NO_CANDIDATE, Cause.TIE, Cause.BELOW_THRESHOLD],
+            Cause.PARTNER_TAKEN,
+        )
+
     def why_unlinked(self, node: int) -> str:
         result = self._result
         if not result.eligible[self._end][node]:
             return self._why_ineligible(node)
-        confidences = result.candidates.confidence[self.runners_up(node)].tolist()
-        if not confidences:
-            return "no candidate is left that shares a name, a value or a linked neighbour with it"
-        best, *others = confidences
-        if result.has_probabilities and max(others, default=0) > max(best / 2, 0.1):
-            return "the evidence cannot tell its best candidates apart"
-        if best < result.threshold:
-            return f"its best candidate has confidence {best:.2f}, below the threshold of {result.threshold:g}"
+        match self.causes[node]:
+            case Cause.NO_CANDIDATE:
+                return "no candidate is left that shares a name, a value or a linked neighbour with it"
+            case Cause.TIE:
+                return "the evidence cannot tell its best candidates apart"
+            case Cause.BELOW_THRESHOLD:
+                best = result.candidates.confidence[self.runners_up(node)[0]]
+                return f"its best candidate has confidence {best:.2f}, below the threshold of {result.threshold:g}"
+        if result.source is result.target:
+            return "its best candidate is in a cluster that it does not fit"
         return "its best candidate has a better match"
 
     def _why_ineligible(self, node: int) -> str:
@@ -65,13 +92,28 @@ class Ranking:
         return "it is not an entity to link, but a schema term, a page, or an IRI that this graph only mentions"
 
 
-def model_verdict(result: Alignment, row: int) -> str | None:
-    pairs = result.candidates.pairs
-    return result.judgement.line(pairs.source.item(row), pairs.target.item(row)) if result.judgement else None
+class Reasons:
+    """What a run has to say of a pair."""
 
+    def __init__(self, result: Alignment) -> None:
+        self._result = result
+        decided = zip(result.decided.pairs.source.tolist(), result.decided.pairs.target.tolist(), strict=True)
+        self._decided_rows = {pair: row for row, pair in enumerate(decided)}
+        if result.source is result.target:
+            self._decided_rows |= {(target, source): row for (source, target), row in self._decided_rows.items()}
 
-def weightiest(result: Alignment, row: int) -> list[tuple[str, float]]:
-    """The kinds of evidence that count for or against a candidate, from most for to most against."""
-    tenths = {name: round(10 * column.item(row)) for name, column in result.candidates.evidence.items()}
-    weighty = [(name, amount / 10) for name, amount in tenths.items() if abs(amount) >= _LEAST_TENTHS]
-    return sorted(weighty, key=itemgetter(1), reverse=True)
+    def model_verdict(self, source: int, target: int) -> str | None:
+        return self._result.judgement.line(source, target) if self._result.judgement else None
+
+    def evidence(self, source: int, target: int, row: int | None) -> list[tuple[str, float]]:
+        """The log-odds of each kind of evidence that counts, from most for to most against.
+
+        `row` is the pair's place among the candidates. A rejected pair has none.
+        """
+        found = self._result.candidates
+        if (source, target) in self._decided_rows:
+            found, row = self._result.decided, self._decided_rows[source, target]
+        if row is None:
+            return []
+        weights = ((name, round(column.item(row), 1)) for name, column in found.evidence.items())
+        return sorted((item for item in weights if abs(item[1]) >= _LEAST_SHOWN), key=itemgetter(1), reverse=True)

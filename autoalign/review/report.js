@@ -6,8 +6,8 @@ import "list.js";
 import "overview.js";
 import "partners.js";
 import "spot-check.js";
-import { keeper } from "decisions.js";
-import { refresh } from "place.js";
+import { refresh } from "navigation.js";
+import { keeper } from "saving.js";
 
 await keeper.open();
 refresh();

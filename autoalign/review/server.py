@@ -25,7 +25,9 @@ class ReviewServer(ThreadingHTTPServer):
         self.decisions, self.contents = DecisionFile(result, folder), Contents(result)
         self.decisions.check()
         self.decisions.read()  # so that a faulty file is refused at the start
-        self.page = page(self.contents.index() | {"decisionFile": str(self.decisions.path.absolute())}, []).encode()
+        self.page = page(
+            self.contents.index(folder) | {"decisionFile": str(self.decisions.path.absolute())}, []
+        ).encode()
         self.root = f"/{secrets.token_urlsafe(16)}/"  # other sites and other users of this machine cannot guess it
         # Elsewhere this only allows a quick restart, but on Windows it lets a second server take a port in use.
         self.allow_reuse_address = sys.platform != "win32"
@@ -46,7 +48,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._route()
         except (AutoAlignError, OSError) as error:
             self._reply(HTTPStatus.INTERNAL_SERVER_ERROR, str(error).encode())
-        except (ValueError, TypeError):
+        except (ValueError, TypeError, IndexError):
             self._reply(HTTPStatus.BAD_REQUEST, b"the request is malformed")
 
     do_POST = do_GET
@@ -64,13 +66,23 @@ class _Handler(BaseHTTPRequestHandler):
                 self._reply(HTTPStatus.OK, server.page, "text/html; charset=utf-8")
             case "GET", ["blocks", number]:
                 self._reply_with(server.contents.block(int(number)))
+            case "GET", ["marks", source, target]:
+                self._reply_with(server.contents.marks(int(source), int(target)))
+            case "GET", ["version"]:
+                self._reply_with(server.decisions.version())
             case "GET", ["decisions"]:
-                self._reply_with([[*ids, decision] for ids, decision in server.decisions.read().items()])
-            case "POST", ["decisions"]:
-                server.decisions.record(_changes(self.rfile.read(int(self.headers.get("Content-Length", 0)))))
-                self._reply(HTTPStatus.OK, b"")
+                self._reply_with(self._decisions())
+            case "POST", ["decisions", version]:
+                changes = _changes(self.rfile.read(int(self.headers.get("Content-Length", 0))))
+                is_written = server.decisions.record(changes, version)
+                self._reply_with(self._decisions() | {"isWritten": is_written})
             case _:
                 self._reply(HTTPStatus.NOT_FOUND, b"no such page")
+
+    def _decisions(self) -> dict[str, Any]:
+        # The version is read first. If the file changes in between, the page's next write is refused.
+        file = self.server.decisions
+        return {"version": file.version(), "rows": [[*ids, decision] for ids, decision in file.read().items()]}
 
     def _reply_with(self, data: Any) -> None:
         self._reply(HTTPStatus.OK, packed(data), "application/gzip")

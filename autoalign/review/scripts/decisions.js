@@ -1,32 +1,59 @@
-// Making decisions, and undoing them.
-import { BrowserKeeper } from "browser-keeper.js";
-import { isServed } from "data.js";
-import { idsOf, isStale, rivalsOf, setDecision, statusOf } from "pairs.js";
-import { indexOf, listName, moveTo, now, place, refresh, relist, selectedItem } from "place.js";
-import { ServerKeeper } from "server-keeper.js";
+// Makes and undoes decisions. Whatever would reverse someone else's decision, or contradict one, is asked about first.
+import { acceptedRivals, contradicted } from "clashes.js";
+import { isCluster } from "clusters.js";
+import { button, byId, fill, make, namesOf, someOf } from "dom.js";
+import { indexOf, keyOf, listName, moveTo, now, place, relist, returnTo, selectedItem } from "navigation.js";
+import { allAs, applyChanges, statusOf } from "pairs.js";
+import { keeper } from "saving.js";
 
-export const keeper = isServed ? new ServerKeeper() : new BrowserKeeper();
-export const journal = { steps: [], undone: null };
+export const history = { steps: [], undone: null };
 
-function apply(changes) {
-  for (const [pair, decision] of changes) setDecision(pair, decision);
-  keeper.keep(changes.map(([pair]) => pair));
+export const PARTICIPLES = { accept: "accepted", reject: "rejected", "": "undecided" };
+export const described = (pair, decision = pair.decision) => make("span", {}, namesOf(pair), ` ${PARTICIPLES[decision]}`);
+
+function ask(question, choices) {
+  const dialog = byId("question");
+  const choice = ([label, action]) => button(label, () => {
+    dialog.close();
+    action();
+  });
+  const cancel = Object.assign(choice(["Cancel", () => {}]), { autofocus: true });
+  fill(dialog, make("p", {}, ...question), ...choices.map(choice), cancel).showModal();
 }
 
-export function decide(pair, decision) {
-  const displaces = decision === "accept" && !isStale(pair);
-  const displaced = displaces ? rivalsOf(pair).filter((rival) => rival.decision === "accept") : [];
-  const changes = [[pair, decision], ...displaced.map((rival) => [rival, "reject"])];
-  const before = changes.map(([changed]) => [changed, changed.decision]);
-  journal.steps.push({ pair, decision, before, place: { ...place }, trial: now.trial });
-  journal.undone = null;
-  apply(changes);
+// Calls `onSaved` with the changes that undo these, unless the user cancels. `seen` has what they agreed to overwrite.
+function save(changes, onSaved, seen = new Map()) {
+  const isUnseen = (pair) => keeper.decidedElsewhere.has(pair) && ![changes.get(pair), seen.get(pair)].includes(pair.decision);
+  const overwritten = [...changes.keys()].filter(isUnseen);
+  if (overwritten.length) {
+    const agreed = new Map([...seen, ...overwritten.map((pair) => [pair, pair.decision])]);
+    return ask(["This clashes with what was decided on another page: ", someOf(overwritten, described), "."],
+      [["Overwrite that", () => save(changes, onSaved, agreed)]]);
+  }
+  const earlier = contradicted(changes);
+  if (earlier.length) {
+    const takeBack = (pair) => save(new Map([...changes, [pair, ""]]), onSaved, new Map([...seen, [pair, pair.decision]]));
+    return ask(["This clashes with earlier decisions, as a cluster cannot hold a rejected pair. To go on, take back one of them."],
+      earlier.map((pair) => [described(pair), () => takeBack(pair)]));
+  }
+  const before = applyChanges(changes);
+  keeper.keep(changes);
+  onSaved(before);
+}
 
-  const isDone = now.trial ? decision === "accept" : decision !== "";
-  const wanted = [isDone && nextItem(), isDone && pair, selectedItem()].filter(Boolean);
-  relist();
-  const listed = wanted.find((item) => indexOf(idsOf(item)) >= 0);
-  moveTo(listed ? indexOf(idsOf(listed)) : now.at);
+const rejecting = (rivals, changes) => new Map([...allAs(rivals, "reject"), ...changes]);
+
+// `summary` says what was done. After a decision that settles the item, the next one is shown.
+export function decide(changes, summary, { isSettled = false, seen } = {}) {
+  const step = { summary, where: { view: place.view, query: place.query }, item: selectedItem(), trial: now.trial };
+  save(rejecting(acceptedRivals(changes), changes), (before) => {
+    history.steps.push({ ...step, before });
+    history.undone = null;
+    const wanted = [isSettled && nextItem(), isSettled && now.trial, selectedItem()].filter(Boolean);
+    relist();
+    const at = wanted.map((item) => indexOf(keyOf(item))).find((found) => found >= 0);
+    moveTo(at ?? now.at);
+  }, seen);
 }
 
 function nextItem() {
@@ -35,11 +62,19 @@ function nextItem() {
   return now.items[now.at + 1];
 }
 
-// Goes back to where the decision was made, so that it is undone in sight.
+// The alert has named what these overwrite.
+export function keepConflicts() {
+  const seen = new Map([...keeper.conflicts.keys()].map((pair) => [pair, pair.decision]));
+  decide(new Map(keeper.conflicts), ["Kept your decisions"], { seen });
+}
+
+// Goes back to where the decision was made, so that it is undone in sight. The threshold stays where it is.
 export function undo() {
-  const step = journal.steps.pop();
+  const step = history.steps.at(-1);
   if (!step) return;
-  journal.undone = step;
-  apply(step.before);
-  refresh(step.place, step.trial);
+  const rivals = acceptedRivals(step.before).filter((rival) => keeper.decidedElsewhere.has(rival));
+  save(rejecting(rivals, step.before), () => {
+    history.undone = history.steps.pop();
+    returnTo(step.where, step.item, isCluster(step.item) ? null : step.trial);
+  });
 }

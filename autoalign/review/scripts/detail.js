@@ -1,78 +1,48 @@
-// Draws the pair or the entity at hand, and takes the decision on it.
-import { compare } from "comparison.js";
-import { data, detailsOf } from "data.js";
-import { decide } from "decisions.js";
-import { byId, fill, make, namesOf, quiet } from "dom.js";
-import { on } from "events.js";
-import { entityColumn } from "facts.js";
-import { decimal } from "numbers.js";
-import { isLink, isPair, isProposed, isStale, rivalsOf, statusOf } from "pairs.js";
-import { now, place, shownItem } from "place.js";
-import { reasons } from "reasons.js";
+// Shows the item at hand, and takes the decision on it.
+//
+// The detail of a pair, an entity or a cluster is a heading, the elements of its body, and its actions: for each
+// button that it offers, by the button's id, a label and what it does.
+import { clusterDetail } from "cluster-detail.js";
+import { isCluster } from "clusters.js";
+import { byId, fill, on } from "dom.js";
+import { now, selectedItem } from "navigation.js";
+import { entityDetail, pairDetail } from "pair-detail.js";
+import { isPair } from "pairs.js";
 
-const STATUS = { accept: "Accepted", reject: "Rejected", replaced: "Replaced" };
-let drawn = null;
+const ACTIONS = ["clear", "add", "accept", "reject"];
+const LEAST_FACTS_IN_VIEW = 80; // pixels
+
+let drawn = { item: null, actions: {} };
+let latest = null; // the detail that was last asked for
 
 // Only what is on the screen can be decided.
-export function decideShown(decision) {
-  if (drawn !== shownItem() || !isPair(drawn) || !(decision || drawn.decision)) return;
-  const { top, bottom } = byId("verdict").getBoundingClientRect();
-  if (top >= 0 && bottom <= innerHeight) decide(drawn, decision);
-  else byId("detail").scrollIntoView({ block: "center" });
+export function act(name) {
+  const [buttons, facts] = ["verdict", "facts"].map((id) => byId(id).getBoundingClientRect());
+  if (buttons.top < 0 || facts.top + LEAST_FACTS_IN_VIEW > innerHeight) byId("detail").scrollIntoView({ block: "nearest" });
+  else drawn.actions[name]?.run();
 }
 
-function heading(pair, candidate) {
-  const confidence = pair.confidence ?? candidate?.confidence;
-  const isScored = confidence < 1; // a link that the run was given has 1
-  const kind = isProposed(pair, place.threshold) ? "" : "Not a link";
-  const score = isScored && `${data.probabilities ? "Confidence" : "Cosine"} ${decimal(confidence)}`;
-  return [STATUS[statusOf(pair)] ?? kind, score].filter(Boolean).join(" · ");
-}
-
-function rivalLines(pair) {
-  const isOpen = pair.decision !== "accept" && !isStale(pair);
-  const links = isOpen ? rivalsOf(pair).filter((rival) => isLink(rival, place.threshold)) : [];
-  return links.map((rival) => make("p", { className: "replaced" }, "Accepting this replaces ", namesOf(rival), "."));
-}
-
-function drawPair(pair, details) {
-  const ends = [pair.source, pair.target];
-  const candidate = details
-    .map(({ candidates }, end) => candidates.find(({ partner }) => partner === ends[1 - end].number))
-    .find(Boolean);
-  const facts = compare(details[0].facts, details[1].facts);
-  const columns = ends.map((entity, end) => entityColumn(entity, facts[end], details[end].lack));
-  fill(byId("heading"), heading(pair, candidate));
-  fill(byId("facts"), ...rivalLines(pair), ...(candidate ? reasons(candidate) : []), make("div", { className: "columns" }, ...columns));
-}
-
-function drawEntity(entity, { facts, whyUnlinked, lack }) {
-  const isDecided = entity.pairs.some((pair) => statusOf(pair) && (pair.decision || isProposed(pair, place.threshold)));
-  const isCut = entity.pairs.some((pair) => pair.confidence !== null && isProposed(pair, place.threshold) !== isProposed(pair, data.threshold));
-  const why = isDecided ? "your decisions leave it with no partner" : isCut ? "its link is below your threshold" : whyUnlinked;
-  fill(byId("heading"), data.isOneGraph ? "Unlinked" : `Unlinked, in the ${entity.end ? "target" : "source"}`);
-  fill(byId("facts"), why && quiet(`It has no link: ${why}.`), entityColumn(entity, compare(facts, [])[0], lack));
-}
-
-function drawButtons(item) {
-  for (const decision of ["accept", "reject"]) {
-    byId(decision).hidden = !isPair(item);
-    byId(decision).ariaPressed = item?.decision === decision;
-  }
-  byId("clear").hidden = !item?.decision;
-  byId("back").hidden = !now.trial;
+function detailOf(item) {
+  if (isCluster(item)) return clusterDetail(item);
+  if (isPair(now.trial ?? item)) return pairDetail(now.trial ?? item);
+  return item ? entityDetail(item.source ?? item.target) : { body: [], actions: {} };
 }
 
 on("selection", async () => {
-  const item = shownItem();
-  const ends = [item?.source, item?.target].filter(Boolean);
-  const details = await Promise.all(ends.map(detailsOf));
-  if (item !== shownItem()) return;
-  const scrollTop = item === drawn ? byId("facts").scrollTop : 0;
-  if (isPair(item)) drawPair(item, details);
-  else if (item) drawEntity(ends[0], details[0]);
-  else for (const id of ["heading", "facts"]) fill(byId(id));
-  drawButtons(item);
-  byId("facts").scrollTop = scrollTop;
-  drawn = item;
+  const item = selectedItem();
+  const pending = (latest = detailOf(item));
+  drawn.actions = {};
+  const { heading, body, actions } = await pending;
+  if (pending !== latest) return;
+  const facts = byId("facts");
+  const scrollTop = (now.trial ?? item) === drawn.item ? facts.scrollTop : 0;
+  const focused = [...facts.querySelectorAll("input")].indexOf(document.activeElement);
+  fill(byId("heading"), heading);
+  fill(facts, ...body).scrollTop = scrollTop;
+  facts.querySelectorAll("input")[focused]?.focus();
+  for (const name of ACTIONS) {
+    Object.assign(fill(byId(name), actions[name]?.label), { hidden: !actions[name], ariaPressed: Boolean(actions[name]?.isDone) });
+  }
+  byId("back").hidden = !now.trial && !now.ticked.length;
+  drawn = { item: now.trial ?? item, actions };
 });

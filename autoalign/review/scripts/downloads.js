@@ -1,12 +1,12 @@
 // The two files that the page gives.
-import { keeper } from "decisions.js";
 import { make } from "dom.js";
-import { everDecided, idsOf, isLink } from "pairs.js";
-import { now, place } from "place.js";
+import { now, place } from "navigation.js";
+import { decided, given, idsOf, isLink } from "pairs.js";
+import { keeper } from "saving.js";
 
 const confidenceOf = (link) => (link.decision === "accept" ? 1 : link.confidence);
 
-// The same rules as in core/cells.py.
+// The same rules as in io/tables/cells.py.
 function cell(id) {
   const text = id !== id.trim() || /^<.*>$/s.test(id) ? `<${id}>` : id;
   const guarded = /^'*\s*[=+@-]/.test(text) ? `'${text}` : text;
@@ -20,8 +20,9 @@ function download(name, column, pairs, valueOf) {
   make("a", { href, download: name }).click();
 }
 
+// An empty cell takes back a decision that the run was given.
 export function downloadDecisions() {
-  download("decisions.tsv", "decision", [...everDecided].filter((pair) => pair.decision), (pair) => pair.decision);
+  download("decisions.tsv", "decision", [...new Set([...decided, ...given.keys()])], (pair) => pair.decision);
   keeper.noteDownload();
 }
 

@@ -1,8 +1,8 @@
 // Entities, the pairs between them, and which pairs count as links.
 import { data } from "data.js";
 
-export const entities = data.entities.map(([end, isEligible, id, name, ...otherNames], number) => (
-  { number, end, isEligible, id, name, otherNames, pairs: [] }
+export const entities = data.entities.map(([end, isEligible, cause, id, name, ...otherNames], number) => (
+  { number, end, isEligible, cause: data.causes[cause], id, name, otherNames, pairs: [] }
 ));
 
 const byEnd = [new Map(), new Map()];
@@ -28,38 +28,52 @@ function addPair(one, other, confidence) {
 export const partnerIn = (pair, entity) => (pair.source === entity ? pair.target : pair.source);
 export const pairOf = (one, other) => one.pairs.find((pair) => partnerIn(pair, one) === other) ?? addPair(one, other, null);
 export const pairNamed = (source, target) => pairOf(entityOf(0, source), entityOf(1, target));
-export const idsOf = (item) => [item.source?.id ?? null, item.target?.id ?? null];
+export const idsOf = (pair) => [pair.source.id, pair.target.id];
+export const entityNamed = (end, id) => byEnd[end].get(id);
 export const isPair = (item) => Boolean(item?.source && item.target);
 export const isStale = (pair) => pair.source.isAbsent || pair.target.isAbsent;
 
 export const shuffled = data.links.map(([source, target, confidence]) => addPair(entities[source], entities[target], confidence));
 export const byDoubt = shuffled.toSorted((a, b) => a.confidence - b.confidence || (a.source.id < b.source.id ? -1 : 1));
-export const everDecided = new Set();
+export const decided = new Set();
+export const dropped = new Set(); // links that would put a rejected pair in one cluster
 
-export function setDecision(pair, decision) {
-  pair.decision = decision;
-  everDecided.add(pair);
+// Changes are a Map from each pair to "accept", "reject" or "". Gives the changes that undo them.
+export function applyChanges(changes) {
+  const before = new Map([...changes.keys()].map((pair) => [pair, pair.decision]));
+  for (const [pair, decision] of changes) {
+    pair.decision = decision;
+    if (decision) decided.add(pair);
+    else decided.delete(pair);
+  }
+  return before;
 }
 
-// Rows of source id, target id and decision. A later row overrides an earlier one.
-export function setAllDecisions(rows) {
-  for (const pair of everDecided) pair.decision = "";
-  for (const [source, target, decision] of rows) setDecision(pairNamed(source, target), decision);
+export function whatIf(changes, compute) {
+  const before = applyChanges(changes);
+  const result = compute();
+  applyChanges(before);
+  return result;
 }
+
+export const allAs = (pairs, decision) => new Map(pairs.map((pair) => [pair, decision]));
+export const decisionsIn = (rows) => new Map(rows.map(([source, target, decision]) => [pairNamed(source, target), decision]));
+export const given = decisionsIn(data.decisions); // to the run, by --known or --previous
 
 // The pairs that cannot be links together with this one.
 export const rivalsOf = (pair) => [pair.source, pair.target]
   .flatMap((entity, end) => (data.hasOnePartner[end] ? entity.pairs : []))
   .filter((rival) => rival !== pair && !isStale(rival));
 
-// "accept", "reject", "replaced" where a rival was accepted, or "".
+// "accept", "reject", "replaced" where a decision on another pair rules it out, or "".
 export function statusOf(pair) {
   if (pair.decision) return pair.decision;
+  if (dropped.has(pair)) return "replaced";
   const hasRivals = pair.source.pairs.length > 1 || pair.target.pairs.length > 1;
   return hasRivals && rivalsOf(pair).some((rival) => rival.decision === "accept") ? "replaced" : "";
 }
 
 export const isProposed = (pair, threshold) => pair.confidence !== null && pair.confidence >= threshold;
 export const isLink = (pair, threshold) =>
-  pair.decision === "accept" ? !isStale(pair) : isProposed(pair, threshold) && !statusOf(pair);
+  pair.decision === "accept" ? !isStale(pair) && !dropped.has(pair) : isProposed(pair, threshold) && !statusOf(pair);
 export const isLinked = (entity, threshold) => entity.pairs.some((pair) => isLink(pair, threshold));

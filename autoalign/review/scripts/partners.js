@@ -1,56 +1,77 @@
-// Draws other partners for each end of the selected item: its candidates, or what a search finds.
+// Draws other partners for each end of the selected item, or clusters to join it with: its candidates, or what a search finds.
+import { clusterOf, isCluster } from "clusters.js";
 import { data, detailsOf } from "data.js";
-import { byId, fill, make, nameOf, quiet } from "dom.js";
-import { on } from "events.js";
-import { decimal } from "numbers.js";
+import { byId, fill, make, nameOf, on, quiet } from "dom.js";
+import { moveTo, now, place, selectedItem } from "navigation.js";
+import { count, decimal } from "numbers.js";
 import { entities, isLink, pairOf, partnerIn } from "pairs.js";
-import { moveTo, now, place, selectedItem } from "place.js";
 import { search } from "search.js";
 
 const MOST_LISTED = 20;
 let drawn = { item: null, redraws: [] };
 
-function option(entity, partner, confidence) {
+function companyOf(partner, pair) {
+  if (data.isOneGraph) {
+    const { length } = clusterOf(partner).members;
+    return length > 1 && make("span", { className: "quiet" }, `In a cluster of ${count(length)}`);
+  }
+  const link = partner.pairs.find((other) => other !== pair && isLink(other, place.threshold));
+  return link && make("span", { className: "replaced" }, "Linked to ", nameOf(partnerIn(link, partner)));
+}
+
+function option({ entity, partner, confidence }) {
   const pair = pairOf(entity, partner);
-  const [link] = partner.pairs.filter((other) => other !== pair && isLink(other, place.threshold));
   const isTried = pair === now.trial;
   return make("button", { className: "partner", ariaPressed: isTried, onclick: () => moveTo(now.at, isTried ? null : pair) },
-    confidence < 1 && `${decimal(confidence)} `,
+    (confidence ?? 1) < 1 && `${decimal(confidence)} `,
     make("strong", {}, nameOf(partner)),
     make("span", { className: "id" }, partner.id),
-    link && make("span", { className: "replaced" }, "Linked to ", nameOf(partnerIn(link, partner))),
+    companyOf(partner, pair),
     pair.decision && make("span", { className: pair.decision }, `You ${pair.decision}ed this`));
 }
 
-function section(item, entity, { candidates }) {
+// The candidates of an entity, and any other partner that was decided on.
+function offersTo(entity, { candidates }) {
   const confidences = new Map(candidates.map(({ partner, confidence }) => [entities[partner], confidence]));
   const decided = entity.pairs.filter((pair) => pair.decision).map((pair) => partnerIn(pair, entity));
-  const isOther = (partner) => partner !== item.source && partner !== item.target;
-  const mayLink = (partner) => partner.isEligible && (data.isOneGraph || partner.end !== entity.end);
+  return [...new Set([...decided, ...confidences.keys()])].map((partner) => ({ entity, partner, confidence: confidences.get(partner) }));
+}
+
+// `owners` are one end of a pair, or the members of a cluster. `shown` are the entities that are on the screen already.
+function section(title, owners, details, shown) {
+  const mayLink = (partner) => partner.isEligible && (data.isOneGraph || partner.end !== owners[0].end);
+  const groupOf = isCluster(selectedItem()) ? ({ partner }) => clusterOf(partner).members[0] : ({ partner }) => partner;
   const input = make("input", { type: "search", placeholder: "Search for a partner", ariaLabel: "Search for a partner", oninput: redraw });
   const options = make("div", {});
 
   function redraw() {
     const query = input.value.trim();
-    const partners = query ? search(query).filter(mayLink) : [...new Set([...decided, ...confidences.keys()])];
-    const listed = partners.filter(isOther).slice(0, MOST_LISTED).map((partner) => option(entity, partner, confidences.get(partner)));
+    const offers = owners.flatMap((owner, at) => offersTo(owner, details[at]));
+    if (owners.length > 1) offers.sort((a, b) => (b.confidence ?? 0) - (a.confidence ?? 0));
+    const offerOf = (partner) => offers.find((offer) => offer.partner === partner) ?? { entity: owners[0], partner };
+    const found = (query ? search(query).filter(mayLink).map(offerOf) : offers).filter(({ partner }) => !shown.has(partner));
+    const listed = [...Map.groupBy(found, groupOf).values()].slice(0, MOST_LISTED).map(([best]) => option(best));
     const focused = [...options.children].indexOf(document.activeElement);
     fill(options, ...listed, !listed.length && quiet(query ? "Nothing is found." : "It has no other candidate."));
     options.children[focused]?.focus();
   }
 
   drawn.redraws.push(redraw);
-  return make("div", {}, make("h3", {}, "Other partners for ", nameOf(entity)), input, options);
+  return make("div", {}, make("h3", {}, ...title), input, options);
 }
 
 on("selection", async () => {
   const item = selectedItem();
-  const ends = [item?.source, item?.target].filter((entity) => entity?.isEligible);
-  const details = await Promise.all(ends.map(detailsOf));
+  const shown = item?.members ?? [item?.source, item?.target].filter(Boolean);
+  const owners = shown.filter((entity) => entity.isEligible);
+  const details = await Promise.all(owners.map(detailsOf));
   if (item !== selectedItem()) return;
   if (item !== drawn.item) {
     drawn = { item, redraws: [] };
-    fill(byId("partners"), ...ends.map((entity, at) => section(item, entity, details[at]))).scrollTop = 0;
+    const sections = isCluster(item)
+      ? [owners.length > 0 && section(["Join with"], owners, details, new Set(shown))]
+      : owners.map((entity, at) => section(["Other partners for ", nameOf(entity)], [entity], [details[at]], new Set(shown)));
+    fill(byId("partners"), ...sections).scrollTop = 0;
   }
   for (const redraw of drawn.redraws) redraw();
 });

@@ -1,10 +1,14 @@
-// What each view lists. An item is a pair, or an entity alone, as a pair with one end missing.
+// What each view lists. An item is a cluster, a pair, or an entity alone, as a pair with one end missing.
+import { clusterOf, updateClusters } from "clusters.js";
+import { data } from "data.js";
 import { sum } from "numbers.js";
-import { byDoubt, entities, everDecided, isLinked, isProposed, rivalsOf, shuffled, statusOf } from "pairs.js";
+import { byDoubt, decided, dropped, entities, isLinked, isProposed, rivalsOf, shuffled, statusOf } from "pairs.js";
 import { ranker, search } from "search.js";
 
 export const VIEWS = {
-  all: "All", undecided: "Undecided", accepted: "Accepted", rejected: "Rejected", unlinked: "Unlinked", sample: "Spot check",
+  ...(data.isOneGraph && { clusters: "Clusters" }),
+  all: data.isOneGraph ? "Links" : "All", undecided: "Undecided", accepted: "Accepted", rejected: "Rejected",
+  unlinked: "Unlinked", tied: "Tied", sample: "Spot check",
 };
 
 const alone = (entity) => (entity.end === 0 ? { source: entity } : { target: entity });
@@ -28,25 +32,36 @@ export function cutAt(threshold) {
 
 export function itemsByView({ threshold, sampleSize }) {
   const cut = cutAt(threshold);
-  const decided = [...everDecided];
-  const all = cut.links.concat(decided.filter((pair) => !isProposed(pair, threshold)));
-  const rivals = decided.flatMap(rivalsOf).filter((pair) => isProposed(pair, threshold));
-  const settled = new Set([...decided, ...rivals].filter(statusOf));
+  const clusters = data.isOneGraph ? updateClusters(threshold) : [];
+  const all = cut.links.concat([...decided].filter((pair) => !isProposed(pair, threshold)));
+  const rivals = [...decided].flatMap(rivalsOf).filter((pair) => isProposed(pair, threshold));
+  const settled = new Set([...decided, ...rivals, ...dropped].filter(statusOf));
   const touched = [...settled].flatMap((pair) => [pair.source, pair.target]).filter((entity) => entity.isEligible);
+  const unlinked = [...new Set([...touched, ...cut.unlinked])].filter((entity) => !isLinked(entity, threshold));
   return {
+    clusters,
     all,
     undecided: all.filter((pair) => !settled.has(pair)),
     accepted: [...settled].filter((pair) => pair.decision === "accept"),
     rejected: [...settled].filter((pair) => pair.decision !== "accept"),
-    unlinked: [...new Set([...touched, ...cut.unlinked])].filter((entity) => !isLinked(entity, threshold)).map(alone),
+    unlinked: unlinked.map(alone),
+    tied: unlinked.filter((entity) => entity.cause === "tie" && causeOf(entity, threshold) === "tie").map(alone),
     sample: cut.inRandomOrder.slice(0, sampleSize),
   };
 }
 
-export function itemsFound({ query, threshold }) {
+// Why an entity has no link, in a word or two.
+export function causeOf(entity, threshold) {
+  if (!entity.isEligible) return "not to be linked";
+  if (entity.pairs.some((pair) => pair.decision || (statusOf(pair) && isProposed(pair, threshold)))) return "your decisions";
+  return entity.pairs.some((pair) => isProposed(pair, data.threshold)) ? "below your threshold" : entity.cause;
+}
+
+export function itemsFound({ view, query, threshold }) {
+  if (view === "clusters") return [...new Set(search(query).filter((entity) => entity.isEligible).map(clusterOf))];
   const items = search(query).flatMap((entity) => [
     ...(isLinked(entity, threshold) ? [] : [alone(entity)]),
-    ...entity.pairs.filter((pair) => isProposed(pair, threshold) || everDecided.has(pair)),
+    ...entity.pairs.filter((pair) => isProposed(pair, threshold) || pair.decision),
   ]);
   // Among namesakes, the pair whose other end matches too comes first.
   const rank = ranker(query);

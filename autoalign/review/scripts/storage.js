@@ -1,6 +1,6 @@
 // The browser's storage. Each value has an item of its own, so that two tabs never overwrite each other's.
 
-export class Shelf {
+export class Store {
   unstored = new Map(); // what the browser refused, because its storage is full or turned off
 
   constructor(name) {
