@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from anyascii import anyascii
 
+from autoalign.values.numbers import with_digits
 from autoalign.values.quantities import with_canonical_quantities
 
 _WORD = re.compile(r"[a-z]+|[0-9]+")
@@ -22,18 +23,30 @@ _QUALIFIER = re.compile(r"(?<=\S)(?:\s*[(（]|, ).*")
 _ANY_MARK = re.compile("[(（,]")  # far quicker to look for
 _UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _NUMERALS = {"x" * (number // 10) + _UNITS[number % 10]: str(number) for number in range(1, 40)}
-# Not as the first word, nor as an initial
-_ROMAN = re.compile(r"[IVXivx](?<=[ _].)[IVXivx]*(?![^\W_]|['’]|\.[ _]?\w)")
+# Not as the first word, nor as an initial, nor the sign in "6 x 330"
+_ROMAN = re.compile(r"[IVXivx](?<=[ _].)(?!(?<=\d [xX]) \d)[IVXivx]*(?![^\W_]|['’]|\.[ _]?\w)")
+_ORDINAL_ENDING = re.compile(r"(?<=[0-9])(?:st|nd|rd|th)\b", re.IGNORECASE)
+_LONE_GREEK_LETTER = re.compile(r"(?<![\u0370-\u03ff])(?!μ[a-z])[α-ω](?![\u0370-\u03ff])")  # not the micro of a unit
+_GREEK_WORD = re.compile(r"[\u0370-\u03ff]{3}")
 
 
 def fold(text: str) -> str:
-    """Lower-case ASCII words, with other scripts transliterated, Roman numerals as digits and quantities converted."""
+    """Lower-case ASCII words. Other scripts are transliterated, numerals are digits, and quantities are converted."""
     text = _ROMAN.sub(lambda found: _NUMERALS.get(found[0].casefold(), found[0]), unicodedata.normalize("NFKC", text))
     if _DIGIT.search(text):
-        text = with_canonical_quantities(text)
+        text = with_canonical_quantities(_ORDINAL_ENDING.sub("", text))
     if not text.isascii():
-        text = anyascii(_IDEOGRAPH.sub(r" \g<0> ", text.casefold()))
-    return " ".join(_WORD.findall(text.lower()))
+        text = anyascii(_IDEOGRAPH.sub(r" \g<0> ", _with_greek_letters_named(text.casefold())))
+    return " ".join(with_digits(_WORD.findall(text.lower())))
+
+
+def _with_greek_letters_named(text: str) -> str:
+    """ "tnf-α" gives "tnf- alpha ". In a Greek text, a lone letter is a word."""
+
+    def name(letter: re.Match[str]) -> str:
+        return f" {unicodedata.name(letter[0]).split()[-1].replace('LAMDA', 'LAMBDA')} "
+
+    return text if _GREEK_WORD.search(text) else _LONE_GREEK_LETTER.sub(name, text)
 
 
 def qualifier(name: str) -> str:

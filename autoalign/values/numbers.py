@@ -13,6 +13,21 @@ _COMPUTER_NOTATION = re.compile(r"-?\d{1,40}(?:\.\d{1,40})?", re.ASCII)
 _WORD = re.compile("[a-df-z]")  # rules out most texts quickly
 _LONGEST = 90
 
+_CARDINALS = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
+)
+_ORDINALS = (
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth "
+    "sixteenth seventeenth eighteenth nineteenth twentieth thirtieth fortieth fiftieth sixtieth seventieth eightieth "
+    "ninetieth"
+)
+_NUMBER_WORDS = {
+    word: value
+    for words in (_CARDINALS, _ORDINALS)
+    for word, value in zip(words.split(), [*range(1, 20), *range(20, 100, 10)], strict=True)
+}
+
 
 def _notation(mark: str, separator: str) -> re.Pattern[str]:
     """Groups have three digits, or in India two before the last."""
@@ -40,6 +55,21 @@ def read_number(text: str) -> Decimal | None:
     if _COMPUTER_NOTATION.fullmatch(text):
         return Decimal(text)
     return next(iter(readings(text).values()), None)
+
+
+def with_digits(words: list[str]) -> list[str]:
+    """English numerals below a hundred as digits: "twenty", "first" gives "21"."""
+    if _NUMBER_WORDS.keys().isdisjoint(words):
+        return words
+    written, before = list[str](), 0
+    for word in words:
+        value = _NUMBER_WORDS.get(word, 0)
+        if before >= 20 and 0 < value < 10:
+            written[-1] = str(before + value)
+        else:
+            written.append(str(value or word))
+        before = value
+    return written
 
 
 def _number(found: re.Match[str]) -> Decimal:

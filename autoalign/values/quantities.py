@@ -94,8 +94,10 @@ _SCALE_OF = {symbol: scale for scale in _SCALES for symbol in scale}
 _IMPERIAL_UNITS = _units(_IMPERIAL)
 _UNITS = _units(_METRIC) | _units(_ONLY_IN_VALUES) | _IMPERIAL_UNITS
 _QUANTITY = re.compile(r"(-?[\d.][\d.,'’ ]{0,14}?)\s?((?:fl|sq)\.? ?[a-z]+|[^\W\d_]{1,12}2?|\")\.?", re.IGNORECASE)
-# Not the end of a code such as "TZ-430L", of a fraction or of a range, nor a rate such as "5 km/h"
-_IN_TEXT = re.compile(r"(?<![\w.,/-])([0-9]{1,6}(?:[.,][0-9]{1,3})?)[ \xa0]?([^\W\d_]{1,12})(?![\w/-])")
+# Not the end of a code such as "TZ-430L", of a fraction or of a range, nor a rate such as "5 km/h"; but "6x33cl"
+_IN_TEXT = re.compile(
+    r"(?:(?<![\w.,/-])|(?<=[0-9][xX]))([0-9]{1,6}(?:[.,][0-9]{1,3})?)[ \xa0]?([^\W\d_]{1,12})(?![\w/-])"
+)
 _UNITS_IN_TEXT = _units(_METRIC).keys()
 
 

@@ -1,0 +1,142 @@
+"""Tells other forms of one name, such as "I. Drebel" of "Isla Drebel", from the names of siblings.
+
+Each class takes a list of folded texts, and compares pairs of them by their positions.
+"""
+
+import re
+from collections.abc import Sequence
+from enum import IntEnum, auto
+from functools import lru_cache
+
+import numpy as np
+
+from autoalign.core.arrays import Ints, Mask, find, number, numbering
+from autoalign.core.sparse import bags, cosines, letter_codes, row_sizes
+from autoalign.values.abbreviations import abbreviates
+from autoalign.values.name_words import MARKERS, TITLES, legal_forms, nicknames
+
+_JOINING_WORDS = {"the", "and", "of"}
+_LONGEST_NAME = 200
+_LONGEST_SHORT_FORM = 4  # "sarl" is a legal form beside "sa", but "company" is "co" written out
+_MOST_WORDS_OF_A_FORM = 4
+_NUMBER = re.compile("[0-9]+")
+
+
+class Variant(IntEnum):
+    NONE = 0
+    AFFIX = auto()  # one adds a title or a legal form
+    ABBREVIATION = auto()  # one has initials or shortened words
+    NICKNAME = auto()
+    ACRONYM = auto()  # one abbreviates all words of the other
+
+
+class Variants:
+    def __init__(self, folded: Sequence[str]) -> None:
+        self._texts = folded
+        untitled = [_split_title(text)[1] for text in folded]
+        letters, lengths = letter_codes([f" {text}" for text in untitled])
+        owner = np.repeat(np.arange(len(folded)), lengths)
+        is_initial = np.append(False, letters[:-1] == 0) & (letters > 0)
+        self._letters = _bit_sets(owner, letters, len(folded))
+        self._initials = _bit_sets(owner[is_initial], letters[is_initial], len(folded))
+        self._is_name = (lengths > 1) & (lengths <= _LONGEST_NAME)
+        self._word_sums, self._nickname_steps = _word_sums(untitled)
+
+    def between(self, left: Ints, right: Ints) -> Ints:
+        """The `Variant` of each pair. Few pass the test of their letters, and only those are read word by word."""
+        found = np.zeros(len(left), np.int64)
+        may_be = self._may_be_short_for(left, right) | self._may_be_short_for(right, left)
+        pairs = zip(left[may_be].tolist(), right[may_be].tolist(), strict=True)
+        found[may_be] = [_variant(self._texts[one], self._texts[other]) for one, other in pairs]
+        found[find(self._nickname_steps, self._word_sums[left] - self._word_sums[right]) >= 0] = Variant.NICKNAME
+        return found
+
+    def _may_be_short_for(self, short: Ints, long: Ints) -> Mask:
+        foreign = self._letters[short] & ~self._letters[long] | self._initials[short] & ~self._initials[long]
+        return (foreign == 0) & self._is_name[short] & self._is_name[long]
+
+
+def _bit_sets(owner: Ints, members: Ints, size: int) -> Ints:
+    bits = np.zeros(size, np.int64)
+    np.bitwise_or.at(bits, owner, 1 << members)
+    return bits
+
+
+def _word_sums(texts: Sequence[str]) -> tuple[Ints, Ints]:
+    """Zobrist hashing: each text's sum of a random number for each word, and the steps that a nickname makes in it."""
+    table = numbering()
+    names, short_names = (number(column, table) for column in zip(*nicknames(), strict=True))
+    words = number((word for text in texts for word in text.split(" ")), table)
+    counts = np.array([text.count(" ") + 1 for text in texts], np.int64)
+    code = np.random.default_rng(0).integers(1 << 62, size=len(table))
+    sums = np.zeros(len(texts), np.int64)
+    np.add.at(sums, np.repeat(np.arange(len(texts)), counts), code[words])
+    steps = (code[names] - code[short_names])[names != short_names]
+    return sums, np.sort(np.append(steps, -steps))
+
+
+def _split_title(text: str) -> tuple[str, str]:
+    found = TITLES.match(text)
+    return (found[0], text[found.end() :]) if found else ("", text)
+
+
+@lru_cache(maxsize=1 << 16)
+def _variant(one: str, other: str) -> Variant:
+    (title, one), (other_title, other) = _split_title(one), _split_title(other)
+    words, other_words = one.split(), other.split()
+    short, long = sorted((_unshared(words, other_words), _unshared(other_words, words)), key=_letter_count)
+    if not long:
+        return Variant.AFFIX if bool(title) != bool(other_title) else Variant.NONE
+    if not short:
+        return Variant.NONE if _without_legal_form(long) else Variant.AFFIX
+    if _letter_count(short) == _letter_count(long) or (_is_short_form(short) and _is_short_form(long)):
+        return Variant.NONE
+    shares_a_word = not set(words).isdisjoint(set(other_words) - _JOINING_WORDS)
+    if shares_a_word or len(long) == 1:
+        return Variant.ABBREVIATION if abbreviates(short, long) else Variant.NONE
+    is_acronym = abbreviates(short, long) or abbreviates(short, _without_legal_form(long))
+    return Variant.ACRONYM if is_acronym else Variant.NONE
+
+
+def _unshared(words: list[str], others: list[str]) -> list[str]:
+    """The words that the others lack, less any joining word at the start."""
+    rest, unshared = list(others), list[str]()
+    for word in words:
+        if word in rest:
+            rest.remove(word)
+        elif unshared or word not in _JOINING_WORDS:
+            unshared.append(word)
+    return unshared
+
+
+def _letter_count(words: list[str]) -> int:
+    return sum(map(len, words))
+
+
+def _is_short_form(words: list[str]) -> bool:
+    return _letter_count(words) <= _LONGEST_SHORT_FORM and "".join(words) in legal_forms()
+
+
+def _without_legal_form(words: list[str]) -> list[str]:
+    starts = range(max(len(words) - _MOST_WORDS_OF_A_FORM, 0), len(words))
+    return next((words[:start] for start in starts if "".join(words[start:]) in legal_forms()), words)
+
+
+class Markers:
+    """What tells siblings apart: "Part 1" and "Part 2", "Jr" and "Sr", "Block A" and "Block B", "500 ml" and "1 l"."""
+
+    def __init__(self, folded: Sequence[str]) -> None:
+        members = [(kind, spellings) for kind, listed in enumerate(MARKERS) for spellings in listed.split(",")]
+        bit_of = {word: 1 << member for member, (_, spellings) in enumerate(members) for word in spellings.split()}
+        self._kinds = [sum(1 << at for at, (of, _) in enumerate(members) if of == kind) for kind in range(len(MARKERS))]
+        self._words = np.array([sum({bit_of.get(word, 0) for word in text.split()}) for text in folded], np.int64)
+        (self._numbers,) = bags([digits.lstrip("0") for digits in _NUMBER.findall(text)] for text in folded)
+
+    def conflict(self, left: Ints, right: Ints) -> Mask:
+        """Whether each text has a marker that the other lacks, and both are of one kind."""
+        shared = np.nan_to_num(cosines(self._numbers, self._numbers, left, right))
+        found = (row_sizes(self._numbers, left) > shared) & (row_sizes(self._numbers, right) > shared)
+        only_left, only_right = self._words[left] & ~self._words[right], self._words[right] & ~self._words[left]
+        for kind in self._kinds:
+            found |= (only_left & kind > 0) & (only_right & kind > 0)
+        return found
