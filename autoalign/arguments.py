@@ -13,7 +13,7 @@ Rule = tuple[tuple[str, ...], bool, str]
 
 _OF_READING = ("format", "skip_bad_lines", "type_predicates", "id_column", "compare_ids", "name", "ignore")
 _OF_TYPES = ("type_alignment", "llm", "base_url", "prompt", "cache_dir", "max_tokens", "encoder", "device")
-_NOT_IN_SHARDS = ("source_types", "target_types", "must_agree", "top_k", "images", "judge", "dry_run")
+_NOT_IN_SHARDS = ("source_types", "target_types", "must_agree", "synonyms", "top_k", "images", "judge", "dry_run")
 _SMALLEST_SHARD = 100  # with fewer entities, a shard has too few links to fit its confidences
 _FLAGS = {
     "evidence": "evidence=",

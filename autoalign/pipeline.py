@@ -63,7 +63,9 @@ def align(
     refuse_unused(settings, llm, has_evidence=bool(evidence), has_known_links=bool(decisions and decisions.links))
     models = open_models(settings, llm)
 
-    inputs = all_input_files([source, target, known, settings.prompt, settings.judge_prompt], settings.format)
+    inputs = all_input_files(
+        [source, target, known, settings.synonyms, settings.prompt, settings.judge_prompt], settings.format
+    )
     warn_if_too_large([all_input_files([given], settings.format) for given in (source, target)], settings.format)
     graphs = read_pair(source, target, settings)
     sides = describe_pair(*graphs, settings)
@@ -113,7 +115,10 @@ def cluster(
     models = open_models(settings, llm)
     models = replace(models, encoder=models.encoder and RememberingEncoder(models.encoder))
 
-    files, names = all_input_files([*sources, known, settings.prompt], settings.format), input_names(sources)
+    files, names = (
+        all_input_files([*sources, known, settings.synonyms, settings.prompt], settings.format),
+        input_names(sources),
+    )
     sides = describe_all(read_all(sources, settings), settings)
     check_hints(sides, settings.must_agree)
     pool = Pool(sides, names, settings.type_predicates, settings.name, settings.ignore)

@@ -44,6 +44,7 @@ class Settings:
     name: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     must_agree: tuple[str, ...] = ()
+    synonyms: str | None = None
 
     threshold: float | None = None
     min_precision: float | None = None

@@ -38,6 +38,7 @@ def align(
     name: o.Name = None,
     ignore: o.Ignore = None,
     must_agree: o.MustAgree = None,
+    synonyms: o.Synonyms = None,
     images: o.Images = None,
     image_predicates: o.ImagePredicates = None,
     llm: o.Llm = None,
@@ -84,7 +85,7 @@ def align(
     settings = o.settings_among(arguments | {"top_k": top_k or (10 if candidates else None)})
     outputs = Outputs.among(arguments)
     if not dry_run:
-        outputs.check(all_input_files([source, target, known, prompt, judge_prompt], format))
+        outputs.check(all_input_files([source, target, known, synonyms, prompt, judge_prompt], format))
     with showing_progress(verbose):
         result = autoalign.align(source, target, llm=llm, known=known, **settings)
         written = [] if dry_run else outputs.write(result)

@@ -36,6 +36,7 @@ def cluster(
     name: o.Name = None,
     ignore: o.Ignore = None,
     must_agree: o.MustAgree = None,
+    synonyms: o.Synonyms = None,
     images: o.Images = None,
     image_predicates: o.ImagePredicates = None,
     llm: o.Llm = None,
@@ -58,7 +59,7 @@ def cluster(
     from autoalign.review.summary import summarise_clusters
 
     settings, outputs = o.settings_among(arguments), Outputs.among(arguments)
-    outputs.check(all_input_files([*files, known, prompt], format))
+    outputs.check(all_input_files([*files, known, synonyms, prompt], format))
     with showing_progress(verbose):
         result = autoalign.cluster(*files, llm=llm, known=known, **settings)
         written = outputs.write(result)

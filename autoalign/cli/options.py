@@ -71,7 +71,7 @@ Known = Annotated[Path | None, _links("Decisions from the report, or any file of
 Format = Annotated[
     str | None,
     _input(
-        "Where a file's name does not tell: nt, nq, ttl, trig, rdf, jsonld, ndjson, obo, csv, xlsx, parquet or records.",
+        "For files whose name is no guide: nt, nq, ttl, trig, rdf, jsonld, ndjson, obo, csv, xlsx, parquet or records.",
         metavar="NAME",
     ),
 ]
@@ -97,6 +97,9 @@ Ignore = Annotated[list[str] | None, _hints("Do not compare this.", metavar="FIE
 MustAgree = Annotated[
     list[str] | None,
     _hints("Link nothing whose values here differ. The source's comes first.", metavar="FIELD[=FIELD]"),
+]
+Synonyms = Annotated[
+    Path | None, _input('Words that mean the same, as "Bill, William", or to ignore, as "Ltd =>".', metavar="FILE")
 ]
 
 Llm = Annotated[

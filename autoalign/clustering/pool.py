@@ -34,7 +34,7 @@ class Pool(Entities):
         entities = [[self.roster.entity(input, id) for id in own] for input, own in enumerate(ids)]
         whole, self.places = unite(graphs, entities)
         has_only_rows = all(graph.opaque_ids for graph in graphs)
-        super().__init__(replace(whole, opaque_ids=has_only_rows), type_predicates, name, ignore)
+        super().__init__(replace(whole, opaque_ids=has_only_rows), type_predicates, name, ignore, parts[0].synonyms)
 
     def nodes_in(self, input: int) -> Ints:
         """For each node here, its number in the input, or -1."""
@@ -72,4 +72,5 @@ class Pool(Entities):
             is_preferred=is_preferred[order],
             starts=np.searchsorted(owner[order], np.arange(self.size + 1)),
             origins=dict(sum((Counter(names.origins) for names in found), Counter[str]())),
+            synonyms=self.synonyms,
         )

@@ -1,6 +1,7 @@
 """A graph as the aligner sees it: names, types, and which nodes may be linked."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -15,18 +16,25 @@ from autoalign.entities.equivalences import stated_links, without_outside_links
 from autoalign.entities.hints import check_fields, check_id_columns, predicates_called, with_hints
 from autoalign.entities.names import Names, find_names
 from autoalign.entities.stand_ins.stand_ins import fold_stand_ins, without_unused_predicates
-from autoalign.entities.values import keys_of_readings, read_values, value_keys
+from autoalign.entities.values import keys_of_readings, read_values
 from autoalign.errors import AutoAlignError
+from autoalign.io.synonyms import read_synonyms
 from autoalign.settings import Settings
+from autoalign.values.synonyms import NO_SYNONYMS, Synonyms
 
 
 class Entities:
     """Arrays here have one row for each node. `stated` is the graph as it was read, and `graph` what is compared."""
 
     def __init__(
-        self, graph: Graph, type_predicates: Sequence[str] = (), name: Sequence[str] = (), ignore: Sequence[str] = ()
+        self,
+        graph: Graph,
+        type_predicates: Sequence[str] = (),
+        name: Sequence[str] = (),
+        ignore: Sequence[str] = (),
+        synonyms: Synonyms = NO_SYNONYMS,
     ) -> None:
-        self.stated = graph
+        self.stated, self.synonyms = graph, synonyms
         self._heeded = graph = with_hints(graph, name, ignore)
         graph, self.stand_ins = fold_stand_ins(graph)
         graph, self._spellings = read_values(without_unused_predicates(without_outside_links(graph)))
@@ -56,7 +64,7 @@ class Entities:
         """The `value_keys` of each of the literal's readings."""
         if len(self._spellings.get(literal, ())) <= 1:
             return [self.value_keys[literal]]
-        return [value_keys(reading, self.graph.tags[literal]) for reading in self._spellings[literal]]
+        return [self._keys([reading], literal) for reading in self._spellings[literal]]
 
     @cached_property
     def stated_links(self) -> list[tuple[int, str]]:
@@ -64,7 +72,7 @@ class Entities:
 
     @cached_property
     def names(self) -> Names:
-        return find_names(self.graph, self.is_present, self.is_term)
+        return replace(find_names(self.graph, self.is_present, self.is_term), synonyms=self.synonyms)
 
     @cached_property
     def adjacent(self) -> csr_array:
@@ -80,9 +88,12 @@ class Entities:
     @cached_property
     def value_keys(self) -> list[list[str]]:
         """The canonical spellings of each literal, the exact one first. A placeholder has none."""
-        tags = self.graph.tags
-        is_used = mask_of(self.graph.attributes[:, 2], len(tags)).tolist()
-        return [keys_of_readings(self.readings(at), tags[at]) if used else [] for at, used in enumerate(is_used)]
+        is_used = mask_of(self.graph.attributes[:, 2], len(self.graph.values)).tolist()
+        return [self._keys(self.readings(at), at) if used else [] for at, used in enumerate(is_used)]
+
+    def _keys(self, readings: list[str], literal: int) -> list[str]:
+        keys = keys_of_readings(readings, self.graph.tags[literal])
+        return list(map(self.synonyms.applied, keys)) if self.synonyms.replacements else keys
 
     @cached_property
     def type_names(self) -> list[str]:
@@ -233,4 +244,5 @@ def describe_all(graphs: Sequence[Graph], settings: Settings) -> list[Entities]:
     for predicate in settings.image_predicates:
         if not any(predicate in graph.predicates for graph in graphs):
             raise AutoAlignError(f"neither graph uses the predicate {predicate}; give its whole IRI")
-    return [Entities(graph, settings.type_predicates, settings.name, settings.ignore) for graph in graphs]
+    synonyms = read_synonyms(settings.synonyms)
+    return [Entities(graph, settings.type_predicates, settings.name, settings.ignore, synonyms) for graph in graphs]

@@ -20,6 +20,7 @@ from autoalign.entities.name_parts import part_kinds, whole_names
 from autoalign.entities.predicates import LONGEST_NAME, Naming, are_wordy, distinct_values, namings
 from autoalign.entities.triples import firsts
 from autoalign.values.placeholders import is_placeholder
+from autoalign.values.synonyms import NO_SYNONYMS, Synonyms
 
 _MANY_NAMES = 50
 
@@ -34,16 +35,17 @@ class Names:
     is_preferred: Mask  # a label or the only name, as against a synonym, an alias or a lent name
     starts: Ints  # the names of node n are starts[n]:starts[n + 1]
     origins: dict[str, int]  # how many names each predicate, or another source such as "IRI", gave
+    synonyms: Synonyms = NO_SYNONYMS
 
     @cached_property
     def folded(self) -> list[str]:
-        return [fold(name) for name in self.text]
+        return [self._fold(name) for name in self.text]
 
     @cached_property
     def short(self) -> list[str]:
         """Folded, and without what only tells namesakes apart: "Paris (Texas)" and "Paris, Texas" are "paris"."""
         both = zip(self.text, self.folded, strict=True)
-        return [fold(text[: -len(cut)]) if (cut := qualifier(text)) else whole for text, whole in both]
+        return [self._fold(text[: -len(cut)]) if (cut := qualifier(text)) else whole for text, whole in both]
 
     @cached_property
     def qualifiers(self) -> list[str]:
@@ -81,6 +83,9 @@ class Names:
 
     def best(self, node: int) -> str | None:
         return self.text[self.starts[node]] if self.starts[node] < self.starts[node + 1] else None
+
+    def _fold(self, name: str) -> str:
+        return self.synonyms.applied(fold(name))
 
 
 def across_scripts(source: Names, target: Names, sources: Ints, targets: Ints) -> Mask:

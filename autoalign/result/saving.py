@@ -29,6 +29,7 @@ from autoalign.errors import AutoAlignError
 from autoalign.io.files import PathLike, check_folder, check_outputs, replacing, write_text
 from autoalign.result.alignment import Alignment
 from autoalign.result.clustering import Clustering
+from autoalign.values.synonyms import Synonyms
 
 FORMAT, VERSION = "autoalign-run", 2
 INDEX = "run.json"
@@ -61,6 +62,8 @@ def save(result: Alignment, folder: PathLike) -> None:
     }
     if isinstance(result, Clustering):
         index["input_names"] = list(result.source.input_names)
+    if replacements := result.source.synonyms.replacements:
+        index["synonyms"] = replacements
     if result.judgement:
         index["judge"] = result.judgement.model
     with _only_writer(path):
@@ -203,9 +206,12 @@ def _judgement(arrays: Any, index: dict[str, Any]) -> Judgement | None:
 def _sides(arrays: Any, index: dict[str, Any]) -> tuple[Any, Any]:
     settings = index["settings"]
     hints = settings["type_predicates"], settings.get("name", ()), settings.get("ignore", ())
+    synonyms = Synonyms(index.get("synonyms", {}))
     if not (names := index.get("input_names")):
-        return Entities(_graph(arrays, "source"), *hints), Entities(_graph(arrays, "target"), *hints)
-    parts = [Entities(_graph(arrays, f"input{number + 1}"), *hints) for number in range(len(names))]
+        return Entities(_graph(arrays, "source"), *hints, synonyms), Entities(
+            _graph(arrays, "target"), *hints, synonyms
+        )
+    parts = [Entities(_graph(arrays, f"input{number + 1}"), *hints, synonyms) for number in range(len(names))]
     pool = Pool(parts, names, *hints)
     return pool, pool
 
