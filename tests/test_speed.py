@@ -1,11 +1,14 @@
 """Work that is left out, or done in another process, changes no result."""
 
+import multiprocessing
+import os
 import random
 import runpy
+import signal
 import subprocess
 import sys
 from pathlib import Path
-from unittest.mock import patch
+from unittest.mock import mock_open, patch
 from zlib import crc32
 
 import numpy as np
@@ -37,6 +40,47 @@ def test_a_graph_comes_back_whole_from_another_process(monkeypatch):
     monkeypatch.setattr("autoalign.io.graphs.build_graph", None)  # this process cannot read
     with in_background(read_graph, FILMS) as wait:
         np.testing.assert_equal(vars(wait()), vars(expected))
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_the_other_processes_end_with_the_first(stop):
+    os.mkfifo("endless.nt")
+    write("random.py", "open('imported', 'w')")
+    script = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "from contextlib import suppress\n"
+        "from autoalign.core.background import in_background; from autoalign.io.graphs import read_graph\n"
+        "with suppress(KeyboardInterrupt), in_background(read_graph, 'endless.nt') as wait: wait()"
+    )
+    first = subprocess.Popen([sys.executable, "-P", "-c", script], stderr=subprocess.PIPE)
+    with Path("endless.nt").open("w"):  # opens once the second process reads it
+        first.send_signal(stop)
+        assert first.communicate(timeout=60)[1] == b""  # the pipe closes when the last process that holds it ends
+    assert not Path("imported").exists()
+
+
+def test_a_worker_of_the_users_own_pool_does_the_work_itself(monkeypatch):
+    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    with in_background(os.getpid) as wait:
+        assert wait() == os.getpid()
+
+
+def test_the_work_of_a_process_that_dies_is_done_by_the_first():
+    first = os.getpid()
+    with in_background(lambda: os.getpid() == first or os._exit(1)) as wait:
+        assert wait()
+
+
+def test_the_cores_are_those_of_a_containers_quota(monkeypatch):
+    quota = "/sys/fs/cgroup/cpu.max"
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    with (
+        patch("os.cpu_count", return_value=64),
+        patch("os.sched_getaffinity", return_value=set(range(64)), create=True),
+        patch("os.path.exists", quota.__eq__),
+        patch("builtins.open", mock_open(read_data="250000 100000")),
+    ):
+        assert parallel._cores() == 3
 
 
 def test_other_processes_give_the_same_links(example, all_is_large, monkeypatch):

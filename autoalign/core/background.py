@@ -1,65 +1,97 @@
-"""One call in a process of its own, for work that holds the interpreter's lock.
+"""Runs one call in a second process, for work that holds the global interpreter lock.
 
-multiprocessing would run a user's script again, and refuses to start from within one of its own pools.
+The process is loky's, since multiprocessing would run a user's script again.
 """
 
 import gc
 import logging
 import os
+import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from logging.handlers import BufferingHandler
-from subprocess import DEVNULL, Popen
-from tempfile import TemporaryFile
+from multiprocessing import Pipe, current_process
+from multiprocessing.connection import Connection
+from threading import Thread
 from typing import Any, TypeVar
 
-from autoalign.core.packing import name_of, named, pack, unpack
+from loky import BrokenProcessPool, ProcessPoolExecutor
+
 from autoalign.core.parallel import CORES
 
 Result = TypeVar("Result")
 
 _log = logging.getLogger("autoalign")
+_ENVIRONMENT = {
+    "PYTHONSAFEPATH": "1",  # or loky's processes would import any json.py that lies in the working folder
+    "PYTHONWARNINGS": "ignore",  # such as that of the semaphores that it cleans up after a signal
+}
 
 
 @contextmanager
 def in_background(work: Callable[..., Result], *arguments: Any) -> Iterator[Callable[[], Result]]:
-    """Starts a function of this package on plain data, and gives a function that waits for its result.
+    """Starts `work(*arguments)`, and gives a function that waits for its result. Leaving the context stops it.
 
-    A call that fails there is made again here, so that its error is raised as any other is.
+    Where no process can be started, or it dies, the call is made in this one.
     """
+    from unittest.mock import patch  # slow to import
 
     def wait() -> Result:
-        if process.wait():
+        try:
+            result, warnings = future.result()
+        except BrokenProcessPool:
             return work(*arguments)
-        reply.seek(0)
-        result, warnings = unpack(reply)
-        for warning in warnings:
-            _log.warning("%s", warning)
+        log_warnings(warnings)
         return result
 
-    command = [sys.executable, "-P", "-m", __name__, name_of(work)]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OMP_NUM_THREADS": str(max(CORES - 1, 1))}
-    with TemporaryFile() as request, TemporaryFile() as reply:  # a pipe would make each process wait for the other
-        pack(arguments, request)
-        request.seek(0)
-        with Popen(command, stdin=request, stdout=reply, stderr=DEVNULL, env=environment) as process:
-            request.close()
-            try:
-                yield wait
-            finally:
-                process.kill()
+    from_parent, to_worker = Pipe(duplex=False)
+    with patch.dict(os.environ, _ENVIRONMENT), from_parent:
+        if pool := _open_pool(from_parent):
+            future = pool.submit(with_warnings, work, *arguments)
+    if not pool:
+        yield partial(work, *arguments)
+        return
+    future.add_done_callback(lambda _: pool.shutdown(wait=False, kill_workers=True))  # frees its memory at once
+    try:
+        yield wait
+    finally:
+        pool.shutdown(kill_workers=True)
+        to_worker.close()
 
 
-def _serve(name: str) -> None:
+def with_warnings(work: Callable[..., Result], *arguments: Any) -> tuple[Result, list[str]]:
+    """For a worker process: the result of a call, and the warnings that it logged."""
     logged = BufferingHandler(sys.maxsize)
-    _log.addHandler(logged)
-    result = named(name)(*unpack(sys.stdin.buffer))
-    pack((result, [record.getMessage() for record in logged.buffer]), sys.stdout.buffer)
-    sys.stdout.flush()
-    os._exit(0)  # freeing millions of objects one by one would keep the first process waiting
+    _log.handlers = [logged]
+    return work(*arguments), [record.getMessage() for record in logged.buffer]
 
 
-if __name__ == "__main__":
+def log_warnings(warnings: Iterable[str]) -> None:
+    for warning in dict.fromkeys(warnings):
+        _log.warning("%s", warning)
+
+
+def _open_pool(from_parent: Connection) -> ProcessPoolExecutor | None:
+    if current_process().daemon:  # a worker of the user's own pool may have no children
+        return None
+    threads = {"OMP_NUM_THREADS": str(max(CORES - 1, 1))}
+    try:
+        return ProcessPoolExecutor(1, initializer=_start_worker, initargs=[from_parent], env=threads)
+    except (OSError, NotImplementedError):  # the system has no semaphores
+        return None
+
+
+def _start_worker(from_parent: Connection) -> None:
     gc.disable()
-    _serve(sys.argv[1])
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the first process to handle
+    Thread(target=_exit_when_closed, args=[from_parent], daemon=True).start()
+
+
+def _exit_when_closed(from_parent: Connection) -> None:
+    """A parent that a signal ends has no chance to stop this process, but the system closes its pipes."""
+    try:
+        from_parent.recv_bytes()
+    finally:
+        os._exit(1)

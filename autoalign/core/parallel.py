@@ -6,29 +6,33 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from loky import cpu_count
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
 def _cores() -> int:
     """OMP_NUM_THREADS is how users and schedulers limit the numerical libraries, so it limits this one too."""
-    present = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    present: int = cpu_count()  # within the process's affinity and a container's CPU quota
     allowed = os.environ.get("OMP_NUM_THREADS", "")
     return min(int(allowed) or present, present) if allowed.isdecimal() else present
 
 
 CORES = _cores()
-_THREADS, _WORTH_A_THREAD = min(CORES, 8), 4000
+_THREADS = min(CORES, 8)
+_LEAST_ITEMS_A_THREAD = 4000
 
 
 def even_blocks(total: int, most: int) -> list[slice]:
-    """Blocks of at most `most` items, as many for each thread."""
-    threads = min(_THREADS, total // _WORTH_A_THREAD + 1)
+    """Slices of at most `most` items that cover `total`. Each thread gets the same number of them."""
+    threads = min(_THREADS, total // _LEAST_ITEMS_A_THREAD + 1)
     count = math.ceil(total / (most * threads)) * threads
     return [slice(total * part // count, total * (part + 1) // count) for part in range(count)]
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """`map` in a pool of threads."""
     listed = list(items)
     if len(listed) < 2 or CORES == 1:
         return list(map(work, listed))

@@ -2,10 +2,14 @@
 
 import torch
 
+from autoalign.core.parallel import CORES
 from autoalign.errors import AutoAlignError
 
 
 def pick_device(name: str) -> torch.device:
+    """The device that `--device` names."""
+    if torch.get_num_threads() > CORES:  # PyTorch counts the machine's cores, whatever a container's quota
+        torch.set_num_threads(CORES)
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "cpu"
     device = torch.device(name)
