@@ -90,10 +90,10 @@ def align_entities(
     """The stages that follow reading and describing, for two whole graphs or for a shard of each."""
     aligned_types = _align_types(source, target, settings, models)
     task = Task(source, target, rules, aligned_types.pairs, settings)
-    solution = _solve(task, models, evidence)
+    solution = models.run(_solve, task, models, evidence)
     if isinstance(models.judge, DryRun):
         solution = replace(solution, notes=[models.judge.note()], judgement=None)
-    return Alignment.of(task, solution, [f"Types: {aligned_types.how}.", *notes], ())
+    return Alignment.of(task, solution, [f"Types: {aligned_types.how}.", *notes, *models.notes], ())
 
 
 def cluster(
@@ -128,7 +128,7 @@ def cluster(
     for pairing in track("Comparing inputs", pairings(pool, with_duplicates=settings.cardinality != "one-to-one")):
         rules = pairing.rules(settings, accepted, rejected)
         task = Task(*pairing.sides, rules, _align_types(*pairing.sides, settings, models).pairs, settings)
-        solutions.append(pairing.pooled(_solve(task, models, evidence)))
+        solutions.append(pairing.pooled(models.run(_solve, task, models, evidence)))
         eligible |= pairing.eligible(rules)
     solution = combine(solutions)
     with stage("Joining clusters"):
@@ -136,7 +136,7 @@ def cluster(
         solution = replace(solution, candidates=join(solution.candidates, accepted, barriers.part))
 
     notes = [f"Known: {len(accepted):,} links accepted, {len(rejected):,} rejected."] if decisions else []
-    result = Clustering.of_pool(pool, eligible, solution, accepted, rejected, settings, notes, files)
+    result = Clustering.of_pool(pool, eligible, solution, accepted, rejected, settings, notes + models.notes, files)
     unplaced = unplaced_decisions(decisions, lambda *ids: all(map(pool.roster.meant_by, ids)))
     return replace(result, unplaced=unplaced).cut(settings.threshold, settings.min_precision)
 
@@ -156,7 +156,7 @@ def align_types(
 def _align_types(source: Entities, target: Entities, settings: Settings, models: Models) -> types.TypeAlignment:
     if not settings.type_alignment:
         return types.TypeAlignment([], "not aligned by name, as asked")
-    return types.align_types(source, target, models.encoder, models.type_matcher, models.prompt)
+    return models.run(lambda: types.align_types(source, target, models.encoder, models.type_matcher, models.prompt))
 
 
 def _solve(task: Task, models: Models, own_evidence: Sequence[EvidenceMaker]) -> Solution:

@@ -1,6 +1,9 @@
 """Opens the models of a run. This comes before reading, so that a wrong option fails before the long work."""
 
-from dataclasses import dataclass
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from autoalign.core.dense import Encoder
 from autoalign.entities.pictures import PictureEncoder
@@ -9,17 +12,32 @@ from autoalign.llm.dry_run import DryRun
 from autoalign.llm.judge.judges import Judge, open_judge
 from autoalign.llm.prompting import ChatModel, open_chat
 from autoalign.llm.type_matching import ChatTypeMatcher, TypeMatcher, TypePrompt, open_type_matcher
-from autoalign.neural.sentences import HubEncoder
+from autoalign.neural.sentences import HubEncoder, NoDefaultEncoder
 from autoalign.settings import Settings
 
+Result = TypeVar("Result")
 
-@dataclass(frozen=True)
+_log = logging.getLogger("autoalign")
+
+
+@dataclass
 class Models:
     encoder: Encoder | None
     type_matcher: TypeMatcher | None
     judge: Judge | None
     prompt: TypePrompt
     vision: tuple[PictureFolder, PictureEncoder] | None
+    notes: list[str] = field(default_factory=list)
+
+    def run(self, stage: Callable[..., Result], *arguments: Any) -> Result:
+        """Runs a stage that uses these models. If it needs the default encoder offline, it is run again without."""
+        try:
+            return stage(*arguments)
+        except NoDefaultEncoder as error:
+            _log.warning("going on as with --encoder none: %s", error)
+            self.notes.append("The sentence encoder could not be loaded, so translations and synonyms may be missed.")
+            self.encoder = None
+            return stage(*arguments)
 
 
 def open_models(settings: Settings, llm: ChatModel | Judge | None) -> Models:

@@ -1,4 +1,8 @@
 import json
+import os
+import re
+import subprocess
+import sys
 import threading
 from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -10,10 +14,12 @@ from huggingface_hub import constants, hf_hub_download
 from safetensors.numpy import load_file, save
 from tokenizers import Tokenizer, models
 
+import autoalign
 from autoalign.errors import AutoAlignError
 from autoalign.neural.hub import load
 from autoalign.neural.sentences import DEFAULT_REVISION, HubEncoder
 from autoalign.settings import DEFAULT_ENCODER
+from graphs import EXAMPLES, FILMS, MOVIES
 
 WEIGHTS = {
     "embeddings.word_embeddings.weight": np.array([[1, -1]], np.float32),
@@ -78,12 +84,43 @@ def test_the_vectors_are_the_models_own_for_the_first_32_tokens():
     np.testing.assert_allclose(encode(*names), model.encode(names), atol=1e-4)
 
 
-def test_the_pinned_revision_is_fetched_once(hub):
+def test_the_pinned_revision_is_fetched_once_and_then_no_request_is_made(hub):
     encode("x")
     assert {path.split("/")[-2] for path in hub.requests} == {DEFAULT_REVISION}
     hub.requests.clear()
-    encode("x")
+    # A new process, with telemetry on as users have it: the client makes some requests only once in a process.
+    environment = {name: value for name, value in os.environ.items() if not re.match("HF_|.*TELEMETRY|DO_NOT", name)}
+    environment |= {
+        "HF_ENDPOINT": constants.ENDPOINT,
+        "HF_HOME": str(Path.cwd()),
+        "PYTHONPATH": os.pathsep.join(sys.path),
+    }
+    subprocess.run([sys.executable, "-c", "import test_encoder; test_encoder.encode('x')"], env=environment, check=True)
     assert not hub.requests
+
+
+@pytest.fixture
+def offline(hub, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+
+
+@pytest.mark.parametrize("run", [autoalign.align, autoalign.cluster])
+@pytest.mark.parametrize("type_alignment", [True, False])
+def test_offline_a_run_that_asks_for_the_encoder_goes_on_without_and_says_so(offline, caplog, run, type_alignment):
+    result = run(FILMS, MOVIES, type_alignment=type_alignment, without="embedding")
+    assert result.links == run(FILMS, MOVIES, type_alignment=type_alignment, without="embedding", encoder="none").links
+    assert result.links
+    assert caplog.text.count("hf download") == 1
+    assert "encoder could not be loaded" in str(result.notes)
+
+
+def test_two_tables_are_aligned_offline(offline, cli):
+    assert cli("align", EXAMPLES / "customers.csv", EXAMPLES / "members.csv", "-o", "links.csv").status == 0
+
+
+def test_an_encoder_that_the_user_names_must_load(offline):
+    with pytest.raises(AutoAlignError, match="cannot load the model some/model"):
+        autoalign.align(FILMS, MOVIES, encoder="some/model")
 
 
 @pytest.mark.parametrize("name", TINY_MODEL)

@@ -11,7 +11,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 from tokenizers import Tokenizer
 from torch import Tensor
@@ -20,17 +19,16 @@ from torch.nn import functional
 from autoalign.core.arrays import Floats, Ints, blocks
 from autoalign.core.parallel import in_threads
 from autoalign.core.progress import stage
+from autoalign.neural.hub import pinned_file
 
 _MOST_TOKENS = 32  # enough for a name, and it bounds the cost of a long text
 _TOKENS_A_BATCH = 768
 
 
 class Bert:
-    def __init__(self, model: str, revision: str, device: torch.device) -> None:
-        """Given a commit as `revision`, files in the cache are used with no request."""
+    def __init__(self, model: str, commit: str, device: torch.device) -> None:
         config, tokenizer, weights = (
-            hf_hub_download(model, name, revision=revision)
-            for name in ("config.json", "tokenizer.json", "model.safetensors")
+            pinned_file(model, name, commit) for name in ("config.json", "tokenizer.json", "model.safetensors")
         )
         self._device = device
         self._config = json.loads(Path(config).read_bytes())

@@ -1,4 +1,4 @@
-"""Getting pretrained models."""
+"""Loads pretrained models from the Hugging Face hub, or from its cache."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -11,11 +11,11 @@ from autoalign.errors import AutoAlignError
 Loaded = TypeVar("Loaded")
 
 
-def load(model: str, open_model: Callable[[], Loaded], otherwise: str = "", revision: str | None = None) -> Loaded:
-    """The hub's client trusts whatever is in its cache, so a file that was cut short has to be fetched by force."""
+def load(model: str, open_model: Callable[[], Loaded], revision: str | None = None) -> Loaded:
+    """Calls `open_model`. If that fails on a cached file that was cut short, it fetches the file and tries again."""
     from huggingface_hub import hf_hub_download
 
-    with loading(model, otherwise):
+    with _loading(model):
         try:
             return open_model()
         except Exception:
@@ -26,8 +26,16 @@ def load(model: str, open_model: Callable[[], Loaded], otherwise: str = "", revi
         return open_model()
 
 
+def pinned_file(model: str, name: str, commit: str) -> str:
+    """The path of a model's file. The cache is tried first, as a download makes a request even if it has the file."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = try_to_load_from_cache(model, name, revision=commit)
+    return cached if isinstance(cached, str) else hf_hub_download(model, name, revision=commit)
+
+
 @contextmanager
-def loading(model: str, otherwise: str = "") -> Iterator[None]:
+def _loading(model: str) -> Iterator[None]:
     """Turns the many ways in which a download or a load fails into one message."""
     try:
         yield
@@ -35,7 +43,7 @@ def loading(model: str, otherwise: str = "") -> Iterator[None]:
         cause = (str(error).strip().splitlines() or [type(error).__name__])[0][:160]
         raise AutoAlignError(
             f"cannot load the model {model} ({cause}). To run offline, get it with `hf download {model} "
-            f"--local-dir DIR` on a connected machine and give DIR as the model's name{otherwise}"
+            "--local-dir DIR` on a connected machine and give DIR as the model's name"
         ) from error
 
 

@@ -7,12 +7,16 @@ from typing import Any
 import numpy as np
 
 from autoalign.core.arrays import Floats
+from autoalign.errors import AutoAlignError
 from autoalign.neural.hub import load, quiet_transformers
 from autoalign.settings import DEFAULT_ENCODER
 
 DEFAULT_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 _LAYERS_OF_A_SKETCH = 3  # of 12; these find most of the translated names that all do
-_OTHERWISE = ", or do without by `--encoder none`"
+
+
+class NoDefaultEncoder(AutoAlignError):
+    """The default encoder is not in the cache, and cannot be downloaded."""
 
 
 class HubEncoder:
@@ -31,7 +35,7 @@ class HubEncoder:
             quiet_transformers()
             place = str(pick_device(device))
             open_model = partial(SentenceTransformer, name, device=place, model_kwargs={"use_safetensors": True})
-            self._model = load(name, open_model, _OTHERWISE)
+            self._model = load(name, open_model)
 
     def encode(self, texts: Sequence[str]) -> Floats:
         return np.asarray(self._model.encode(list(texts)))
@@ -45,4 +49,7 @@ class HubEncoder:
         from autoalign.neural.device import pick_device
 
         open_model = partial(Bert, DEFAULT_ENCODER, DEFAULT_REVISION, pick_device(self._device))
-        return load(DEFAULT_ENCODER, open_model, _OTHERWISE, DEFAULT_REVISION)
+        try:
+            return load(DEFAULT_ENCODER, open_model, revision=DEFAULT_REVISION)
+        except AutoAlignError as error:
+            raise NoDefaultEncoder(str(error)) from error
