@@ -195,6 +195,9 @@ def test_tables_are_read_in_pieces(in_this_process):
     highest = result.links[0].confidence
     strict = engine.align("a.csv", "b.parquet", shard_size=100, threshold=highest, **QUICK)
     assert strict.links == [link for link in result.links if link.confidence == highest] != result.links
+    assert result.above(highest).to_frame().equals(strict.to_frame())
+    with pytest.raises(autoalign.AutoAlignError, match=r"no links below 0\.5"):
+        result.above(0.1)
     with pytest.raises(autoalign.AutoAlignError, match="--ignore birthday: no such column"):
         engine.align("a.csv", "b.parquet", ignore=["birthday"])
     pl.DataFrame([*target, (target[0][0], "Else", "")], ["id", "name", "born"], orient="row").write_csv("b.csv")
@@ -226,6 +229,15 @@ def test_a_local_start_listens_on_loopback_alone():
     assert "gcs_server" in commands
     assert "UsageStatsHead" not in commands
     assert f1(pairs_in("x.tsv"), gold) > 0.9
+
+
+def test_one_process_can_start_ray_twice():
+    source, target, _ = world_lines(people=30)
+    run = f"print(len(align('{source}', '{target}', **{QUICK}).links))"
+    script = f"from autoalign.distributed.engine import align; {run}; {run}"
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("RAY_")}
+    first, second = subprocess.check_output([sys.executable, "-c", script], env=environment, timeout=300).split()
+    assert int(first) == int(second) > 0
 
 
 @pytest.mark.parametrize(

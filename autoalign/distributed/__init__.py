@@ -1,1 +1,1 @@
-"""Graphs that do not fit in memory: Ray cuts them into shards, and runs the ordinary pipeline on each."""
+"""Graphs that do not fit in memory: Ray partitions them into shards, and runs the ordinary pipeline on each."""

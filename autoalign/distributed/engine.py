@@ -15,24 +15,22 @@ from autoalign.core.arrays import Ints, Mask, mask_of
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT
 from autoalign.distributed import workers
 from autoalign.distributed.chunks import Chunk, read_chunks, readable_files
-from autoalign.distributed.cutting import cut, whole
+from autoalign.distributed.indexing import GraphIndex, index_graphs
 from autoalign.distributed.nodes import number_nodes
-from autoalign.distributed.result import ShardedAlignment
-from autoalign.distributed.routing import Inputs
-from autoalign.distributed.shards import NO_LINKS, align_shards, ends
-from autoalign.distributed.spread import Spread, Workspace
-from autoalign.distributed.survey import Survey, survey
+from autoalign.distributed.partitioning import partition, single_shard
+from autoalign.distributed.routing import ShardInputs
+from autoalign.distributed.shards import NO_LINKS, ShardedAlignment, align_shards, ends, lowest_threshold
+from autoalign.distributed.storage import Shuffle, Workspace
 from autoalign.io.files import PathLike, check_folder
 from autoalign.io.memory import IDLE_PROCESS, likely_need
-from autoalign.scoring.confidence import threshold_for
 from autoalign.settings import Settings
 
 _STATEMENTS_IN_A_PART = 400_000
 _LARGEST_DEFAULT, _SMALLEST_DEFAULT = 80_000, 1000
-_FIRST_CORE, _LATER_CORE = 0.8, 0.5  # of a shard; a rim is worth more once it has links
+_FIRST_CORE, _LATER_CORE = 0.8, 0.5  # of a shard; a halo helps more once it has links
 _SURE = 0.9
 _MOST_PASSES, _LEAST_GAIN = 5, 0.02
-_RETRIED_FOR_EACH_DUE = 0.25
+_RETRIED_FOR_EACH_PENDING = 0.25
 
 
 def align(
@@ -49,39 +47,36 @@ def align(
         chunks = read_chunks(files, settings, folder)
         space = Workspace(folder, math.ceil(sum(chunk.statements for chunk in chunks) / _STATEMENTS_IN_A_PART))
         nodes, holders = number_nodes(chunks, space)
-        inputs = Inputs(chunks, nodes, settings)
-        graphs = survey(inputs, holders, shard_size or _default_size(chunks, nodes.sides), space)
+        inputs = ShardInputs(chunks, nodes, settings)
+        graphs = index_graphs(inputs, holders, shard_size or _default_size(chunks, nodes.sides), space)
         shard_size = shard_size or _default_size(chunks, graphs.sides)
         links, passes = _link(inputs, graphs, shard_size, space)
 
-    threshold = MORE_LIKELY_THAN_NOT if settings.threshold is None else settings.threshold
-    if settings.min_precision:
-        threshold = threshold_for(links["confidence"].to_numpy(), settings.min_precision)
-    links = links.filter(pl.col("confidence") >= threshold).sort(-pl.col("confidence"), "source", "target")
-    notes = [
-        f"{name.title()}: {sum(chunk.statements for chunk in chunks if chunk.side == side):,} triples, "
-        f"{np.count_nonzero(graphs.sides == side):,} entities, {links[name].n_unique():,} linked."
-        for side, name in enumerate(("source", "target"))
-    ]
-    notes.append(f"Shards of at most {shard_size:,} entities a side, in each pass: {', '.join(map(str, passes))}.")
-    return ShardedAlignment(links, threshold, notes, all_files)
+    links = links.sort(-pl.col("confidence"), "source", "target")
+    triples = [sum(chunk.statements for chunk in chunks if chunk.side == side) for side in (0, 1)]
+    sizes = list(zip(triples, np.bincount(graphs.sides, minlength=2).tolist(), strict=True))
+    note = f"Shards of at most {shard_size:,} entities a side, in each pass: {', '.join(map(str, passes))}."
+    result = ShardedAlignment(
+        links, sizes, lowest_threshold(settings), threshold=MORE_LIKELY_THAN_NOT, notes=[note], inputs=all_files
+    )
+    return result.cut(settings.threshold, settings.min_precision)
 
 
-def _link(inputs: Inputs, graphs: Survey, shard_size: int, space: Workspace) -> tuple[pl.DataFrame, list[int]]:
+def _link(inputs: ShardInputs, graphs: GraphIndex, shard_size: int, space: Workspace) -> tuple[pl.DataFrame, list[int]]:
     """The links, and how many shards each pass had. A later pass is for entities next to the newly linked."""
     count = len(graphs.sides)
-    links, is_free, is_due = NO_LINKS, np.ones(count, bool), np.ones(count, bool)
+    links, is_free, is_pending = NO_LINKS, np.ones(count, bool), np.ones(count, bool)
     if np.bincount(graphs.sides).max() <= shard_size:
-        return align_shards("Aligning", inputs, graphs.entity, whole(graphs), links, space), [1]
+        return align_shards("Aligning", inputs, graphs.entity, single_shard(graphs), links, space), [1]
     passes: list[int] = []
     while True:
         core_share = _LATER_CORE if passes else _FIRST_CORE
         with space.scratch() as scratch:
             likely = ends(links.filter(pl.col("confidence") >= MORE_LIKELY_THAN_NOT))
-            shards = cut(graphs, likely, is_free, is_due, shard_size, core_share, scratch)
+            shards = partition(graphs, likely, is_free, is_pending, shard_size, core_share, scratch)
             passes.append(shards.shards.shape[1])
             found = align_shards(f"Aligning, pass {len(passes)}", inputs, graphs.entity, shards, _sure(links), scratch)
-        links = found if len(passes) == 1 else _settled(links, found, count)
+        links = found if len(passes) == 1 else _merge_passes(links, found, count)
 
         was_free, is_free = is_free, ~mask_of(ends(_sure(links)).ravel(), count)
         gain = np.count_nonzero(was_free) - np.count_nonzero(is_free)
@@ -89,16 +84,16 @@ def _link(inputs: Inputs, graphs: Survey, shard_size: int, space: Workspace) -> 
             return links, passes
         is_new, core = was_free & ~is_free, shards.core[shards.group]
         neighbours = workers.run("Following links", _across_cuts, graphs.edges.parts, graphs.edges, is_new, core)
-        is_due = is_free & mask_of(np.concatenate(neighbours), count)
-        if not is_due.any():
+        is_pending = is_free & mask_of(np.concatenate(neighbours), count)
+        if not is_pending.any():
             return links, passes
         # Weights and confidences are fitted to a shard's own links, so it needs some easy ones too.
         linked = np.random.default_rng([inputs.settings.seed, len(passes)]).permutation(ends(_sure(links))[:, 0])
-        is_due[linked[: int(_RETRIED_FOR_EACH_DUE * is_due.sum() / 2)]] = True
+        is_pending[linked[: int(_RETRIED_FOR_EACH_PENDING * is_pending.sum() / 2)]] = True
 
 
-def _settled(earlier: pl.DataFrame, found: pl.DataFrame, count: int) -> pl.DataFrame:
-    """A sure link stands against later claims on its ends. Any other gives way.
+def _merge_passes(earlier: pl.DataFrame, found: pl.DataFrame, count: int) -> pl.DataFrame:
+    """A later link replaces an earlier one of the same entity, unless that is sure.
 
     Later shards are no fair sample, and misjudge how often names agree by chance. So their links need neighbours too.
     """
@@ -116,7 +111,7 @@ def _sure(links: pl.DataFrame) -> pl.DataFrame:
     return links.filter(pl.col("confidence") >= _SURE)
 
 
-def _across_cuts(part: int, edges: Spread, is_new: Mask, core: Ints) -> Ints:
+def _across_cuts(part: int, edges: Shuffle, is_new: Mask, core: Ints) -> Ints:
     """The entities with a neighbour that another shard has just linked."""
     entity, other = edges.read(part).to_numpy().T
     return np.unique(entity[is_new[other] & (core[entity] != core[other])])

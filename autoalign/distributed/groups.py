@@ -1,4 +1,4 @@
-"""Groups that no cut may part, and their packing into shards."""
+"""Groups of entities that must stay in one shard, and their packing into shards."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ from autoalign.core.arrays import Ints, incidence
 
 
 def components(ties: Ints, count: int) -> Ints:
-    """A number for each item, the same for those that rows of `ties` join. They rise with the first member."""
+    """The connected component of each item, numbered in the order of their first members."""
     labels: Ints = connected_components(incidence(ties[:, 0], ties[:, 1], (count, count)), directed=False)[1]
     return labels
 
@@ -24,6 +24,7 @@ def capped_groups(ties_by_priority: Iterable[Ints], count: int, most: int) -> In
 
 
 def _fitting(ties: Ints, most: int) -> list[bool]:
+    """Union-find over the ties in order: which of them join two groups that together have at most `most`."""
     members: dict[int, list[int]] = {}
     fits = []
     for ends in ties.tolist():
@@ -41,7 +42,7 @@ def sizes_of(group: Ints, sides: Ints) -> Ints:
 
 
 def pack(sizes: Ints, most: int) -> Ints:
-    """A shard for each of a row of groups. Shards are runs of about the same size, at most `most` in either graph."""
+    """The shard of each group. Shards are consecutive groups, of about equal size and at most `most` a side."""
     totals = np.vstack([[0, 0], np.cumsum(sizes, axis=0)])
     starts, largest = [0], sizes.max()
     while (start := starts[-1]) < len(sizes):

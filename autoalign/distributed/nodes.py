@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from autoalign.core.arrays import Ints, Mask
 from autoalign.distributed.chunks import Chunk
-from autoalign.distributed.spread import Spread, Workspace
+from autoalign.distributed.storage import Shuffle, Workspace
 from autoalign.distributed.workers import run
 from autoalign.errors import AutoAlignError
 
@@ -16,7 +16,7 @@ _OF_TARGET = 2**63
 
 
 @dataclass(frozen=True, eq=False)
-class Nodes:
+class NodeNumbers:
     hashes: NDArray[np.uint64]  # in order
     is_described: Mask
 
@@ -28,13 +28,13 @@ class Nodes:
         return np.searchsorted(self.hashes, _hashed(iris, side).to_numpy()).astype(np.int32)
 
 
-def number_nodes(chunks: list[Chunk], space: Workspace) -> tuple[Nodes, Ints]:
+def number_nodes(chunks: list[Chunk], space: Workspace) -> tuple[NodeNumbers, Ints]:
     """The nodes, and rows of (node, holder): a node that is blank, or has one referrer, may be part of it."""
     with space.scratch() as scratch:
-        mentions = scratch.spread()
+        mentions = scratch.shuffle()
         run("Listing nodes", _list_mentions, enumerate(chunks), mentions)
         found = pl.concat(run("Numbering nodes", _count_mentions, mentions.parts, mentions)).sort("hash")
-    nodes = Nodes(found["hash"].to_numpy(), found["is_described"].to_numpy())
+    nodes = NodeNumbers(found["hash"].to_numpy(), found["is_described"].to_numpy())
     if len(repeated := found.filter(pl.col("repeated_id").is_not_null())):
         side = ("source", "target")[repeated["hash"][0] >= _OF_TARGET]
         advice = "give each row its own, or name another column with --id-column"
@@ -46,7 +46,7 @@ def _hashed(iris: pl.Series, side: int) -> pl.Series:
     return pl.Series(iris.hash().to_numpy() // 2 + np.uint64(side * _OF_TARGET))
 
 
-def _list_mentions(job: tuple[int, Chunk], mentions: Spread) -> None:
+def _list_mentions(job: tuple[int, Chunk], mentions: Shuffle) -> None:
     number, chunk = job
     rows = chunk.read()
     rows = rows.with_columns(head=_hashed(rows["subject"], chunk.side), tail=_hashed(rows["value"], chunk.side))
@@ -64,7 +64,7 @@ def _list_mentions(job: tuple[int, Chunk], mentions: Spread) -> None:
     mentions.write(number, pl.concat([subjects, pointed_to], how="diagonal"), by="hash")
 
 
-def _count_mentions(part: int, mentions: Spread) -> pl.DataFrame:
+def _count_mentions(part: int, mentions: Shuffle) -> pl.DataFrame:
     has_holder = (pl.col("first").min() == pl.col("last").max()) | pl.col("is_blank").any()
     return (mentions.read(part).group_by("hash")).agg(
         is_described=pl.col("contents").is_not_null().any(),

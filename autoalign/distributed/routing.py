@@ -9,8 +9,8 @@ from autoalign.core.arrays import Ints
 from autoalign.core.text import local_name
 from autoalign.core.vocabulary import TYPE_PREDICATES
 from autoalign.distributed.chunks import COLUMNS, Chunk
-from autoalign.distributed.nodes import Nodes
-from autoalign.distributed.spread import Spread, Workspace
+from autoalign.distributed.nodes import NodeNumbers
+from autoalign.distributed.storage import Shuffle, Workspace
 from autoalign.distributed.workers import run
 from autoalign.entities.entities import Entities
 from autoalign.io.rdf.builder import build_graph
@@ -21,14 +21,14 @@ FROM_OUTSIDE, TO_OUTSIDE = "_:from-outside", "_:to-outside"
 
 
 @dataclass(frozen=True, eq=False)
-class Inputs:
+class ShardInputs:
     chunks: list[Chunk]
-    nodes: Nodes
+    nodes: NodeNumbers
     settings: Settings
 
-    def route(self, group: Ints, shards: csr_array, space: Workspace, cuts_edges: bool) -> Spread:
+    def route(self, group: Ints, shards: csr_array, space: Workspace, cuts_edges: bool) -> Shuffle:
         """`group` is that of each node, and `shards` has a row for each group."""
-        statements = space.spread(shards.shape[1])
+        statements = space.shuffle(shards.shape[1])
         run("Filling shards", _route, range(len(self.chunks)), self, group, shards, statements, cuts_edges)
         return statements
 
@@ -51,7 +51,7 @@ def side_of(rows: pl.DataFrame, side: int) -> pl.DataFrame:
     return rows.filter(~(from_outside & pl.col("value").is_in(mentioned.implode())))
 
 
-def _route(number: int, inputs: Inputs, group: Ints, shards: csr_array, out: Spread, cuts_edges: bool) -> None:
+def _route(number: int, inputs: ShardInputs, group: Ints, shards: csr_array, out: Shuffle, cuts_edges: bool) -> None:
     chunk, nodes = inputs.chunks[number], inputs.nodes
     rows = chunk.read().with_columns(side=pl.lit(chunk.side, pl.Int8))
     edges = rows.filter(pl.col("tag").is_null())

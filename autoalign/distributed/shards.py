@@ -1,21 +1,27 @@
-"""Runs the ordinary pipeline on each shard of a cut."""
+"""Runs the ordinary pipeline on each shard of a partition, and holds the links that they find."""
 
-from dataclasses import replace
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import Self
 
 import numpy as np
 import polars as pl
 
-from autoalign.core.arrays import Ints, Mask, incidence
-from autoalign.core.pairs import Pairs
-from autoalign.distributed.cutting import Cut
-from autoalign.distributed.routing import Inputs, side_of
-from autoalign.distributed.spread import Spread, Workspace
+from autoalign.core.arrays import Floats, Ints, Mask, incidence
+from autoalign.core.link import Link
+from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
+from autoalign.distributed.partitioning import Partition
+from autoalign.distributed.routing import ShardInputs, side_of
+from autoalign.distributed.storage import Shuffle, Workspace
 from autoalign.distributed.workers import run
 from autoalign.entities.rules import make_rules
+from autoalign.errors import AutoAlignError
+from autoalign.io.links.writing import Labels
 from autoalign.pipeline import align_entities
 from autoalign.preparing import open_models
 from autoalign.result.alignment import Alignment
+from autoalign.result.link_set import LinkSet
+from autoalign.settings import Settings
 
 _OF_A_LINK = pl.Schema(
     {
@@ -33,27 +39,75 @@ NO_LINKS = pl.DataFrame(schema=_OF_A_LINK).hstack(pl.DataFrame(schema={"start": 
 _open_once = cache(open_models)
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class ShardedAlignment(LinkSet):
+    """The links of a run in shards. An `Alignment` would hold both graphs, which do not fit."""
+
+    rows: pl.DataFrame  # as `NO_LINKS`, the most confident first
+    sizes: list[tuple[int, int]]  # each graph's numbers of triples and entities
+    lowest_threshold: float
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return [Link(*row) for row in self._linked.select("source", "target", "confidence", "relation").iter_rows()]
+
+    @property
+    def chosen_confidences(self) -> Floats:
+        return self.rows["confidence"].to_numpy()
+
+    @property
+    def labels(self) -> Labels:
+        source, target = (dict(self._linked.select(end, f"{end}_label").iter_rows()) for end in ("source", "target"))
+        return source.get, target.get
+
+    def above(self, threshold: float) -> Self:
+        if threshold < self.lowest_threshold:
+            raise AutoAlignError(f"the shards kept no links below {self.lowest_threshold:g}; align with this threshold")
+        return super().above(threshold)
+
+    def summary(self) -> list[str]:
+        sides = [
+            f"{end.title()}: {triples:,} triples, {entities:,} entities, {self._linked[end].n_unique():,} linked."
+            for end, (triples, entities) in zip(("source", "target"), self.sizes, strict=True)
+        ]
+        no_links = f"No links: no pair reaches the threshold {self.threshold:g}."
+        return [*sides, *self.notes, self.outcome() if len(self._linked) else no_links]
+
+    @cached_property
+    def _linked(self) -> pl.DataFrame:
+        return self.rows.filter(pl.col("confidence") >= self.threshold)
+
+
+def lowest_threshold(settings: Settings) -> float:
+    """The confidence from which shards report links. Later passes need the likely ones, whatever the threshold."""
+    return MORE_LIKELY_THAN_NOT if settings.threshold is None else min(settings.threshold, MORE_LIKELY_THAN_NOT)
+
+
 def ends(links: pl.DataFrame) -> Ints:
     """Rows of each link's two entities."""
     return links.select("start", "end").to_numpy()
 
 
 def align_shards(
-    name: str, inputs: Inputs, entity: Ints, cut: Cut, sure: pl.DataFrame, space: Workspace
+    name: str, inputs: ShardInputs, entity: Ints, partition: Partition, sure: pl.DataFrame, space: Workspace
 ) -> pl.DataFrame:
-    """The links within the cores. Those of the `sure` links that lie in a shard's rim are given to it as known."""
-    statements = inputs.route(cut.group[entity], cut.shards, space, cuts_edges=True)
-    start, end = cut.group[ends(sure)].T
-    row, shard = (cut.shards[start] * cut.shards[end]).nonzero()
-    known = space.spread(len(statements.parts))
-    in_rims = sure[row].select("source", "target").with_columns(shard=shard).filter(cut.core[start[row]] != shard)
-    known.write(0, in_rims, by="shard")
-    shares = (cut.shards.T @ np.bincount(cut.group) / len(cut.group)).tolist()
-    return pl.concat(run(name, _align, enumerate(shares), inputs, statements, known, entity, cut.core[cut.group]))
+    """The links within the cores. Those of the `sure` links that lie in a shard's halo are given to it as known."""
+    statements = inputs.route(partition.group[entity], partition.shards, space, cuts_edges=True)
+    start, end = partition.group[ends(sure)].T
+    row, shard = (partition.shards[start] * partition.shards[end]).nonzero()
+    known = space.shuffle(len(statements.parts))
+    in_halos = (
+        sure[row].select("source", "target").with_columns(shard=shard).filter(partition.core[start[row]] != shard)
+    )
+    known.write(0, in_halos, by="shard")
+    shares = (partition.shards.T @ np.bincount(partition.group) / len(partition.group)).tolist()
+    return pl.concat(
+        run(name, _align, enumerate(shares), inputs, statements, known, entity, partition.core[partition.group])
+    )
 
 
 def _align(
-    job: tuple[int, float], inputs: Inputs, statements: Spread, known: Spread, entity: Ints, core: Ints
+    job: tuple[int, float], inputs: ShardInputs, statements: Shuffle, known: Shuffle, entity: Ints, core: Ints
 ) -> pl.DataFrame:
     (shard, share), settings = job, inputs.settings
     rows, given = statements.read(shard), known.read(shard)
@@ -66,9 +120,9 @@ def _align(
     rules = replace(make_rules(source, target, settings, accepted, Pairs()), share=share)
     result = align_entities(source, target, rules, settings, _open_once(settings, None))
 
-    links = _rows(result if settings.threshold is None else result.above(min(result.threshold, settings.threshold)))
+    links = _rows(result.above(lowest_threshold(settings)))
     start, end = (entity[inputs.nodes.numbers(links[name], side)] for side, name in enumerate(("source", "target")))
-    # The rim lacks some of its neighbours and rivals. So each entity is judged in one shard, and no claims collide.
+    # The halo lacks some of its neighbours and rivals. So only an entity's core may link it.
     return links.with_columns(start=start, end=end).filter((core[start] == shard) & (core[end] == shard))
 
 

@@ -4,26 +4,24 @@ import gc
 import logging
 import os
 import secrets
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Any, TypeVar
 from unittest.mock import patch
 
+from autoalign.core.background import log_warnings, with_warnings
 from autoalign.core.progress import stage
 from autoalign.errors import AutoAlignError
 
 try:
     import ray
     from ray._common.network_utils import is_localhost
+    from ray._raylet import AuthenticationTokenLoader  # type: ignore[attr-defined]
 except ImportError as error:
     raise AutoAlignError("--engine ray needs Ray: pip install 'autoalign[ray]'") from error
 
 Result = TypeVar("Result")
-
-_log = logging.getLogger("autoalign")
 
 _QUIET: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
 # Ray would ask a cloud's metadata server about any TPU that it finds.
@@ -39,9 +37,22 @@ def connected() -> Iterator[None]:
         with _join(address):
             yield
     else:
-        secret = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex()}  # other users share the loopback
-        with on_loopback(), patch.dict(os.environ, secret), ray.init("local", **LOCAL_NODE, **_QUIET):
+        with on_loopback(), _own_token(), ray.init("local", **LOCAL_NODE, **_QUIET):
             yield
+
+
+@contextmanager
+def _own_token() -> Iterator[None]:
+    """Other users share the loopback, so a local start asks for a token.
+
+    Ray keeps the first token that a process reads, and would offer it to every later cluster.
+    """
+    with patch.dict(os.environ, RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex()):
+        AuthenticationTokenLoader.instance().reset_cache()
+        try:
+            yield
+        finally:
+            AuthenticationTokenLoader.instance().reset_cache()
 
 
 @contextmanager
@@ -110,8 +121,7 @@ def run(name: str, step: Callable[..., Result], items: Iterable[Any], *shared: A
     finally:
         for task in pending:
             ray.cancel(task, force=True)
-    for warning in dict.fromkeys(warning for task in tasks for warning in outcomes[task][1]):
-        _log.warning("%s", warning)
+    log_warnings(warning for task in tasks for warning in outcomes[task][1])
     return [outcomes[task][0] for task in tasks]
 
 
@@ -119,11 +129,9 @@ def run(name: str, step: Callable[..., Result], items: Iterable[Any], *shared: A
 def _task(step: Callable[..., Result], *arguments: Any) -> tuple[Result, list[str]]:
     """The step's result, and its warnings."""
     gc.set_threshold(1_000_000)  # as in the command
-    logged = BufferingHandler(sys.maxsize)
-    _log.handlers = [logged]
-    result = step(*arguments)
+    outcome = with_warnings(step, *arguments)
     gc.collect(1)
-    return result, [record.getMessage() for record in logged.buffer]
+    return outcome
 
 
 def _working_nodes() -> list[dict[str, Any]]:

@@ -1,15 +1,15 @@
 """The result of a run."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
 from autoalign.core import vocabulary
-from autoalign.core.arrays import Ints, Mask, rank_within
+from autoalign.core.arrays import Floats, Ints, Mask, rank_within
 from autoalign.core.candidates import Candidates
 from autoalign.core.judgement import Judgement
 from autoalign.core.link import Link
@@ -17,37 +17,28 @@ from autoalign.core.match_weights import MatchWeights
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
 from autoalign.entities.entities import Entities
 from autoalign.entities.term_pairs import TermPair
-from autoalign.errors import AutoAlignError
-from autoalign.io.files import PathLike, check_outputs, write_text
-from autoalign.io.links.writing import link_frame, write_links
+from autoalign.io.files import PathLike, write_text
+from autoalign.io.links.writing import Labels, write_links
 from autoalign.io.tables.cells import row
-from autoalign.scoring.confidence import threshold_for
-from autoalign.settings import check_cut
+from autoalign.result.link_set import LinkSet
 from autoalign.task import Solution, Task
-
-if TYPE_CHECKING:
-    import polars
 
 _RELATIONS = (vocabulary.EQUIVALENT_PROPERTY, vocabulary.EQUIVALENT_CLASS, vocabulary.EXACT_MATCH, vocabulary.SAME_AS)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Alignment:
+class Alignment(LinkSet):
     source: Entities
     target: Entities
     eligible: tuple[Mask, Mask]  # the nodes of each graph that could have been linked
     candidates: Candidates
     unreported: Pairs  # matches that only served as evidence, such as those of blank nodes
     rejected: Pairs
-    threshold: float
     type_pairs: list[TermPair]
     predicate_pairs: list[TermPair]
     settings: dict[str, Any]
-    notes: list[str]
-    inputs: tuple[Path, ...] = ()  # never written to
     unplaced: dict[tuple[str, str], str] = field(default_factory=dict)  # known decisions on ids that the graphs lack
     judgement: Judgement | None = None
-    asked_precision: float | None = None  # what the threshold was chosen for
     command: tuple[str, ...] = ()  # the arguments of `autoalign`, if the run was started there
     match_weights: Sequence[MatchWeights] = ()
     decided: Candidates = field(default_factory=Candidates.none)  # the evidence on accepted and rejected pairs
@@ -99,36 +90,12 @@ class Alignment:
         return bool(self.settings["method"] == "full")
 
     @property
-    def estimated_precision(self) -> float | None:
-        confidences = self.candidates.confidence[self.linked_rows]
-        return float(confidences.mean()) if self.has_probabilities and len(confidences) else None
+    def chosen_confidences(self) -> Floats:
+        return self.candidates.confidence[self.candidates.chosen]
 
-    def above(self, threshold: float) -> Self:
-        """The same run, with the links whose confidence is at least `threshold`."""
-        check_cut(threshold, None)
-        return replace(self, threshold=threshold, asked_precision=None)
-
-    def with_precision(self, precision: float) -> Self:
-        """The same run, cut so that its estimated precision is at least `precision`."""
-        check_cut(None, precision)
-        if not self.has_probabilities:
-            raise AutoAlignError("--min-precision needs the probabilities of --method full")
-        confidences = self.candidates.confidence[self.candidates.chosen]
-        return replace(self, threshold=threshold_for(confidences, precision), asked_precision=precision)
-
-    def cut(self, threshold: float | None, min_precision: float | None) -> Self:
-        """By whichever of the two is given."""
-        if min_precision is not None:
-            return self.with_precision(min_precision)
-        return self if threshold is None else self.above(threshold)
-
-    def write(self, path: PathLike) -> None:
-        """The extension names the format: .nt, .ttl, .tsv, .rdf, .sssom.tsv, .csv or .parquet."""
-        write_links(self.output(path), self.links, labels=(self.source.name_of, self.target.name_of))
-
-    def to_frame(self) -> "polars.DataFrame":
-        """The links, with the columns source, target, confidence, source_label and target_label."""
-        return link_frame(self.links, labels=(self.source.name_of, self.target.name_of))
+    @property
+    def labels(self) -> Labels:
+        return self.source.name_of, self.target.name_of
 
     def write_type_pairs(self, path: PathLike) -> None:
         write_links(self.output(path), term_links(self.type_pairs, vocabulary.EQUIVALENT_CLASS))
@@ -139,10 +106,6 @@ class Alignment:
 
     def write_candidates(self, path: PathLike, top_k: int | None = None) -> None:
         write_text(self.output(path), self._candidate_rows(top_k or self.settings["top_k"] or 10))
-
-    def output(self, path: PathLike) -> Path:
-        check_outputs([Path(path)], self.inputs)
-        return Path(path)
 
     def _relations(self, pairs: Pairs) -> Ints:
         """Each pair's place in `_RELATIONS`. For a concept, owl:sameAs would merge labels and schemes."""

@@ -25,9 +25,7 @@ def summarise(result: Alignment) -> list[str]:
         return [*lines, f"No links: {why_no_links(result)}."]
     if result.has_probabilities and result.source is not result.target:
         lines += _remarks_on_overlap(result)
-    cut = f"{'threshold' if result.has_probabilities else 'cosine threshold'} {result.threshold:g}"
-    precision = result.estimated_precision
-    outcome = f"{len(links):,} links at {cut}" + (f"; estimated precision {precision:.3f}." if precision else ".")
+    outcome = result.outcome()
     if result.asked_precision and (left_out := _count_likely(result) - len(links)):
         others = "1 likely other" if left_out == 1 else f"{left_out:,} likely others"
         outcome += f" The data cannot support a precision of {result.asked_precision:g} for {others}."

@@ -1,4 +1,4 @@
-"""What cutting needs to know of the graphs: their entities, with the keys and the neighbours of each.
+"""What partitioning needs to know of the graphs: their entities, with the blocking keys and neighbours of each.
 
 An entity is here a node with its blank nodes and stand-ins, which go wherever it goes.
 """
@@ -12,8 +12,8 @@ import polars as pl
 from autoalign.core.arrays import Ints, Mask, incidence
 from autoalign.core.vocabulary import OWL, RDF
 from autoalign.distributed.groups import capped_groups, components, pack, sizes_of
-from autoalign.distributed.routing import FROM_OUTSIDE, Inputs, side_of
-from autoalign.distributed.spread import Spread, Workspace
+from autoalign.distributed.routing import FROM_OUTSIDE, ShardInputs, side_of
+from autoalign.distributed.storage import Shuffle, Workspace
 from autoalign.distributed.workers import run
 from autoalign.entities.entities import Entities
 from autoalign.entities.shared_iris import is_global
@@ -23,25 +23,25 @@ _KEYS = pl.Schema({"node": pl.Int32, "text": pl.String})
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class GraphIndex:
     entity: Ints  # of each node
     sides: Ints  # of each entity
     degrees: Ints  # how many neighbours each has
     namesakes: Ints  # rows of two entities with one name or identifier, those of the rarest first
-    keys: Spread  # node, key: hashes of names, values and words
-    edges: Spread  # entity, other, in both directions
+    keys: Shuffle  # node, key: hashes of names, values and words
+    edges: Shuffle  # entity, other, in both directions
 
 
-def survey(inputs: Inputs, holders: Ints, piece_size: int, space: Workspace) -> Survey:
-    """The ordinary describing runs on pieces of the graphs, in which each node is with the one that holds it."""
+def index_graphs(inputs: ShardInputs, holders: Ints, piece_size: int, space: Workspace) -> GraphIndex:
+    """Describes the graphs piece by piece. `holders` keeps each blank node or stand-in in the piece of its owner."""
     count, sides = len(inputs.nodes.hashes), inputs.nodes.sides
     family = capped_groups([holders], count, piece_size)
     piece = pack(sizes_of(family, sides), piece_size)
     pieces = incidence(np.arange(len(piece)), piece, (len(piece), piece[-1] + 1))
-    keys, edges = space.spread(), space.spread()
+    keys, edges = space.shuffle(), space.shuffle()
     with space.scratch() as scratch:
         statements = inputs.route(family, pieces, scratch, cuts_edges=False)
-        names, arcs = scratch.spread(), scratch.spread()
+        names, arcs = scratch.shuffle(), scratch.shuffle()
         jobs = [(part, side) for part in statements.parts for side in (0, 1)]
         owners = np.concatenate(run("Describing", _describe, jobs, inputs, statements, keys, names, arcs))
         _, first_owner = np.unique(owners[:, 0], return_index=True)
@@ -53,13 +53,13 @@ def survey(inputs: Inputs, holders: Ints, piece_size: int, space: Workspace) -> 
     degrees = np.zeros(len(entity_sides), np.int32)
     for counted in run("Counting neighbours", _degrees, edges.parts, edges):
         degrees[counted[:, 0]] = counted[:, 1]
-    return Survey(
-        entity, entity_sides, degrees, namesakes.sort(pl.all()).drop("bearers", "key").to_numpy(), keys, edges
+    return GraphIndex(
+        entity, entity_sides, degrees, namesakes.sort(pl.all()).drop("frequency", "key").to_numpy(), keys, edges
     )
 
 
 def _describe(
-    job: tuple[int, int], inputs: Inputs, statements: Spread, keys: Spread, names: Spread, arcs: Spread
+    job: tuple[int, int], inputs: ShardInputs, statements: Shuffle, keys: Shuffle, names: Shuffle, arcs: Shuffle
 ) -> Ints:
     """Returns rows of (stand-in or blank node, its owner)."""
     (part, side), nodes = job, inputs.nodes
@@ -117,20 +117,20 @@ def _hashed(texts: pl.DataFrame, number: Ints) -> pl.DataFrame:
     return pl.DataFrame({"node": number[texts["node"].to_numpy()], "key": texts["text"].hash()}).unique()
 
 
-def _join_entities(part: int, arcs: Spread, entity: Ints, edges: Spread) -> None:
+def _join_entities(part: int, arcs: Shuffle, entity: Ints, edges: Shuffle) -> None:
     ends = entity[arcs.read(part).to_numpy()]
     ends = ends[ends[:, 0] != ends[:, 1]]
     edges.write(part, pl.DataFrame(np.concatenate([ends, ends[:, ::-1]]), ["entity", "other"], orient="row"), "entity")
 
 
-def _degrees(part: int, edges: Spread) -> Ints:
+def _degrees(part: int, edges: Shuffle) -> Ints:
     return edges.read(part).unique().group_by("entity").len().to_numpy()
 
 
-def _namesakes(part: int, names: Spread, entity: Ints) -> pl.DataFrame:
-    """Each bearer of a name with the next. The graphs' bearers are mixed, in case they do not fit in a shard."""
+def _namesakes(part: int, names: Shuffle, entity: Ints) -> pl.DataFrame:
+    """Chains the entities of each name. They are shuffled, so that a chain that is cut keeps some of both graphs."""
     rows = names.read(part)
     rows = pl.DataFrame({"key": rows["key"], "entity": entity[rows["node"].to_numpy()]}).unique()
     rows = rows.sort("key", pl.col("entity").hash())
     following = pl.col("entity").shift(-1).over("key")
-    return rows.select(pl.len().over("key").alias("bearers"), "key", "entity", other=following).drop_nulls()
+    return rows.select(pl.len().over("key").alias("frequency"), "key", "entity", other=following).drop_nulls()

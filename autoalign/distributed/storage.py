@@ -1,4 +1,4 @@
-"""Tables that no process holds whole."""
+"""Tables that are too large for one process, hash-partitioned into files of a shared folder."""
 
 import shutil
 import tempfile
@@ -11,8 +11,8 @@ import polars as pl
 
 
 @dataclass(frozen=True)
-class Spread:
-    """Files in the shared folder. Any task may add rows to any part, and a later task reads one part."""
+class Shuffle:
+    """A table in parts. Any task may add rows to any part, and a later task reads one part."""
 
     folder: Path
     parts: range
@@ -35,12 +35,12 @@ class Workspace:
     folder: Path
     parts: int  # enough that a worker can hold one part of any table
 
-    def spread(self, parts: int | None = None) -> Spread:
-        return Spread(Path(tempfile.mkdtemp(dir=self.folder)), range(parts or self.parts))
+    def shuffle(self, parts: int | None = None) -> Shuffle:
+        return Shuffle(Path(tempfile.mkdtemp(dir=self.folder)), range(parts or self.parts))
 
     @contextmanager
     def scratch(self) -> Iterator["Workspace"]:
-        """For tables that are soon done with."""
+        """A workspace whose tables are deleted at the end of the block."""
         folder = Path(tempfile.mkdtemp(dir=self.folder))
         yield Workspace(folder, self.parts)
         shutil.rmtree(folder)
