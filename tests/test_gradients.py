@@ -6,7 +6,7 @@ import torch
 from scipy.sparse import csr_array
 from torch.nn.functional import normalize
 
-from autoalign.neural.gcn import HighwayGCN
+from autoalign.neural.nmn_layers import HighwayGCN
 from autoalign.neural.transe import MARGIN, transe_gradients, turn_towards
 
 GROUP = 32

@@ -9,8 +9,7 @@ from scipy.spatial.distance import cdist
 
 from autoalign import Pairs
 from autoalign.neural.assignment import assign
-from autoalign.neural.similarity import nearest_pairs
-from autoalign.neural.space import Space
+from autoalign.neural.inference import Space, nearest_pairs
 from autoalign.scoring.propagation import propagate
 from graphs import align, f1, pairs_of, world
 

@@ -29,7 +29,7 @@ def sums(groups: Ints, amounts: Floats | Mask, size: int) -> Floats:
 
 
 def joint_keys(major: Ints, minor: Ints) -> Ints:
-    """One number for each two, in order of `major`, then `minor`."""
+    """Packs each pair of numbers into one int64, which sorts by `major`, then `minor`."""
     return (major.astype(np.int64, copy=False) << 32) + minor
 
 
@@ -47,7 +47,7 @@ def run_starts(ordered: Ints) -> Ints:
 
 
 def spans(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
-    """Every position in the given spans, after the number of the span that it is in."""
+    """Expands ranges: for every position in them, the number of its range, and the position."""
     owner = np.repeat(np.arange(len(starts)), lengths)
     return owner, np.arange(len(owner)) + (starts - np.cumsum(lengths) + lengths)[owner]
 
@@ -105,6 +105,6 @@ def blocks(total: int, size: int) -> Iterator[slice]:
 
 
 def blocks_by_cost(costs: Ints, budget: int) -> list[slice]:
-    """At least one block. Each costs about the budget, or more where a single item does."""
+    """Slices of the items, at least one. Each costs about the budget, or more where a single item does."""
     starts = run_starts((np.cumsum(costs) - costs) // budget)[1:].tolist()
     return list(map(slice, [0, *starts], [*starts, len(costs)]))

@@ -1,4 +1,4 @@
-"""What every method ends with: candidate pairs, ranked, and which of them it would link."""
+"""The output of every method: ranked candidate pairs, and which of them it would link."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace

@@ -17,7 +17,7 @@ Vectors = NDArray[Any]  # floats, or what `as_bytes` makes of them
 
 _BYTE = 127
 EXACT_UP_TO = 2e9  # comparisons; above this, only the nearest clusters are searched
-_PROBES = 12
+_PROBES = 12  # the clusters that a query searches
 _SAMPLE_A_CLUSTER, _CLUSTERING_ROUNDS = 30, 3
 _SCORES_A_BLOCK, _LEAST_BLOCK = 1 << 20, 64
 _FEW = 32  # up to this many, taking the best again and again is faster than partitioning
@@ -37,7 +37,7 @@ def unit_vectors(vectors: Floats) -> Floats:
 
 
 def as_bytes(vectors: Floats) -> Vectors:
-    """Unit vectors in a quarter of the memory. Their cosines err by about 0.003."""
+    """Unit vectors quantised to int8, in a quarter of the memory. Their cosines err by about 0.003."""
     packed = np.empty(vectors.shape, np.int8)
     for block in blocks(len(vectors), 1 << 12):
         packed[block] = np.rint(vectors[block] * _BYTE)
@@ -79,7 +79,7 @@ def _search_all(queries: Floats, items: Floats, k: int, metric: str = "dot") -> 
 
 
 def _search_clusters(queries: Floats, items: Floats, k: int, metric: str) -> tuple[Floats, Ints]:
-    """Each query visits the clusters that lie most in its direction. A place left unfilled scores minus infinity."""
+    """Approximate search by an inverted file (IVF): only the nearest clusters. A missing result scores -inf."""
     centres = _centres(items, min(math.isqrt(4 * len(items)), len(items)))
     members_of = _rows_by_cluster(items, centres, 1)
     scores, found = np.full((len(queries), k), -np.inf, np.float32), np.zeros((len(queries), k), np.int64)
@@ -126,7 +126,7 @@ def _take_best(scores: Floats, k: int) -> tuple[Floats, Ints]:
 
 
 def _centres(items: Floats, count: int) -> Floats:
-    """k-means by direction, on an evenly spaced sample."""
+    """Spherical k-means, on an evenly spaced sample."""
     sample = items[:: max(len(items) // (_SAMPLE_A_CLUSTER * count), 1)]
     centres = unit_vectors(sample[:: len(sample) // count])
     for _ in range(_CLUSTERING_ROUNDS):
@@ -137,7 +137,7 @@ def _centres(items: Floats, count: int) -> Floats:
 
 
 def _rows_by_cluster(vectors: Floats, centres: Floats, each: int) -> list[Ints]:
-    """For each centre, the vectors that have it among their `each` nearest."""
+    """The inverted lists: for each centre, the vectors that have it among their `each` nearest."""
     clusters = _search_all(vectors, centres, each)[1].ravel()
     table = incidence(clusters, np.repeat(np.arange(len(vectors)), each), (len(centres), len(vectors)))
     return np.split(table.indices, table.indptr[1:-1])

@@ -1,4 +1,4 @@
-"""What a model said of some pairs."""
+"""A judge's verdicts on some pairs, as a result keeps them."""
 
 from dataclasses import dataclass
 from functools import cached_property

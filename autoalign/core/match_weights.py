@@ -1,4 +1,4 @@
-"""What a fitted model says that each outcome of a comparison is worth."""
+"""The match weights of a fitted model, as a result keeps them."""
 
 from dataclasses import dataclass
 

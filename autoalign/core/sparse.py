@@ -37,7 +37,7 @@ def letter_codes(folded: Sequence[str]) -> tuple[Ints, Ints]:
 
 
 def ngrams(folded: Sequence[str], n: int = 3) -> csr_array:
-    """Which runs of n letters each folded text has, counting a space at either end."""
+    """The character n-grams of each folded text, padded with a space at either end, as a binary matrix."""
     lengths = np.fromiter(map(len, folded), np.int64, len(folded))
     found = (_distinct_ngrams(folded[block], n) for block in blocks_by_cost(lengths, _ENTRIES_A_BLOCK))
     counts, columns = map(np.concatenate, zip(*found, strict=True))
@@ -45,7 +45,7 @@ def ngrams(folded: Sequence[str], n: int = 3) -> csr_array:
 
 
 def _distinct_ngrams(folded: Sequence[str], n: int) -> tuple[Ints, Ints]:
-    """How many each text has, and their codes."""
+    """How many distinct n-grams each text has, and their columns."""
     letters, lengths = letter_codes([f" {text} " for text in folded])
     owner = np.repeat(np.arange(len(folded)), lengths)
     count = max(len(letters) - n + 1, 0)
@@ -58,7 +58,7 @@ def _distinct_ngrams(folded: Sequence[str], n: int) -> tuple[Ints, Ints]:
 
 
 def bags(*sides: Iterable[Sequence[str]]) -> list[csr_array]:
-    """Which tokens each row has, with columns that mean the same on all sides. Rows are taken one at a time."""
+    """A binary bag of tokens for each row, with one vocabulary for all sides. Rows are taken one at a time."""
     table = numbering()
     found = [_numbered(rows, table) for rows in sides]
     return [_ones(counts, columns, len(table)) for counts, columns in found]
@@ -88,6 +88,7 @@ def _ones(counts: Ints, columns: Ints, width: int) -> csr_array:
 
 
 def frequencies(matrix: csr_array) -> Ints:
+    """The document frequency of each column."""
     counts = np.zeros(matrix.shape[1], np.int64)
     np.add.at(counts, matrix.indices, 1)  # np.bincount would copy the indices, at twice their size
     return counts
@@ -100,6 +101,7 @@ def rarity(*matrices: csr_array) -> Floats:
 
 
 def weigh(matrix: csr_array, columns: Floats) -> csr_array:
+    """The matrix with each column multiplied by its weight."""
     weighted = matrix.copy()
     weighted.data *= columns[matrix.indices]
     weighted.eliminate_zeros()
@@ -109,7 +111,7 @@ def weigh(matrix: csr_array, columns: Floats) -> csr_array:
 def unit_rows(matrix: csr_array, most: int | None = _MOST_FEATURES, weights: Floats | None = None) -> csr_array:
     """Rows of length one, once any `weights` of the columns are applied.
 
-    A hub keeps only its weightiest features, so that it costs no more than others.
+    A row keeps only its `most` largest entries, so that a hub costs no more than others.
     """
     parts = (matrix[block] for block in blocks_by_cost(np.diff(matrix.indptr), _ENTRIES_A_BLOCK))
     return vstack([_normalise(part if weights is None else weigh(part, weights), most) for part in parts], "csr")

@@ -1,4 +1,4 @@
-"""When and where the published model is trained for the full method. PyTorch loads only where it is."""
+"""Trains the published model as evidence for the full method. Only the process that trains imports PyTorch."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -10,17 +10,17 @@ from autoalign.neural.training_set import TrainingSet, training_set
 from autoalign.task import Task
 
 _OWN_SETTINGS = {"value_encoder", "aggregation", "transitivity", "dimensions", "epochs"}
-_TRIPLES_WORTH_A_PROCESS = 30_000
+_TRIPLES_WORTH_A_PROCESS = 30_000  # with fewer, starting a process takes longer than it saves
 
 
 def earns_its_time(task: Task) -> bool:
-    """On flat records it can only repeat what their words say, so there it must be asked for."""
+    """Whether to train. With no edges the embedding only repeats the evidence of words, so it must be asked for."""
     has_edges = bool(task.source.degrees.any() or task.target.degrees.any())
     return has_edges or "words" in task.settings.without or not _OWN_SETTINGS.isdisjoint(task.settings.changed())
 
 
 class Embedding(ExitStack):
-    """Call it for the vectors. Leaving it as a context stops a training that still runs."""
+    """A call gives each graph's vectors, and waits for the training. Leaving the context stops the training."""
 
     def __init__(self, task: Task) -> None:
         super().__init__()
@@ -29,7 +29,7 @@ class Embedding(ExitStack):
         self._obtain: Callable[[], tuple[Vectors, Vectors]] = lambda: _train(training_set(task))
 
     def start(self) -> None:
-        """Train beside the next stages if that is worth a process, and otherwise now."""
+        """Trains large graphs in a second process, and small ones at once."""
         if CORES > 1 and len(self._task.source.graph) + len(self._task.target.graph) > _TRIPLES_WORTH_A_PROCESS:
             self._obtain = self.enter_context(in_background(_train, training_set(self._task)))
         else:

@@ -1,4 +1,4 @@
-"""What the pipeline asks of this folder. Each function takes and gives plain data."""
+"""The entry points of the neural methods. Each takes and gives plain data, with no tensors."""
 
 from dataclasses import replace
 

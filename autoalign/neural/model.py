@@ -13,8 +13,8 @@ from autoalign.core.dense import nearest, paired
 from autoalign.core.progress import track
 from autoalign.neural.characters import value_encoder
 from autoalign.neural.device import pick_device
+from autoalign.neural.inference import Space
 from autoalign.neural.predicates import PredicateModule
-from autoalign.neural.space import Space
 from autoalign.neural.training_set import TrainingSet
 from autoalign.neural.transe import descend, transe_gradients, turn_towards
 from autoalign.settings import Similarity

@@ -12,12 +12,11 @@ from autoalign.core.progress import track
 from autoalign.core.sparse import ngrams, tfidf
 from autoalign.entities.entities import Entities
 from autoalign.neural.device import pick_device
-from autoalign.neural.gcn import HighwayGCN
-from autoalign.neural.neighbourhoods import NeighbourhoodMatching
-from autoalign.neural.space import Space
+from autoalign.neural.inference import Space
+from autoalign.neural.nmn_layers import HighwayGCN, NeighbourhoodMatching
 from autoalign.settings import Settings, Similarity
 
-_MARGIN, _RIVALS, _FRESH_RIVALS_EVERY = 0.5, 6, 10
+_MARGIN, _NEGATIVES, _FRESH_NEGATIVES_EVERY = 0.5, 6, 10
 _RATE = 0.001
 _MATCHING_EPOCHS, _BATCH = 2, 256
 
@@ -61,30 +60,30 @@ class NeighbourhoodMatchingNetwork(Space):
     def _train_gcn(self, epochs: int, links: Tensor) -> None:
         optimiser = torch.optim.Adam(self._gcn.parameters(), _RATE, fused=True)
         for epoch in track("Training the graph convolution", range(epochs)):
-            if epoch % _FRESH_RIVALS_EVERY == 0:
+            if epoch % _FRESH_NEGATIVES_EVERY == 0:
                 self._states = self._gcn().detach()
-                rivals = self._rivals(links)
-            sources, targets = self._with_rivals(links, rivals).T
+                negatives = self._negatives(links)
+            sources, targets = self._with_negatives(links, negatives).T
             states = self._gcn()
             _step(optimiser, _margin_loss(states.index_select(0, sources), states.index_select(0, targets)))
         self._states = self._gcn().detach()
 
     def _train_matching(self, links: Tensor) -> None:
-        matching, states, rivals = self._matching, self._states, self._rivals(links)
+        matching, states, negatives = self._matching, self._states, self._negatives(links)
         optimiser = torch.optim.Adam(matching.parameters(), _RATE, fused=True)
         for _ in track("Training neighbourhood matching", range(_MATCHING_EPOCHS)):
             matching.sample(states)
             order = torch.as_tensor(self._random.permutation(len(links)), device=self._device)
             for batch in order.split(_BATCH):
-                sources, targets = self._with_rivals(links[batch], rivals[:, batch]).T
+                sources, targets = self._with_negatives(links[batch], negatives[:, batch]).T
                 left, right = (matching.expected_neighbour(states, end) for end in links[batch].T)
                 matching_loss = _margin_loss(*matching(states, sources, targets))
                 sampling_loss = pairwise_distance(left, right).mean()
                 _step(optimiser, matching_loss + sampling_loss)
         matching.sample(states)
 
-    def _rivals(self, links: Tensor) -> Tensor:
-        """For each end of each link, the false links to the nearest others: (end, link, rival, 2)."""
+    def _negatives(self, links: Tensor) -> Tensor:
+        """For each end of each link, the false links to the nearest others: (end, link, negative, 2)."""
         source, target = self.vectors()
         return torch.stack(
             [self._false_links(links, 0, target, self._sizes[0]), self._false_links(links, 1, source, 0)]
@@ -92,25 +91,25 @@ class NeighbourhoodMatchingNetwork(Space):
 
     def _false_links(self, links: Tensor, kept_end: int, others: Tensor, first_other: int) -> Tensor:
         kept, partners = links[:, kept_end], links[:, 1 - kept_end]
-        _, found = nearest(self._states[kept].cpu().numpy(), others.cpu().numpy(), _RIVALS)
+        _, found = nearest(self._states[kept].cpu().numpy(), others.cpu().numpy(), _NEGATIVES)
         near = torch.as_tensor(found.reshape(len(links), -1) + first_other, device=self._device)
-        near = near[:, torch.arange(_RIVALS) % near.shape[1]]  # a tiny graph has too few, so they repeat
+        near = near[:, torch.arange(_NEGATIVES) % near.shape[1]]  # a tiny graph has too few, so they repeat
         is_partner = near == partners[:, None]
-        false_links = links[:, None].repeat(1, _RIVALS, 1)
+        false_links = links[:, None].repeat(1, _NEGATIVES, 1)
         false_links[:, :, 1 - kept_end] = torch.where(is_partner, near.roll(1, 1), near)
         return false_links
 
-    def _with_rivals(self, links: Tensor, rivals: Tensor) -> Tensor:
+    def _with_negatives(self, links: Tensor, negatives: Tensor) -> Tensor:
         """The links, then a random false link of each one's source, then one of each one's target."""
-        drawn = self._random.integers(_RIVALS, size=len(links))
-        return torch.cat([links, *rivals[:, np.arange(len(links)), drawn]])
+        drawn = self._random.integers(_NEGATIVES, size=len(links))
+        return torch.cat([links, *negatives[:, np.arange(len(links)), drawn]])
 
 
 def _margin_loss(left: Tensor, right: Tensor) -> Tensor:
-    """The first third of the rows are links, and the other two their rivals."""
+    """The first third of the rows are links, and the other two their negatives."""
     distances = pairwise_distance(left, right).view(3, -1)
-    of_links, of_rivals = distances[0], distances[1:]
-    return (of_links - of_rivals + _MARGIN).relu().mean()
+    of_links, of_negatives = distances[0], distances[1:]
+    return (of_links - of_negatives + _MARGIN).relu().mean()
 
 
 def _step(optimiser: torch.optim.Optimizer, loss: Tensor) -> None:

@@ -46,12 +46,12 @@ class PredicateModule(nn.Module):
         for _ in range(_STEPS):
             batch = random.permutation(len(graph.triples))[:_BATCH]
             heads, used, tails = graph.triples[batch].T
-            rivals = random.integers(len(graph.set_sizes), size=len(batch))
-            head, tail, rival = self.pseudo_types(np.concatenate([heads, tails, rivals])).chunk(3)
+            negatives = random.integers(len(graph.set_sizes), size=len(batch))
+            head, tail, negative = self.pseudo_types(np.concatenate([heads, tails, negatives])).chunk(3)
             rows = torch.as_tensor(used, device=device)
             translation = (predicates[rows] / _SHORTENING).requires_grad_()
-            near, far = ((head + translation - end).square().sum(1) for end in (tail, rival))
-            is_false = torch.as_tensor(rivals != tails, device=device)
+            near, far = ((head + translation - end).square().sum(1) for end in (tail, negative))
+            is_false = torch.as_tensor(negatives != tails, device=device)
             losses = (MARGIN + near - far).relu() * is_false + near
             (losses * torch.as_tensor(share[batch], device=device)).sum().backward()
             assert translation.grad is not None

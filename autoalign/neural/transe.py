@@ -5,25 +5,25 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 MARGIN = 0.5
-_RIVALS = 32
+_NEGATIVES = 32  # the size of a group, within which hard negatives are sought
 
 
 def transe_gradients(query: Tensor, tail: Tensor, tail_ids: Tensor) -> tuple[Tensor, Tensor]:
-    """Gradients of max(0, margin + |query - tail|² - |query - rival|²) / 2 for unit tails.
+    """Gradients of max(0, margin + |query - tail|² - |query - negative|²) / 2 for unit tails.
 
-    The rival is the nearest other tail in a small group of the batch. It is held fixed.
+    The hard negative is the nearest other tail in a small group of the batch. It is held fixed.
     """
-    rival, lead = _nearest_rivals(query, tail, tail_ids)
+    negative, lead = _nearest_negatives(query, tail, tail_ids)
     violated = (2 * lead < MARGIN)[:, None]
-    query_gradient = tail.index_select(0, rival).sub_(tail)
+    query_gradient = tail.index_select(0, negative).sub_(tail)
     tail_gradient = tail - query
     return query_gradient.mul_(violated), tail_gradient.mul_(violated)
 
 
-def _nearest_rivals(query: Tensor, tail: Tensor, tail_ids: Tensor) -> tuple[Tensor, Tensor]:
-    """The row of each query's rival, and by how much its own tail leads that rival in dot product."""
-    count, size = len(query), min(_RIVALS, len(query))
-    rival, lead = torch.empty(count, dtype=torch.long, device=query.device), query.new_empty(count)
+def _nearest_negatives(query: Tensor, tail: Tensor, tail_ids: Tensor) -> tuple[Tensor, Tensor]:
+    """The row of each query's negative, and by how much its own tail leads that negative in dot product."""
+    count, size = len(query), min(_NEGATIVES, len(query))
+    negative, lead = torch.empty(count, dtype=torch.long, device=query.device), query.new_empty(count)
     # Rows left over after the whole groups are served by one more group, which overlaps the one before it.
     last_group, whole_groups = slice(count - size, count), slice(0, count // size * size)
     for rows in (last_group, whole_groups):
@@ -34,8 +34,8 @@ def _nearest_rivals(query: Tensor, tail: Tensor, tail_ids: Tensor) -> tuple[Tens
         best, place = scores.masked_fill_(same_tail, -torch.inf).max(2)
         group_starts = torch.arange(rows.start, rows.stop, size, device=query.device)
         lead[rows] = (own - best).flatten()
-        rival[rows] = (group_starts[:, None] + place).flatten()
-    return rival, lead
+        negative[rows] = (group_starts[:, None] + place).flatten()
+    return negative, lead
 
 
 def turn_towards(vectors: Tensor, goals: Tensor, rate: float) -> None:
