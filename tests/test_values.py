@@ -181,3 +181,10 @@ def test_no_value_breaks_the_reading(cells):
     for heading in ("cell", "phone", "date", "country", "size_kg"):
         side = as_graph([*cells, "0000-03-01", "01/03/0000", "1 March 0000", "0000-03-01T10:00Z"], heading)
         assert all(len(field.texts) == len(field.figures) == field.starts[-1] for field in find_fields(side))
+
+
+@given(
+    st.lists(st.sampled_from(["Ann", "ii", "V", "x", "Xavier", "two", "Twenty", "mix", "a"]), min_size=1, max_size=4)
+)
+def test_plain_words_fold_as_they_do_among_punctuation(words):
+    assert fold(" ".join(words)) == fold(" ".join(words) + "!")

@@ -1,7 +1,7 @@
 """Operations on the integer arrays that every stage works with."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import count
 from typing import Any, TypeVar
 
@@ -22,6 +22,15 @@ def numbering() -> defaultdict[Any, int]:
 
 def number(keys: Iterable[Key], table: dict[Key, int]) -> Ints:
     return np.fromiter(map(table.__getitem__, keys), np.int64)
+
+
+def take(texts: Sequence[str], positions: Ints) -> list[str]:
+    return list(map(texts.__getitem__, positions.tolist()))
+
+
+def matching(test: Callable[[str], object], texts: Sequence[str]) -> Mask:
+    """Which texts pass a test, such as a pattern's `search`. With a built-in test, the loop runs no Python."""
+    return np.fromiter(map(bool, map(test, texts)), bool, len(texts))
 
 
 def sums(groups: Ints, amounts: Floats | Mask, size: int) -> Floats:

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, Mask, blocks
+from autoalign.core.arrays import Ints, Mask, blocks, take
 
 # Subject, predicate, object and tag. The tag is None where the object is a node,
 # and otherwise "@language" or a datatype IRI. Blank nodes begin with "_:".
@@ -53,7 +53,7 @@ class Graph:
 
     def texts(self, attributes: Ints) -> list[str]:
         """The literal of each row, without the spaces around it."""
-        return [self.values[literal].strip() for literal in attributes[:, 2].tolist()]
+        return list(map(str.strip, take(self.values, attributes[:, 2])))
 
     def statements(self) -> Iterator[Statement]:
         for block in blocks(len(self.edges), 100_000):

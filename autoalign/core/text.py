@@ -11,6 +11,7 @@ from autoalign.values.numbers import with_digits
 from autoalign.values.quantities import with_canonical_quantities
 
 _WORD = re.compile(r"[a-z]+|[0-9]+")
+_PLAIN_WORDS = re.compile(r"[A-Za-z]++(?: (?![IVXivx]++\b)[A-Za-z]++)*+")  # most texts, and they need no respelling
 _DIGIT = re.compile("[0-9]")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _IDEOGRAPH = re.compile("[\u3400-\u9fff]")
@@ -32,6 +33,8 @@ _GREEK_WORD = re.compile(r"[\u0370-\u03ff]{3}")
 
 def fold(text: str) -> str:
     """Lower-case ASCII words. Other scripts are transliterated, numerals are digits, and quantities are converted."""
+    if _PLAIN_WORDS.fullmatch(text):
+        return " ".join(with_digits(text.lower().split()))
     text = _ROMAN.sub(lambda found: _NUMERALS.get(found[0].casefold(), found[0]), unicodedata.normalize("NFKC", text))
     if _DIGIT.search(text):
         text = with_canonical_quantities(_ORDINAL_ENDING.sub("", text))

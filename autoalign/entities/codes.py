@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, Mask
+from autoalign.core.arrays import Ints, Mask, mask_of, matching
 from autoalign.entities.entities import Entities
 from autoalign.values.dates import read_date
 from autoalign.values.numbers import read_number
@@ -16,6 +16,7 @@ _ADDRESS = re.compile(r"[a-z][a-z+.-]*://[^/]*/|urn:[\w-]+:|(?:doi|tel|mailto):"
 _PUNCTUATION = re.compile(r"[\W_]+")
 _PATH_MARK = re.compile("[/#=]")
 _DIGIT = re.compile(r"\d")
+_SIGN_OF_A_CODE = re.compile(r"\d|[^\W\d_a-z](?![a-z])")  # a digit, or the end of what may be a word in capitals
 _SHORTEST, _SHORTEST_NUMBER, _LONGEST = 4, 5, 60
 _MOST_WORDS = 60  # further into a long text, codes are those of other things
 
@@ -36,7 +37,11 @@ _Held = tuple[int, str, bool, int]  # a node, its code, and the last two fields 
 
 
 def find_codes(source: Entities, target: Entities) -> tuple[Codes, Codes]:
-    of_source, of_target = list(_stated_codes(source)), list(_stated_codes(target))
+    of_source = list(_stated_codes(source))
+    if target is source:
+        codes = _as_codes(source, [*_own_codes(source, of_source), *of_source])
+        return codes, codes
+    of_target = list(_stated_codes(target))
     return (
         _as_codes(source, [*_own_codes(source, of_target), *of_source]),
         _as_codes(target, [*_own_codes(target, of_source), *of_target]),
@@ -68,12 +73,15 @@ def _stated_codes(side: Entities) -> Iterator[_Held]:
     for node, _, other in graph.edges[is_reference].tolist():
         yield from ((node, code, False, -1) for code in _codes_in_iri(graph.nodes[other]))
 
-    of_literals = [_codes_of(side, literal) if keys else [] for literal, keys in enumerate(side.value_keys)]
-    has_code = np.array(list(map(bool, of_literals)), bool)
+    of_literals = {}  # the codes, whether the value is a bare number, and whether it is one code as a whole
+    for literal in np.flatnonzero(matching(_SIGN_OF_A_CODE.search, graph.values)).tolist():
+        if side.value_keys[literal] and (codes := _codes_of(side, literal)):
+            value = side.readings(literal)[0]
+            of_literals[literal] = codes, value.isdigit(), len(value) <= _LONGEST and _squeezed(value) in codes
+    has_code = mask_of(np.fromiter(of_literals, np.int64), len(graph.values))
     for node, predicate, literal in graph.attributes[has_code[graph.attributes[:, 2]]].tolist():
-        value = side.readings(literal)[0]
-        is_whole = len(value) <= _LONGEST and _squeezed(value) in of_literals[literal]
-        yield from ((node, code, value.isdigit(), predicate if is_whole else -1) for code in of_literals[literal])
+        codes, is_bare, is_whole = of_literals[literal]
+        yield from ((node, code, is_bare, predicate if is_whole else -1) for code in codes)
 
 
 def _codes_of(side: Entities, literal: int) -> list[str]:

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
 from autoalign.core import vocabulary
-from autoalign.core.arrays import Ints, Mask, incidence, mask_of, number, numbering
+from autoalign.core.arrays import Ints, Mask, incidence, mask_of, number, numbering, take
 from autoalign.core.graph import Graph
 from autoalign.core.text import fold, is_code, local_name, term_name
 from autoalign.entities.equivalences import stated_links, without_outside_links
@@ -65,6 +66,17 @@ class Entities:
         if len(self._spellings.get(literal, ())) <= 1:
             return [self.value_keys[literal]]
         return [self._keys([reading], literal) for reading in self._spellings[literal]]
+
+    def exact_keys(self, literals: Ints) -> tuple[Ints, list[str], list[str]]:
+        """For literals that are no placeholders: how many readings each has, and the spelling and exact key of each."""
+        chosen = literals.tolist()
+        if self._spellings.keys().isdisjoint(chosen):
+            keys = [self.value_keys[literal][0] for literal in chosen]
+            return np.ones(len(keys), np.int64), list(map(str.strip, take(self.graph.values, literals))), keys
+        both = (zip(self.readings(literal), self.keys_by_reading(literal), strict=True) for literal in chosen)
+        found = [[(spelling, keys[0]) for spelling, keys in readings if keys] for readings in both]
+        spellings, keys = map(list, zip(*chain.from_iterable(found), strict=True))
+        return np.array(list(map(len, found))), spellings, keys
 
     @cached_property
     def stated_links(self) -> list[tuple[int, str]]:
@@ -209,6 +221,8 @@ class Entities:
 
     def _namesakes(self) -> Mask:
         """Pages, categories and the like, which must not take the place of the entity that they are named after."""
+        if not len(self.graph.edges):
+            return np.zeros(self.size, bool)
         edges, name = self.graph.edges, self._name_numbers()
         relations = edges[~self.typing]
         facts = np.bincount(np.concatenate([relations[:, 0], self.graph.attributes[:, 0]]), minlength=self.size)

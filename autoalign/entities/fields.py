@@ -1,14 +1,13 @@
 """A graph's literal values, field by field."""
 
 from dataclasses import dataclass
-from itertools import chain
 from typing import Literal
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, Mask, distinct, number, numbering, spans
+from autoalign.core.arrays import Floats, Ints, Mask, distinct, number, numbering, spans, take
 from autoalign.entities.entities import Entities
-from autoalign.entities.figures import DAYS_IN_A_YEAR, Figure, read_figure
+from autoalign.entities.figures import DAYS_IN_A_YEAR, read_figures
 from autoalign.entities.places import find_places
 from autoalign.entities.predicates import predicate_name
 from autoalign.values.dates import read_date
@@ -18,7 +17,6 @@ Form = Literal["text", "figure", "place"]
 _MOST_FIELDS = 30  # the most used; rarer ones count only where their values are equal
 _MOST_VALUES = 8  # of one field and node
 _SAMPLE_SIZE = 100
-_NO_FIGURE = Figure(np.nan, np.nan)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +66,7 @@ def find_fields(side: Entities) -> list[Field]:
                 starts,
                 texts,
                 places.points,
-                _frequencies(texts, len(texts)),
+                _frequencies(number(texts, numbering()), len(texts)),
             )
         )
     return fields
@@ -79,33 +77,22 @@ def _field(side: Entities, predicate: int, rows: Ints) -> Field:
     place_in_node = np.arange(len(rows)) - np.searchsorted(rows[:, 0], rows[:, 0])
     owner, _, literals = rows[place_in_node < _MOST_VALUES].T
     used, used_by = np.unique(literals, return_inverse=True)
-    # A literal that its column leaves in doubt gives a value for each reading.
-    of_literals = [_readings(side, literal) for literal in used.tolist()]
-    counts = np.array(list(map(len, of_literals)), np.int64)
+    counts, spellings, keys = side.exact_keys(used)
     row, reading = spans((np.cumsum(counts) - counts)[used_by], counts[used_by])
-    spellings, keys = zip(*chain.from_iterable(of_literals), strict=True)
-    owner, texts = owner[row], [keys[at] for at in reading.tolist()]
-    read = (read_figure(spelling) or _NO_FIGURE for spelling in spellings)
-    figures = np.fromiter(chain.from_iterable(read), float).reshape(-1, 2)[reading]
+    owner = owner[row]
+    figures = read_figures(spellings)[reading]
     sample = spellings[:: len(spellings) // _SAMPLE_SIZE + 1]
     return Field(
         name=predicate_name(graph, graph.predicates[predicate]),
         predicates=[predicate],
         form="figure" if np.isfinite(figures[:, 0]).mean() > 0.5 else "text",
         starts=np.searchsorted(owner, np.arange(side.size + 1)),
-        texts=texts,
+        texts=take(keys, reading),
         figures=figures,
-        frequency=_frequencies(texts, len(distinct(owner))),
+        frequency=_frequencies(number(keys, numbering())[reading], len(distinct(owner))),
         is_date=sum(read_date(spelling) is not None for spelling in sample) > len(sample) / 2,
     )
 
 
-def _readings(side: Entities, literal: int) -> list[tuple[str, str]]:
-    """Each reading that is no placeholder, with its exact key."""
-    both = zip(side.readings(literal), side.keys_by_reading(literal), strict=True)
-    return [(spelling, keys[0]) for spelling, keys in both if keys]
-
-
-def _frequencies(texts: list[str], holders: int) -> Floats:
-    value = number(texts, numbering())
-    return (np.bincount(value)[value] / holders).clip(max=1)
+def _frequencies(values: Ints, holders: int) -> Floats:
+    return (np.bincount(values)[values] / holders).clip(max=1)

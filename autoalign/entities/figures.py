@@ -1,15 +1,21 @@
 """Numbers, quantities and dates as intervals on a line."""
 
 from calendar import isleap, monthrange
+from collections.abc import Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
-from autoalign.values.dates import Date, read_date
-from autoalign.values.numbers import read_number
-from autoalign.values.quantities import read_quantity
+import numpy as np
+
+from autoalign.core.arrays import Floats, matching
+from autoalign.values.dates import Date
+from autoalign.values.parsing import DIGIT, parse_value
+from autoalign.values.quantities import Quantity
 
 DAYS_IN_A_YEAR = 365.2425
 
 _MARGIN_OF_QUANTITIES = 0.002  # relative: "1 l" is not "750 ml" rounded
+_LARGEST_EXPONENT = 100
 _DAYS_BEFORE_MONTH = (0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334)
 
 
@@ -20,14 +26,22 @@ class Figure(NamedTuple):
     margin: float
 
 
+def read_figures(texts: Sequence[str]) -> Floats:
+    """Rows of centre and margin; NaN for a text that is no figure."""
+    figures = np.full((len(texts), 2), np.nan)
+    for at in np.flatnonzero(matching(DIGIT.search, texts)).tolist():
+        figures[at] = read_figure(texts[at]) or np.nan
+    return figures
+
+
 def read_figure(text: str) -> Figure | None:
-    if date := read_date(text):
-        return _period(date)
-    if (number := read_number(text)) is not None:
-        is_in_range = abs(number.adjusted()) < 100
-        return Figure(float(number), 10.0 ** int(number.as_tuple().exponent) / 2) if is_in_range else None
-    if quantity := read_quantity(text):
-        return Figure(float(quantity.amount), _MARGIN_OF_QUANTITIES * abs(float(quantity.amount)))
+    match parse_value(text):
+        case Date() as date:
+            return _period(date)
+        case Decimal() as number if abs(number.adjusted()) < _LARGEST_EXPONENT:
+            return Figure(float(number), 10.0 ** int(number.as_tuple().exponent) / 2)
+        case Quantity(amount):
+            return Figure(float(amount), _MARGIN_OF_QUANTITIES * abs(float(amount)))
     return None
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, Mask, find, joint_keys
+from autoalign.core.arrays import Ints, Mask, find, joint_keys, take
 from autoalign.core.graph import Graph
 from autoalign.core.text import term_name
 from autoalign.entities.predicates import Naming
@@ -34,7 +34,7 @@ def whole_names(graph: Graph, parts: Ints, kinds: Ints, language_of: Ints, has_l
 
     middle = middle[firsts(middle[:, 0])]
     middle_names = [*graph.texts(middle), ""]
-    between = (middle_names[at] for at in find(middle[:, 0], first[:, 0]).tolist())
+    between = take(middle_names, find(middle[:, 0], first[:, 0]))
     words = zip(graph.texts(first), between, graph.texts(last), strict=True)
     return np.concatenate([last, lone]), [" ".join(filter(None, name)) for name in words] + graph.texts(lone)
 

@@ -3,13 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from autoalign.core.arrays import Ints, Mask, mask_of, number, numbering
+from autoalign.core.arrays import Ints, Mask, mask_of, number, numbering, take
 from autoalign.core.graph import Graph
 from autoalign.core.text import fold, qualifier, script
 from autoalign.core.vocabulary import LABELS, SYNONYMS
@@ -39,7 +38,7 @@ class Names:
 
     @cached_property
     def folded(self) -> list[str]:
-        return [self._fold(name) for name in self.text]
+        return list(map(self._fold, self.text))
 
     @cached_property
     def short(self) -> list[str]:
@@ -79,7 +78,7 @@ class Names:
 
     def best_of(self, spellings: list[str]) -> list[str]:
         """Each node's best name, from `text` or `folded`; empty where it has none."""
-        return [spellings[start] if start < end else "" for start, end in pairwise(self.starts.tolist())]
+        return take([*spellings, ""], np.where(self.counts > 0, self.starts[:-1], -1))
 
     def best(self, node: int) -> str | None:
         return self.text[self.starts[node]] if self.starts[node] < self.starts[node + 1] else None
@@ -161,11 +160,12 @@ def _in_order(found: list[_Found], languages: NDArray[np.str_], size: int) -> Na
     text = [name for part in found for name in part.text]
     is_foreign = ~np.isin(languages, ["", "en"])
     order = np.lexsort((is_foreign[language], kind, owner))
-    order = order[_worth_keeping(owner[order], number(text, numbering())[order], language[order])]
+    if np.bincount(owner).max(initial=0) > 1:
+        order = order[_worth_keeping(owner[order], number(text, numbering())[order], language[order])]
     starts = np.searchsorted(owner[order], np.arange(size + 1))
     return Names(
         owner=owner[order],
-        text=[text[at] for at in order.tolist()],
+        text=take(text, order),
         language=languages[language[order]],
         is_preferred=_preferred(owner[order], kind[order], starts),
         starts=starts,
@@ -193,8 +193,9 @@ def _naming_predicates(graph: Graph) -> Ints:
 
 
 def _usable(graph: Graph, attributes: Ints) -> Ints:
-    texts = (graph.values[literal].strip() for literal in attributes[:, 2].tolist())
-    return attributes[np.array([len(text) <= LONGEST_NAME and not is_placeholder(text) for text in texts], bool)]
+    literals, used = np.unique(attributes[:, 2], return_inverse=True)
+    texts = map(str.strip, take(graph.values, literals))
+    return attributes[np.array([len(text) <= LONGEST_NAME and not is_placeholder(text) for text in texts], bool)[used]]
 
 
 def _most_telling(graph: Graph, iri_count: int) -> Ints:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, Mask, mask_of
+from autoalign.core.arrays import Floats, Ints, Mask, mask_of, matching
 from autoalign.core.vocabulary import GEOMETRY_PREDICATES, LATITUDE_FIRST, LATITUDES, LONGITUDES
 from autoalign.entities.entities import Entities
 from autoalign.entities.predicates import predicate_name
@@ -40,7 +40,7 @@ def find_places(side: Entities) -> Places:
             if numbers:  # of two readings, the smaller has the decimal mark
                 degrees[node, axis], used[predicate] = min(numbers, key=abs), True
 
-    may_be_point = np.array([bool(_WKT.match(value) or _PAIR.fullmatch(value)) for value in graph.values], bool)
+    may_be_point = matching(_WKT.match, graph.values) | matching(_PAIR.fullmatch, graph.values)
     for node, predicate, literal in graph.attributes[may_be_point[graph.attributes[:, 2]]].tolist():
         if point := _point(graph.values[literal], bool(words[predicate] & _WORDS_FOR_A_POINT)):
             degrees[node], used[predicate] = point, True

@@ -1,5 +1,6 @@
 """Canonical forms of a graph's literals, so that equal values match however they are written."""
 
+import re
 from dataclasses import replace
 from datetime import UTC, datetime
 from decimal import Context, Decimal
@@ -7,7 +8,7 @@ from itertools import chain
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, distinct, find, joint_keys, mask_of, spans
+from autoalign.core.arrays import Ints, distinct, find, joint_keys, mask_of, matching, spans
 from autoalign.core.graph import Graph
 from autoalign.core.text import fold
 from autoalign.core.vocabulary import STRING, XSD
@@ -17,14 +18,14 @@ from autoalign.values.columns import Column, read_columns
 from autoalign.values.dates import Date, read_date
 from autoalign.values.identifiers import without_web_prefix
 from autoalign.values.numbers import read_number
+from autoalign.values.parsing import parse_value
 from autoalign.values.placeholders import is_placeholder
-from autoalign.values.quantities import read_quantity
 
 Spellings = dict[int, list[str]]  # for some literals, the readings that their column allows, the likeliest first
 
 _MOST_KEYS = 3
 _EXACT, _ROUGH = Context(prec=80), Context(prec=3)
-_VALUE_SCHEMES = ("mailto:", "tel:", "urn:isbn:")
+_VALUE_SCHEME = re.compile("mailto:|tel:|urn:isbn:")
 
 
 def read_values(graph: Graph) -> tuple[Graph, Spellings]:
@@ -76,7 +77,9 @@ def _replacing(rows: Ints, replaced: Ints) -> Ints:
 
 def _with_value_iris_as_literals(graph: Graph) -> Graph:
     """An IRI such as "tel:+4722000000" is a value, unless the graph says something about it."""
-    is_value = np.array([iri.startswith(_VALUE_SCHEMES) for iri in graph.nodes], bool)
+    if not len(graph.edges):
+        return graph
+    is_value = matching(_VALUE_SCHEME.match, graph.nodes)
     is_value &= ~mask_of(np.append(graph.edges[:, 0], graph.attributes[:, 0]), len(graph.nodes))
     moves = is_value[graph.edges[:, 2]]
     if not moves.any():
@@ -105,18 +108,20 @@ def value_keys(value: str, tag: str) -> list[str]:
     value = value.strip()
     if is_placeholder(value):
         return []
-    if date := read_date(value):
-        keys = [f"{date.year}-{date.month:02}-{date.day:02}", str(date.year)] if date.month else [str(date.year)]
-        return [_instant(date), *keys] if date.time else keys
-    if (number := read_number(value)) is not None:
-        if tag == XSD + "boolean":
+    match parse_value(value):
+        case None:
+            return [words] if (words := fold(without_web_prefix(value))) else []
+        case Date(year, month, day, time) as date:
+            keys = [f"{year}-{month:02}-{day:02}", str(year)] if month else [str(year)]
+            return [_instant(date), *keys] if time else keys
+        case Decimal() as number if tag == XSD + "boolean":
             return ["true" if number else "false"]
-        exact, rough = _rounded(number, _EXACT), _rounded(number, _ROUGH)
-        is_measurement = "." in exact or len(exact) > 4
-        return [exact, "~" + rough] if is_measurement else [exact]
-    if quantity := read_quantity(value):
-        return [str(quantity)]
-    return [words] if (words := fold(without_web_prefix(value))) else []
+        case Decimal() as number:
+            exact = _rounded(number, _EXACT)
+            is_measurement = "." in exact or len(exact) > 4
+            return [exact, "~" + _rounded(number, _ROUGH)] if is_measurement else [exact]
+        case quantity:
+            return [str(quantity)]
 
 
 def literal_type(value: str, tag: str) -> str:

@@ -13,7 +13,7 @@ _WORDS = (
 # Na, Nan and Nat are names, so these count only in the case that programs give them.
 _CODES = r"NA|NaN|nan|NaT|\\N|[Xx]{4,}|xxx"
 _MARKS = r"[\s?._*/#,()\[\]<>\u2010-\u2015-]"
-_NOTHING = re.compile(rf"{_MARKS}*(?:(?:(?i:{_WORDS})|{_CODES})(?:{_MARKS}+|\Z)){{0,3}}")
+_NOTHING = rf"{_MARKS}*(?:(?:(?i:{_WORDS})|{_CODES})(?:{_MARKS}+|\Z)){{0,3}}"
 
 # The first and last days of common calendars in databases and spreadsheets
 _DAYS = (
@@ -21,11 +21,11 @@ _DAYS = (
     r"|1899[-/.]12[-/.]3[01]|2[09]99[-/.]12[-/.]31"
     r"|0?1[-/.]0?1[-/.](?:0001|1753|1800|1900|1970)|\d\d?[-/.]\d\d?[-/.](?:0000|9999)"
 )
-_DATE = re.compile(rf"(?:{_DAYS})(?:[T ](?:00:00(?::00)?|23:59(?::59)?)(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?")
-_NUMBER = re.compile(r"(?:-9{3,}|9{4,}|0{4,}|-?214748364[78]|4294967295)(?:\.0+)?")
+_DATE = rf"(?:{_DAYS})(?:[T ](?:00:00(?::00)?|23:59(?::59)?)(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?"
+_NUMBER = r"(?:-9{3,}|9{4,}|0{4,}|-?214748364[78]|4294967295)(?:\.0+)?"
+_PLACEHOLDER = re.compile(rf"{_NOTHING}|(?=[-\d])(?:{_DATE}|{_NUMBER})")
 
 
 def is_placeholder(text: str) -> bool:
     """Whether a name or a value only says that none is known: "N/A", "-", 1900-01-01, -9999."""
-    text = text.strip()
-    return bool(_NOTHING.fullmatch(text) or _DATE.fullmatch(text) or _NUMBER.fullmatch(text))
+    return bool(_PLACEHOLDER.fullmatch(text.strip()))
