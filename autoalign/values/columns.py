@@ -142,7 +142,7 @@ def _identifiers(column: Column) -> Parser | None:
     may_hold_phones = _PHONE_HEADING.search(column.heading) or column.mostly(_PHONE_SHAPE.match)
     if may_hold_phones and column.mostly(identifiers.phone_numbers):
         return identifiers.phone_numbers
-    if column.mostly(identifiers.article_numbers):
+    if column.mostly(identifiers.article_numbers) and not column.mostly(dates.is_iso):
         return _cautious(column, identifiers.article_numbers)
     return next(filter(column.mostly, (identifiers.email_addresses, identifiers.long_numbers)), None)
 
