@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from autoalign.core.link import Link
     from autoalign.core.pairs import Pairs
     from autoalign.errors import AutoAlignError
+    from autoalign.merging.flow import merge
     from autoalign.pipeline import align, align_types, cluster
     from autoalign.result.alignment import Alignment
     from autoalign.result.clustering import Clustering
@@ -27,6 +28,7 @@ __all__ = [
     "cluster",
     "explain",
     "load",
+    "merge",
     "save",
     "write_report",
 ]
@@ -38,6 +40,7 @@ _MODULES = {
     "comparing.protocol": ("Evidence",),
     "core.pairs": ("Pairs",),
     "core.link": ("Link",),
+    "merging.flow": ("merge",),
     "pipeline": ("align", "align_types", "cluster"),
     "review.explanation": ("explain",),
     "review.report": ("write_report",),

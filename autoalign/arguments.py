@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from numbers import Integral
 
 from autoalign.errors import AutoAlignError
-from autoalign.io.tables.opening import is_frame
+from autoalign.io.inputs import is_frame, is_records
 from autoalign.settings import Settings
 
 # Each rule: some options, whether the run uses them, and when it does not.
 Rule = tuple[tuple[str, ...], bool, str]
 
-_OF_READING = ("format", "skip_bad_lines", "type_predicates", "id_column", "compare_ids", "name", "ignore")
+_OF_FILES = ("format", "skip_bad_lines", "encoding", "sheet", "no_header", "id_column", "number_rows")
+_OF_READING = (*_OF_FILES, "type_predicates", "name", "ignore", "compare_ids")
 _OF_TYPES = ("type_alignment", "llm", "base_url", "prompt", "cache_dir", "max_tokens", "encoder", "device")
 _NOT_IN_SHARDS = ("source_types", "target_types", "must_agree", "synonyms", "top_k", "images", "judge", "dry_run")
 _SMALLEST_SHARD = 100  # with fewer entities, a shard has too few links to fit its confidences
@@ -31,11 +32,21 @@ def check_arguments(source: object, target: object, known: object = None, eviden
     _check_others(known, evidence)
 
 
-def check_cluster_arguments(inputs: Sequence[object], known: object, evidence: object, settings: Settings) -> None:
+def check_inputs(inputs: Sequence[object]) -> None:
     if not inputs:
         raise AutoAlignError("give at least one table or graph")
     for number, given in enumerate(inputs, 1):
         _check_graph(f"input {number}", given)
+
+
+def check_merge_arguments(inputs: Sequence[object], settings: Settings) -> None:
+    check_inputs(inputs)
+    unused = tuple(name for name in settings.changed() if name not in _OF_FILES)
+    _refuse(settings.changed(), [(unused, False, "on a merge")])
+
+
+def check_cluster_arguments(inputs: Sequence[object], known: object, evidence: object, settings: Settings) -> None:
+    check_inputs(inputs)
     _check_others(known, evidence)
     if settings.method != "full":
         raise AutoAlignError("clusters need the probabilities of --method full")
@@ -55,7 +66,7 @@ def check_sharded_arguments(source: object, target: object, shard_size: object, 
         raise AutoAlignError("--engine ray needs the probabilities of --method full")
     if settings.device.startswith("cuda"):
         raise AutoAlignError("--engine ray runs on CPUs, and cannot honour --device cuda")
-    refuse_in_shards(name for name in settings.changed() if name in _NOT_IN_SHARDS)
+    refuse_in_shards(name for name in settings.changed() if name in (*_NOT_IN_SHARDS, "sheet"))
     refuse_unused(settings, None, has_evidence=False, has_known_links=False)
 
 
@@ -140,12 +151,13 @@ def _flag(name: str) -> str:
 
 
 def _check_graph(name: str, graph: object) -> None:
-    if _is_path(graph) or is_frame(graph):
+    if _is_path(graph) or is_frame(graph) or is_records(graph):
         return
     import rdflib
 
     if not isinstance(graph, rdflib.Graph):
-        raise AutoAlignError(f"the {name} must be one path, a data frame or an rdflib graph, not {_described(graph)}")
+        kinds = "one path, a data frame, a list of dicts or an rdflib graph"
+        raise AutoAlignError(f"the {name} must be {kinds}, not {_described(graph)}")
 
 
 def _is_path(given: object) -> bool:

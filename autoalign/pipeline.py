@@ -24,7 +24,7 @@ from autoalign.entities.entities import Entities, describe_all, describe_pair
 from autoalign.entities.pictures import find_pictures
 from autoalign.entities.rules import Rules, make_rules
 from autoalign.io.graphs import GraphInput, read_all, read_pair
-from autoalign.io.inputs import all_input_files
+from autoalign.io.inputs import all_input_files, listed_inputs
 from autoalign.io.links.known import Known, is_among, known_pairs, read_known, unplaced_decisions
 from autoalign.io.memory import warn_if_too_large
 from autoalign.llm.dry_run import DryRun
@@ -108,7 +108,7 @@ def cluster(
     The other arguments are those of `align`.
     """
     settings = Settings.of(options)
-    sources: list[Any] = [one for given in inputs for one in (given if isinstance(given, list | tuple) else [given])]
+    sources = listed_inputs(inputs)
     check_cluster_arguments(sources, known, evidence, settings)
     decisions = read_known(known)
     refuse_unused(settings, llm, has_evidence=bool(evidence), has_known_links=bool(decisions and decisions.links))

@@ -18,6 +18,7 @@ Cardinality = Literal["auto", "one-to-one", "many-to-one", "one-to-many", "many-
 ValueEncoder = Literal["ngram", "sum", "lstm"]
 Aggregation = Literal["attention", "weighted"]
 Similarity = Literal["cosine", "euclidean", "manhattan", "csls"]
+Join = Literal["outer", "left", "inner"]
 Assignment = Literal["greedy", "mutual", "stable", "hungarian", "sinkhorn"]
 
 _LEAST = {"top_k": 1, "dimensions": 2, "epochs": 1, "bootstrap": 0, "seed": 0, "max_tokens": 1, "judge_batch": 1}
@@ -37,8 +38,12 @@ class Settings:
 
     format: str | None = None
     skip_bad_lines: bool = False
+    encoding: str | None = None
+    sheet: tuple[str, ...] = ()
+    no_header: tuple[str, ...] = ()
     type_predicates: tuple[str, ...] = ()
     id_column: tuple[str, ...] = ()
+    number_rows: bool = False
     compare_ids: bool = False
 
     name: tuple[str, ...] = ()
@@ -99,6 +104,7 @@ class Settings:
         _require(self.seed < 2**32, "seed", "must be below 2^32")
         _require(bool(re.fullmatch(r"auto|cpu|cuda(:\d+)?", self.device)), "device", "must be auto, cpu or cuda[:N]")
         _require(set(self.without) <= set(KINDS), "without", "must be one of " + ", ".join(KINDS))
+        _require(self.encoding is None or _is_encoding(self.encoding), "encoding", "names no known encoding")
         check_cut(self.threshold, self.min_precision)
 
     def changed(self) -> list[str]:
@@ -137,6 +143,14 @@ def _checked(name: str, value: Any, kind: Any) -> Any:
         accepted, described = _PLAIN_TYPES[kind]
         _require(isinstance(value, accepted) and value != "", name, f"must be {described}, not {value!r}")
     return kind(value)
+
+
+def _is_encoding(name: str) -> bool:
+    try:
+        "a".encode(name)
+    except LookupError:
+        return False
+    return True
 
 
 def _require(holds: bool, name: str, complaint: str) -> None:

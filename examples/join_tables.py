@@ -11,8 +11,7 @@ here = Path(__file__).parent
 customers = pl.read_csv(here / "customers.csv", infer_schema=False)
 members = pl.read_csv(here / "members.csv", infer_schema=False, separator=";", skip_lines=2)
 
-links = autoalign.align(customers, members).to_frame()
+result = autoalign.align(customers, members)
 
-joined = customers.join(links, left_on="id", right_on="source", how="left")
-joined = joined.join(members, left_on="target", right_on="ID", how="left")
-print(joined.select("id", "name", "Full name", "Fee", "confidence").sort("id"))
+joined = autoalign.merge(customers, members, links=result, join="left")
+print(joined.select("source_id", "source_name", "target_Full name", "target_Fee", "confidence"))

@@ -28,6 +28,10 @@ USES = {
     "skip_bad_lines": (True, RUNS),
     "type_predicates": (["a:kind"], RUNS),
     "id_column": ("sku", RUNS),
+    "number_rows": (True, RUNS),
+    "encoding": ("cp1251", RUNS),
+    "sheet": ("People", RUNS),
+    "no_header": ("t.csv", RUNS),
     "compare_ids": (True, RUNS),
     "name": ("title", RUNS),
     "ignore": ("year", RUNS),
@@ -111,7 +115,7 @@ def test_an_option_that_another_undoes_is_refused(no_work, function, options, na
 @pytest.mark.parametrize("graph", [pd.Series(["Oslo"]), [FILMS], {"a": 1}, b"a.ttl", ""], ids=type)
 def test_what_is_no_graph_is_refused(function, graph):
     for sides in ((graph, MOVIES), (FILMS, graph)):
-        with pytest.raises(AutoAlignError, match="one path, a data frame or an rdflib graph"):
+        with pytest.raises(AutoAlignError, match="one path, a data frame, a list of dicts or an rdflib graph"):
             function(*sides)
 
 

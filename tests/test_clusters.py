@@ -12,7 +12,7 @@ import autoalign
 from graphs import FILMS, MOVIES
 from reviewing import index_of
 
-QUICK = {"encoder": "none", "without": ["embedding"]}
+QUICK = {"encoder": "none", "without": ["embedding"], "number_rows": True}
 FLAGS = "--encoder", "none", "--without", "embedding"
 # Which people each table has. All three number their rows from 1, so their ids collide.
 TABLES = {"a.csv": range(40), "b.csv": range(20, 60), "c.csv": range(30, 70)}

@@ -65,8 +65,6 @@ def test_other_ways_to_pack_a_dump():
 def test_an_archive_may_hold_one_table():
     table = b"id,name\n01,Oslo\n"
     assert statements(archive("t.zip", {"README": b"x", "t.csv": table})) == statements(write("t.csv", table.decode()))
-    with pytest.raises(AutoAlignError, match="several tables"):
-        statements(archive("u.zip", {"a.csv": table, "b.csv": table}))
 
 
 @pytest.mark.parametrize("name", ["d.zip", "d.tar", "d.tar.gz"])

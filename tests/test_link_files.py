@@ -132,7 +132,6 @@ def test_decisions_read_alike_however_a_spreadsheet_saved_them(form, encoding):
     [
         (b"source\ttarget\tdecision\na:1\tb:1\tmaybe\n", "line 2.*maybe"),
         (b"a:1\tb:1\na:2\n", "line 2.*a source and a target"),
-        (b"a:K\xf6ln\tb:1\n", "UTF-8"),
         (b'source,target,note\na:1,b:1,"6 inch\na:2,b:2,\n', "line 2.*quotation mark"),
         (b"subject_id,object_id,predicate_modifier\nurn:1,urn:2,No\n", "line 2.*predicate_modifier"),
         (b"PK\x03\x04", "workbook"),
@@ -155,3 +154,21 @@ def test_only_equivalences_are_links_in_sssom():
 def test_notes_in_another_encoding_do_no_harm():
     Path("links.csv").write_bytes("source;target;decision;note\na:1;b:1;accept;vérifié\n".encode("cp1252"))
     assert pairs_in("links.csv") == {("a:1", "b:1")}
+
+
+def test_links_that_excel_saved_keep_their_letters():
+    Path("links.tsv").write_bytes("a:Köln\tb:1\n".encode("cp1252"))
+    assert pairs_in("links.tsv") == {("a:Köln", "b:1")}
+
+
+def test_a_reviewer_who_disagrees_rejects_a_mapping():
+    rows = [f"owl:{at}\tskos:exactMatch\towl:x\t{agreement}\n" for at, agreement in enumerate(["-1", "0", "0.5", ""])]
+    Path("m.sssom.tsv").write_text("subject_id\tpredicate_id\tobject_id\treviewer_agreement\n" + "".join(rows))
+    listing = read_links("m.sssom.tsv")
+    assert [[source[-1] for source, _ in pairs] for pairs in (listing.links, listing.rejected)] == [["2", "3"], ["0"]]
+
+
+def test_the_added_sssom_columns_are_declared():
+    write_links("m.sssom.tsv", [Link("http://a.example/Köln", "http://b.example/1", 1)])
+    header = parse_sssom_table("m.sssom.tsv").metadata
+    assert [extension["slot_name"] for extension in header["extension_definitions"]] == ["subject_iri", "object_iri"]

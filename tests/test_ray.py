@@ -189,11 +189,11 @@ def test_tables_are_read_in_pieces(in_this_process):
     with Path("a.csv").open("w", encoding="utf-16", newline="") as file:
         csv.writer(file, delimiter=";").writerows([["Our people"], [], ["name", "born"], *(row[1:] for row in source)])
     pl.DataFrame(target, ["id", "name", "born"], orient="row").write_parquet("b.parquet")
-    result = engine.align("a.csv", "b.parquet", shard_size=100, **QUICK)
+    result = engine.align("a.csv", "b.parquet", shard_size=100, number_rows=True, **QUICK)
     assert f1({(source[int(row) - 1][0], other) for row, other in pairs_of(result)}, gold) > 0.95
 
     highest = result.links[0].confidence
-    strict = engine.align("a.csv", "b.parquet", shard_size=100, threshold=highest, **QUICK)
+    strict = engine.align("a.csv", "b.parquet", shard_size=100, number_rows=True, threshold=highest, **QUICK)
     assert strict.links == [link for link in result.links if link.confidence == highest] != result.links
     assert result.above(highest).to_frame().equals(strict.to_frame())
     with pytest.raises(autoalign.AutoAlignError, match=r"no links below 0\.5"):

@@ -1,4 +1,5 @@
 import csv
+import sys
 from pathlib import Path
 
 import openpyxl
@@ -10,7 +11,7 @@ import rdflib
 import autoalign
 from autoalign import AutoAlignError, Link
 from autoalign.io.links.writing import write_links
-from graphs import EXAMPLES, FILMS, pairs_in, pairs_of, write
+from graphs import EXAMPLES, pairs_in, pairs_of, write
 
 QUICK = {"encoder": "none", "without": "embedding"}
 TABLES = EXAMPLES / "customers.csv", EXAMPLES / "members.csv"
@@ -53,9 +54,31 @@ def test_odd_ids_come_back(name):
 def test_no_cell_of_a_written_table_starts_a_formula(cli):
     write_links("links.csv", [Link("=a", "1", 1)], labels=(lambda _: "@x", lambda _: "+A1"))
     assert list(rows("links.csv")[0].values()) == ["'=a", "1", "1.0", "'@x", "'+A1"]
-    tables = write("a.csv", "id,lon\n=a,-85.5\n"), write("b.csv", "name\n-1+A1\n")
-    cli("merge", *tables, "links.csv", "-o", "j.csv")
-    assert rows("j.csv") == [{"source_id": "'=a", "source_lon": "-85.5", "target_id": "1", "target_name": "'-1+A1"}]
+    tables = write("a.csv", "id,lon\n=a,-85.5\n"), write("b.csv", "id,name\n1,-1+A1\n")
+    cli("merge", *tables, write("links.csv", "source,target,confidence\n'=a,1,1\n"), "-o", "j.csv")
+    assert list(rows("j.csv")[0].values()) == ["'=a", "-85.5", "1", "'-1+A1", "1.0"]
+
+
+def test_a_cell_gains_no_apostrophe_from_a_second_merge(cli):
+    write("0.csv", "id,phone\na,+47 22 00 00 00\n")
+    for step in range(2):
+        cli("merge", f"{step}.csv", write("links.csv", "source,target\n"), "-o", f"{step + 1}.csv")
+    assert rows("1.csv")[0]["phone"] == rows("2.csv")[0]["phone"] == "'+47 22 00 00 00"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no limit on the size of a file")
+@pytest.mark.parametrize("name", ["links.parquet", "links.csv"])
+def test_a_full_disk_is_reported(name):
+    import resource
+
+    links, limits = [Link(str(row), str(row), 1) for row in range(5000)], resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        with pytest.raises(AutoAlignError, match=f"cannot write {name}: File too large"):
+            write_links(name, links)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert not list(Path().iterdir())
 
 
 @pytest.mark.parametrize(
@@ -103,4 +126,3 @@ def test_rows_with_the_same_id_stay_apart_in_a_merged_graph(cli):
     assert len(set(graph.subjects())) == 8 + 7 - 1
     values = set(map(str, graph.objects(rdflib.URIRef("urn:autoalign:source:001"))))
     assert "12,50" in values and "Peter Novak" not in values
-    assert cli("merge", TABLES[0], FILMS, "links.csv", "-o", "x.csv").refused("only two tables")

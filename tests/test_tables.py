@@ -2,7 +2,9 @@ import gzip
 import json
 import subprocess
 import sys
-from datetime import date
+import uuid
+import zipfile
+from datetime import date, datetime, time
 from pathlib import Path
 
 import openpyxl
@@ -98,7 +100,12 @@ def test_a_workbook_is_read_below_its_title(caplog):
 
 def test_nested_records_give_columns_and_several_values():
     write("t.json", '[{"at": {"lat": 1.50}, "tags": ["a", "b"], "handle": "@id"}]')
-    assert facts("t.json") == {("1", "at.lat", "1.50"), ("1", "tags", "a"), ("1", "tags", "b"), ("1", "handle", "@id")}
+    assert facts("t.json", number_rows=True) == {
+        ("1", "at.lat", "1.50"),
+        ("1", "tags", "a"),
+        ("1", "tags", "b"),
+        ("1", "handle", "@id"),
+    }
 
 
 @pytest.mark.parametrize(
@@ -121,7 +128,10 @@ def test_a_column_decides_which_cells_are_empty(cells, read_as, caplog):
         (b"id,name\n1,a\n2,b,c\n3,d\n", "line 3.*more cells"),
         (b'id,name\n1,"a\n2,b\n', "line 2.*quotation mark"),
         (b"1,Oslo\n2,Bergen\n", "line 1.*header"),
-        (b"id,name\n1,K\xf6ln\n", "UTF-8"),
+        ("id,name\n1,Санкт-Петербург\n2,Нижний Новгород\n".encode("cp1251"), "--encoding"),
+        (b"name,city\nAda,Oslo,x\nBo,Rome,y\nCy,Bern,z\n", "more cells"),
+        (b"who,where\nada,oslo,x\nbo,rome,y\ncy,bern,z\n", "header may be line 1 or line 2"),
+        (b'id,name,note\n1,a,"Heroes\n2,b,x\n3,c,y\n4,d,12"\n', "line 2.*one cell holds 4 rows"),
         (b"id,name\n", "nothing to compare"),
         (b"", "no rows"),
     ],
@@ -138,11 +148,17 @@ def test_a_file_that_is_not_what_it_is_called_is_refused(name):
         read(write(name, CLEAN))
 
 
-def test_rows_are_named_by_the_given_column_then_id_then_number():
+def test_rows_are_named_by_the_given_column_then_id_then_their_cells():
     write("t.csv", "sku,id,name\nA,7,x\n\nB,8,y\n")
     assert read("t.csv", id_column=["code", "sku"]).nodes == ["A", "B"]
     assert read("t.csv").nodes == ["7", "8"]
-    assert read(write("u.csv", "Title\nsku,name\nA,x\n\nB,y\n")).nodes == ["1", "2"]
+    # Users' files of links hold these ids, so they must never change.
+    assert read(write("u.csv", "Title\nsku,name\nA,x\n\nB,y\n")).nodes == [
+        "row-0038d91b62a3f73d",
+        "row-bd2bfbd593486995",
+    ]
+    assert read(write("v.csv", "name,sku\ny,B\nx,A\n")).nodes == read("u.csv").nodes
+    assert read("u.csv", number_rows=True).nodes == ["1", "2"]
     with pytest.raises(AutoAlignError, match="--id-column skew"):
         autoalign.align("t.csv", "u.csv", id_column="skew", **QUICK)
 
@@ -175,7 +191,7 @@ def test_hints_choose_the_name_and_drop_a_field_also_in_a_saved_run():
     table = pl.DataFrame(TOWNS | {"Secret": ["s", "t", "u"]})
     autoalign.save(autoalign.align(table, graph, name="town", ignore="secret", **QUICK), "run")
     run = autoalign.load("run")
-    assert run.source.names.text == TOWNS["town"] and run.target.label(0) == "Tromsø"
+    assert sorted(run.source.names.text) == sorted(TOWNS["town"]) and run.target.label(0) == "Tromsø"
     assert not [iri for side in (run.source, run.target) for iri in side.graph.predicates if "ecret" in iri]
 
 
@@ -183,7 +199,7 @@ def test_fields_that_must_agree_forbid_only_what_contradicts():
     source = pl.DataFrame(TOWNS | {"born": ["1971-04-20", "1980-01-05", "1990-02-03"]})
     target = pl.DataFrame(TOWNS | {"year": [1971, 1981, None]})
     assert len(autoalign.align(source, target, threshold=0.01, **QUICK).links) == 3
-    result = autoalign.align(source, target, must_agree="born=year", threshold=0.01, **QUICK)
+    result = autoalign.align(source, target, must_agree="born=year", number_rows=True, threshold=0.01, **QUICK)
     assert pairs_of(result) == {("1", "1"), ("3", "3")}
 
 
@@ -203,3 +219,133 @@ def test_reading_rdf_imports_no_table_library():
     command = [sys.executable, "-X", "importtime", "-m", "autoalign", "inspect", FILMS]
     imported = subprocess.run(command, check=True, capture_output=True, text=True).stderr
     assert "pyoxigraph" in imported and "polars" not in imported
+
+
+def cells(given, **options):
+    """As they were read."""
+    return {(row, local_name(column), text) for row, column, text, _ in read(given, **options).statements()}
+
+
+def workbook(name, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(name)
+    return book
+
+
+@pytest.mark.parametrize("header", ["name,city,", "# name,city,", "# name,city,note"])
+def test_the_first_record_never_becomes_the_header(header):
+    write("t.csv", f"{header}\nAda,Oslo,x\nBo,Rome,y\nCy,Bern,z\n")
+    found = cells("t.csv", number_rows=True)
+    assert {("1", "name", "Ada"), ("1", "city", "Oslo"), ("3", "name", "Cy")} <= found and len(found) == 9
+
+
+def test_a_table_may_have_no_header_and_the_summary_names_the_columns(cli):
+    write("t.csv", "Ada,Oslo\nBo,Rome\n")
+    assert ("1", "column 1", "Ada") in cells("t.csv", no_header="t.csv", number_rows=True)
+    summary = cli(
+        "align", "t.csv", write("u.csv", CLEAN), "-o", "x.tsv", "--no-header", "t.csv", "--encoder", "none"
+    ).out
+    assert "Columns: column 1, column 2." in summary and "Columns: id (ids), name, area, founded, people." in summary
+    assert cli("inspect", "t.csv", "--no-header", "u.csv").refused("none of the inputs")
+
+
+def test_months_may_name_columns():
+    assert ("7", "2024-02", "5") in cells(write("t.csv", "id,2024-01,2024-02\n7,4,5\n8,6,7\n"))
+
+
+def test_quotation_marks_in_tsv_may_be_text_or_quoting():
+    bare = write("t.tsv", 'id\tnote\n1\t"Heroes\n2\tplain\n3\t12"\n')
+    assert cells(bare) == {("1", "note", '"Heroes'), ("2", "note", "plain"), ("3", "note", '12"')}
+    quoted = write("u.tsv", 'id\tnote\n1\t"two\nlines"\n2\t"a\tb"\n3\t"12"""\n')
+    assert cells(quoted) == {("1", "note", "two\nlines"), ("2", "note", "a\tb"), ("3", "note", '12"')}
+
+
+def test_text_is_unicode_or_else_in_the_given_encoding_or_else_as_excel_saves_it():
+    padding = "".join(f"{row},{'x' * 1000}\n" for row in range(2, 1200))
+    for encoding, given, name in [
+        ("cp1252", None, "Šárka’s café"),
+        ("cp1251", "cp1251", "Москва"),
+        ("utf-8", "cp1251", "Ø"),
+    ]:
+        for before in ("", padding):
+            Path("t.csv").write_bytes(f"id,name\n{before}1,{name}\n".encode(encoding))
+            assert ("1", "name", name) in cells("t.csv", encoding=given)
+
+
+def test_a_workbook_gives_its_cells_as_they_are_shown():
+    book = workbook(
+        "plain.xlsx",
+        Data=[["id", "zip", "opens", "size", "mixed"], [1, 2134, time(9, 30), 1.2e-10, 5], [2, 90210, None, None, "x"]],
+    )
+    others = {
+        ("1", "opens", "09:30:00"),
+        ("1", "size", "1.2e-10"),
+        ("1", "mixed", "5"),
+        ("2", "mixed", "x"),
+        ("2", "zip", "90210"),
+    }
+    assert cells("plain.xlsx") == others | {("1", "zip", "2134")}
+    book["Data"]["B2"].number_format = "00000"
+    book.save("padded.xlsx")
+    assert cells("padded.xlsx") == others | {("1", "zip", "02134")}
+
+
+@pytest.mark.parametrize("sheet", ["Data", "Notes"])
+def test_a_stray_cell_at_the_end_of_a_sheet_is_passed_over(sheet):
+    book = workbook("t.xlsx", Data=[["id", "name"], [1, "Ada"], [2, "Bo"]], Notes=[["x"]])
+    book[sheet]["XFD1048576"] = "oops"
+    book.save("t.xlsx")
+    assert cells("t.xlsx") == {("1", "name", "Ada"), ("2", "name", "Bo")}
+
+
+def test_sheets_are_chosen_by_name():
+    workbook("t.xlsx", Old=[["id", "name"], ["a", "Ada"]], New=[["id", "name"], ["b", "Bo"]])
+    assert cells("t.xlsx", sheet="New") == {("b", "name", "Bo")}
+    result = autoalign.align("t.xlsx", "t.xlsx", sheet=["New", "Old"], **QUICK)
+    assert (result.source.graph.nodes, result.target.graph.nodes) == (["b"], ["a"])
+    with pytest.raises(AutoAlignError, match="Old, New"):
+        read("t.xlsx", sheet="Newer")
+
+
+def test_parquet_keeps_binary_columns_and_an_index_that_is_a_range():
+    key = uuid.UUID(int=2**127 + 5)
+    frame = pl.DataFrame({"name": ["Zoë".encode(), b"Bo"], "key": [key.bytes, None]})
+    index = {"kind": "range", "name": "id", "start": 100, "stop": 104, "step": 2}
+    frame.write_parquet("t.parquet", metadata={"pandas": json.dumps({"index_columns": [index]})})
+    assert cells("t.parquet") == {("100", "name", "Zoë"), ("100", "key", str(key)), ("102", "name", "Bo")}
+
+
+def test_an_unnamed_first_column_of_real_ids_names_the_rows():
+    frame = pd.DataFrame({"name": ["Ada", "Bo"]}, index=["p7", "p9"])
+    frame.to_csv("t.csv")
+    pl.DataFrame({"name": ["Ada", "Bo"], "__index_level_0__": ["p7", "p9"]}).write_parquet("t.parquet")
+    for given in (frame, "t.csv", "t.parquet"):
+        assert cells(given) == {("p7", "name", "Ada"), ("p9", "name", "Bo")}
+
+
+def test_dates_that_python_cannot_hold_are_read():
+    frame = pl.DataFrame({"id": [1], "day": pl.Series([-719_500]).cast(pl.Date), "at": [datetime(2020, 1, 2, 3, 4)]})
+    frame.write_parquet("t.parquet")
+    assert facts("t.parquet") == {("1", "day", "0000-01-29"), ("1", "at", "2020-01-02T03:04:00")}
+
+
+def test_a_list_of_dicts_is_a_table():
+    assert facts(RECORDS) == FACTS
+    assert len(autoalign.cluster(RECORDS, **QUICK).clusters) == 2
+
+
+def test_a_small_file_that_stands_for_a_vast_table_is_refused(monkeypatch):
+    monkeypatch.setattr("autoalign.io.memory._memory_here", lambda: 2**26)
+    pl.select(name=pl.repeat("x", 1_000_000)).write_parquet("rows.parquet")
+    pl.select(name=pl.repeat("x" * 100_000, 1000)).write_parquet("text.parquet")
+    for name, content in (("line.zip", b"x" * 11_000_000), ("rows.zip", b"name,town\n" + b"a,b\n" * 200_000)):
+        with zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("t.csv", content)
+    for name in ("rows.parquet", "text.parquet", "line.zip", "rows.zip"):
+        with pytest.raises(AutoAlignError, match=r"too large|longer than the limit"):
+            read(name)

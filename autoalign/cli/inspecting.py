@@ -23,7 +23,11 @@ def inspect(
     format: o.Format = None,
     skip_bad_lines: o.SkipBadLines = False,
     type_predicates: o.TypePredicates = None,
+    encoding: o.Encoding = None,
+    sheet: o.Sheet = None,
+    no_header: o.NoHeader = None,
     id_column: o.IdColumn = None,
+    number_rows: o.NumberRows = False,
     compare_ids: o.CompareIds = False,
     name: o.Name = None,
     ignore: o.Ignore = None,
@@ -32,7 +36,7 @@ def inspect(
     options = o.settings_among(dict(locals()))
     settings = Settings(**options)
     from autoalign.entities.entities import describe_all
-    from autoalign.io.graphs import read_input
+    from autoalign.io.graphs import read_input, settings_for_each
     from autoalign.result.saving import INDEX
     from autoalign.review.inspection import describe, describe_evidence
 
@@ -44,5 +48,5 @@ def inspect(
                 raise AutoAlignError("options of reading have no effect on a saved run")
             lines = list(describe_evidence(autoalign.load(file)))
         else:
-            lines = list(describe(*describe_all([read_input(file, settings)], settings)))
+            lines = list(describe(*describe_all([read_input(file, settings_for_each([file], settings)[0])], settings)))
     say(lines)

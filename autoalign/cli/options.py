@@ -25,7 +25,7 @@ _output, _links, _input = _panel("Output"), _panel("Which links"), _panel("Input
 _types, _method, _embedding = _panel("LLM and type alignment"), _panel("Method"), _panel("Embeddings")
 
 Source = Annotated[
-    Path, Argument(metavar="SOURCE", help="A table, an RDF file, a folder or archive of RDF, or a benchmark folder.")
+    Path, Argument(metavar="SOURCE", help="A table or an RDF file, a folder or archive of either, or a database.")
 ]
 Target = Annotated[
     Path | None, Argument(metavar="TARGET", help="The other table or graph. Leave it out after a benchmark folder.")
@@ -71,18 +71,36 @@ Known = Annotated[Path | None, _links("Decisions from the report, or any file of
 Format = Annotated[
     str | None,
     _input(
-        "For files whose name is no guide: nt, nq, ttl, trig, rdf, jsonld, ndjson, obo, csv, xlsx, parquet or records.",
+        "For files whose name is no guide: nt, nq, ttl, trig, rdf, jsonld, ndjson, obo, csv, xlsx, parquet, "
+        "records or sqlite.",
         metavar="NAME",
     ),
 ]
 SkipBadLines = Annotated[bool, _input("Go on past unreadable lines of line-based files.", "--skip-bad-lines")]
+Encoding = Annotated[
+    str | None, _input("The encoding of CSV files that are not Unicode.", metavar="NAME", show_default="windows-1252")
+]
+Sheet = Annotated[
+    list[str] | None,
+    _input("Read this sheet of a workbook, or table of a database or folder. May be repeated.", metavar="NAME"),
+]
+NoHeader = Annotated[
+    list[Path] | None, _input("This table begins with its first record. May be repeated.", metavar="FILE")
+]
+NumberRows = Annotated[
+    bool, _input("Number the rows of a table with no ids. Links then hold only while no row moves.", "--number-rows")
+]
 TypePredicates = Annotated[
     list[str] | None,
     _input("Another predicate, or a column, that states a type. May be repeated.", "--type-predicate", metavar="FIELD"),
 ]
 IdColumn = Annotated[
     list[str] | None,
-    _input("The column that names a table's rows. May be repeated.", metavar="NAME", show_default="id, or row numbers"),
+    _input(
+        "The column that names a table's rows. May be repeated.",
+        metavar="NAME",
+        show_default="id, or a hash of the row",
+    ),
 ]
 CompareIds = Annotated[bool, _input("Let a table's ids count as evidence.", "--compare-ids")]
 Images = Annotated[Path | None, _input("The folder that holds the entities' pictures.", metavar="DIR")]

@@ -7,12 +7,15 @@ from autoalign.clustering.pool import Pool
 from autoalign.clustering.roster import Roster
 from autoalign.core.pairs import Pairs
 from autoalign.errors import AutoAlignError
+from autoalign.io.links.checks import refuse_row_numbers
 from autoalign.io.links.known import Known, as_nodes, known_name, report_unused
 from autoalign.io.links.listing import Listing
 
 
 def known_among(listing: Listing | None, pool: Pool, known: Known | None) -> tuple[Pairs, Pairs]:
     """The accepted and the rejected links, as pairs of the pool's nodes."""
+    if listing:
+        refuse_row_numbers(listing, [part.stated for part in pool.parts], known_name(known))
     located = locate_among(listing, pool.roster, known_name(known)) if listing else Listing()
     accepted, rejected = as_nodes(located, pool.graph, pool.graph)
     return pool.turned(accepted), pool.turned(rejected)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import quote
 
 import numpy as np
@@ -14,6 +14,7 @@ from autoalign.core.arrays import Ints, Mask, blocks, take
 Statement = tuple[str, str, str, str | None]
 
 COLUMN_PREFIX = "urn:autoalign:column:"
+DERIVED_ID_PREFIX = "row-"  # before the hash that names a row of a table with no ids
 
 
 def column_predicate(name: str) -> str:
@@ -32,7 +33,10 @@ class Graph:
     edges: Ints  # rows of (node, predicate, node)
     attributes: Ints  # rows of (node, predicate, literal)
     opaque_ids: bool = False  # the nodes are rows, whose ids are no evidence, whatever they look like
-    id_column: str | None = None  # of a table whose rows are not just numbered
+    id_column: str | None = None  # of a table that has one
+    id_columns: tuple[str, ...] = ()  # those of all its tables
+    row_numbers: list[int] = field(default_factory=list)  # in a table with no ids, each node's row, from 1
+    notes: tuple[str, ...] = ()  # the columns and keys that were read
     name_predicates: tuple[str, ...] = ()  # those that the user says hold the names
 
     def __len__(self) -> int:
@@ -40,6 +44,18 @@ class Graph:
 
     def __contains__(self, iri: object) -> bool:
         return isinstance(iri, str) and self.node(iri) >= 0
+
+    @property
+    def is_table(self) -> bool:
+        return self.opaque_ids or self.id_column is not None
+
+    @property
+    def has_derived_ids(self) -> bool:
+        """Whether it is a table whose rows are named by a hash of their cells."""
+        return self.opaque_ids and self.id_column is None and self.nodes[0].startswith(DERIVED_ID_PREFIX)
+
+    def row_number(self, id: str) -> int:
+        return self.row_numbers[self.node(id)]
 
     def node(self, iri: str) -> int:
         """The number of an IRI, or -1."""

@@ -1,7 +1,7 @@
 """Reads the inputs into chunks of statements, in the shared folder."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
@@ -16,12 +16,7 @@ from autoalign.io.archives import is_archive
 from autoalign.io.graphs import read_statements, warn_of_skipped
 from autoalign.io.inputs import input_files, named_syntax, passed_over, syntax_of, table_format, warn_of_unread
 from autoalign.io.rdf.benchmark_folders import benchmark_side
-from autoalign.io.rdf.syntax import fault
-from autoalign.io.tables.grids import tables_in
-from autoalign.io.tables.records import from_polars
-from autoalign.io.tables.rows import name_rows
-from autoalign.io.tables.separated import separated_rows
-from autoalign.io.tables.table import Table
+from autoalign.io.tables.opening import table_parts
 from autoalign.settings import Settings
 
 COLUMNS = ("subject", "predicate", "value", "tag")  # those of a `Statement`
@@ -98,25 +93,9 @@ def _of_rdf(file: Path, number: int, settings: Settings) -> Iterator[tuple[pl.Da
 
 
 def _of_table(file: Path, settings: Settings) -> Iterator[tuple[pl.DataFrame, str | None]]:
-    is_text, earlier = table_format(file, settings.format) == "csv", 0
-    for table in tables_in(separated_rows(file), str(file), ROWS_IN_A_CHUNK) if is_text else _parquet_tables(file):
-        if earlier and not table.places:  # only a row of totals was left
-            continue
-        named = name_rows(table, settings.id_column)
-        if named.id_column is None:
-            named = replace(named, ids=[str(earlier + int(row)) for row in named.ids])
-        earlier += len(named.ids)
-        yield _frame(list(named.graph(settings.compare_ids).statements())), named.id_column
-
-
-def _parquet_tables(file: Path) -> Iterator[Table]:
-    try:
-        rows = pl.scan_parquet(file, glob=False).drop("__index_level_0__", strict=False)
-        for start in range(0, max(rows.select(pl.len()).collect().item(), 1), ROWS_IN_A_CHUNK):
-            table = from_polars(rows.slice(start, ROWS_IN_A_CHUNK), str(file))
-            yield replace(table, places=[f"row {start + row + 1}" for row in range(len(table.places))])
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise fault(file, f"not a whole, unpacked Parquet file ({error})") from error
+    for part in table_parts(file, settings, ROWS_IN_A_CHUNK):
+        graph = part.graph(settings.compare_ids)
+        yield _frame(list(graph.statements())), graph.id_column
 
 
 def _frame(statements: list[Statement]) -> pl.DataFrame:

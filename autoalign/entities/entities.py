@@ -251,7 +251,8 @@ def describe_pair(source: Graph, target: Graph, settings: Settings) -> tuple[Ent
 
 
 def describe_all(graphs: Sequence[Graph], settings: Settings) -> list[Entities]:
-    check_id_columns(settings.id_column, [graph.id_column for graph in graphs], settings.compare_ids)
+    id_columns = [column for graph in graphs for column in (graph.id_column, *graph.id_columns)]
+    check_id_columns(settings.id_column, id_columns, settings.compare_ids)
     check_fields("--type-predicate", settings.type_predicates, graphs)
     check_fields("--name", settings.name, graphs)
     check_fields("--ignore", settings.ignore, graphs)

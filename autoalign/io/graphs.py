@@ -2,7 +2,8 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Union
@@ -20,10 +21,12 @@ from autoalign.io.files import PathLike
 from autoalign.io.inputs import (
     FORMATS,
     archived_files,
+    holds_tables,
     input_files,
     named_syntax,
     passed_over,
     syntax_of,
+    table_format,
     warn_of_unread,
 )
 from autoalign.io.rdf.benchmark_folders import benchmark_side, read_tables
@@ -37,8 +40,6 @@ from autoalign.io.rdf.owlxml import read_owlxml
 from autoalign.io.rdf.rdfxml import is_owlxml, read_rdfxml
 from autoalign.io.rdf.terms import Convert, Item, to_quads, to_statements
 from autoalign.io.streams import File
-from autoalign.io.tables.opening import open_table
-from autoalign.io.tables.rows import name_rows
 from autoalign.settings import Settings
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ if TYPE_CHECKING:
     import rdflib
 
 Frame = Union["pandas.DataFrame", "polars.DataFrame", "polars.LazyFrame"]
-GraphInput = Union[PathLike, "rdflib.Graph", Frame]
+GraphInput = Union[PathLike, "rdflib.Graph", Frame, Sequence[Mapping[str, Any]]]
 
 _BYTES_WORTH_A_PROCESS = 4 << 20
 
@@ -59,11 +60,12 @@ def read_pair(source: GraphInput, target: GraphInput | None, settings: Settings)
         if not (isinstance(source, str | os.PathLike) and Path(source).is_dir() and benchmark_side(Path(source), 1)):
             raise AutoAlignError("give a TARGET too: only a benchmark folder holds both graphs")
         target = source
+    of_source, of_target = settings_for_each([source, target], settings)
     with stage("Reading"):
         if CORES > 1 and _is_large_file(source) and _is_large_file(target):
-            with in_background(read_input, target, settings, 2) as read_target:
-                return read_input(source, settings, side=1), read_target()
-        return read_input(source, settings, side=1), read_input(target, settings, side=2)
+            with in_background(read_input, target, of_target, 2) as read_target:
+                return read_input(source, of_source, side=1), read_target()
+        return read_input(source, of_source, side=1), read_input(target, of_target, side=2)
 
 
 def read_all(inputs: Sequence[GraphInput], settings: Settings) -> list[Graph]:
@@ -71,13 +73,35 @@ def read_all(inputs: Sequence[GraphInput], settings: Settings) -> list[Graph]:
         if isinstance(given, str | os.PathLike) and Path(given).is_dir() and benchmark_side(Path(given), 1):
             raise AutoAlignError(f"{given}: a benchmark folder holds two graphs; name a file of each, or use align")
     with stage("Reading"):
-        return [read_input(given, settings) for given in inputs]
+        return list(map(read_input, inputs, settings_for_each(inputs, settings)))
+
+
+def settings_for_each(inputs: Sequence[GraphInput], settings: Settings) -> list[Settings]:
+    """Checks the options of tables. A workbook that is both the source and the target takes two sheets in turn."""
+    paths = [Path(given) for given in inputs if isinstance(given, str | os.PathLike)]
+    for given in settings.no_header:
+        if not any(Path(given).resolve().is_relative_to(path.resolve()) for path in paths) or not Path(given).exists():
+            raise AutoAlignError(f"--no-header {given}: it is none of the inputs")
+    if settings.sheet and not any(
+        path.is_dir() or is_archive(path) or table_format(path, settings.format) in ("xlsx", "sqlite") for path in paths
+    ):
+        raise AutoAlignError("--sheet has no effect without a workbook, a database or a folder of tables")
+    if len(paths) == len(inputs) == len(settings.sheet) == 2 and paths[0].samefile(paths[1]):
+        return [replace(settings, sheet=(sheet,)) for sheet in settings.sheet]
+    return [settings] * len(inputs)
 
 
 def read_input(source: GraphInput, settings: Settings, side: int = 1) -> Graph:
-    """One table or graph."""
-    if table := open_table(source, settings.format):
-        return name_rows(table, settings.id_column).graph(settings.compare_ids)
+    """One graph, one table or related tables."""
+    if holds_tables(source, settings.format):
+        from autoalign.io.tables.opening import open_tables
+
+        database = open_tables(source, settings)
+        if not len(graph := database.graph(settings.compare_ids)):
+            raise AutoAlignError(
+                f"{database.name}: it holds nothing to compare" + " but its ids" * bool(graph.id_column)
+            )
+        return graph
     return read_graph(source, side, settings.format, settings.skip_bad_lines)
 
 
@@ -93,8 +117,11 @@ def read_graph(source: GraphInput, side: int = 1, format: str | None = None, ski
     return graph
 
 
-def read_dataset(path: Path, side: int, format: str | None, skip_bad_lines: bool) -> Dataset:
+def read_dataset(source: GraphInput, side: int, format: str | None, skip_bad_lines: bool) -> Dataset:
     """As `read_graph`, with nothing left out. The blank nodes of any two sides differ."""
+    if not isinstance(source, str | os.PathLike):
+        return Dataset(map(as_quad, _from_rdflib(source)))
+    path = Path(source)
     skipped: list[str] = []
     to_skip = skipped if skip_bad_lines else None
     if tables := benchmark_side(path, side):
@@ -166,7 +193,7 @@ def _read_file(file: File, syntax: str | None, convert: Convert[Item], skipped: 
             return read_obo(file, convert)
         case None:
             raise AutoAlignError(f"{file}: its name does not tell the format; give --format {'|'.join(FORMATS)}")
-    raise AutoAlignError(f"{file}: a table is not read as part of a folder; give its own file")
+    raise AutoAlignError(f"{file}: a table is not read together with RDF; give its own file")
 
 
 def _from_rdflib(graph: Any) -> Iterator[Statement]:

@@ -3,8 +3,10 @@
 import logging
 import os
 import re
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from autoalign.errors import AutoAlignError, some_of
 from autoalign.io.archives import is_archive, members
@@ -29,6 +31,7 @@ TABLE_FORMATS = {
     "xlsx": ("xls", "xlsm", "xlsb", "ods", "excel"),
     "parquet": ("pq",),
     "records": (),
+    "sqlite": ("sqlite3", "db", "db3"),
 }
 FORMATS = SYNTAXES | TABLE_FORMATS
 _BY_NAME = {name: syntax for syntax, aliases in FORMATS.items() for name in (syntax, *aliases)}
@@ -40,6 +43,41 @@ _SIGNS_OF_RDF = {
     ".xml": re.compile(rb"22-rdf-syntax-ns|2002/07/owl#"),
     **{f".{name}": re.compile(rb'"@[a-z]+"\s*:') for name in _JSON_NAMES},
 }
+
+
+def is_frame(given: object) -> bool:
+    """Whoever has a data frame has imported its library."""
+    kinds = ("pandas", "DataFrame"), ("polars", "DataFrame"), ("polars", "LazyFrame")
+    return any(name in sys.modules and isinstance(given, getattr(sys.modules[name], kind)) for name, kind in kinds)
+
+
+def is_records(given: object) -> bool:
+    return isinstance(given, list | tuple) and bool(given) and all(isinstance(one, Mapping) for one in given)
+
+
+def listed_inputs(inputs: Iterable[object]) -> list[Any]:
+    """Inputs may be given singly or in lists. A list of dicts is one input."""
+    lists = (given if isinstance(given, list | tuple) and not is_records(given) else [given] for given in inputs)
+    return [one for several in lists for one in several]
+
+
+def holds_tables(given: object, format: str | None) -> bool:
+    """A folder or an archive does if it has tables and no RDF."""
+    if not isinstance(given, str | os.PathLike):
+        return is_frame(given) or is_records(given)
+    if benchmark_side(path := Path(given), 1):
+        return False
+    if path.is_dir():
+        return not is_rdf(file := input_files(path, format)[0]) and bool(table_format(file, format))
+    if not is_archive(path):
+        return bool(table_format(path, format))
+    has_table = False
+    for member in members(path):
+        if table_format(member, format):
+            has_table = True
+        elif is_rdf(member, format):
+            return False
+    return has_table
 
 
 def all_input_files(inputs: Iterable[object], format: str | None) -> tuple[Path, ...]:
@@ -54,16 +92,21 @@ def input_files(path: Path, format: str | None = None) -> list[Path]:
     """The files that reading `path` may open."""
     if not path.exists():
         raise AutoAlignError(f"{path}: no such file or folder")
-    if tables := benchmark_side(path, 1):
-        return table_files(tables[0])
+    if side := benchmark_side(path, 1):
+        return table_files(side[0])
     if not path.is_dir():
         return [path]
     visible = [file for file in _visible(path) if file.is_file()]
     files = [file for file in visible if is_rdf(file, format)]
-    if format and not files:
-        files = visible
+    if not files or _BY_NAME.get((format or "").lower()) in TABLE_FORMATS:
+        tables = [file for file in visible if table_format(file, format)]
+        # Beside other tables, JSON is metadata.
+        tables = [file for file in tables if unpacked_name(file).suffix != ".json"] or tables
+        files = visible if _BY_NAME.get((format or "").lower()) in SYNTAXES and not tables else tables
     if not files:
-        raise AutoAlignError(f"{path}: the folder holds no RDF files; give --format if their names do not tell")
+        raise AutoAlignError(
+            f"{path}: the folder holds no RDF files and no tables; give --format if their names do not tell"
+        )
     return files
 
 

@@ -1,21 +1,30 @@
-"""One graph out of two."""
+"""Merges inputs into one graph, in which linked entities have one IRI."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from urllib.parse import quote
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
+from autoalign.clustering.groups import groups
 from autoalign.core.arrays import incidence, number
 from autoalign.core.vocabulary import SAME_AS
 from autoalign.io.rdf.dataset import Dataset, Quad, Triple
+from autoalign.merging.inputs import Input
+from autoalign.merging.links import ClusterLinks
 
 
 @dataclass(frozen=True, eq=False)
-class Merged:
+class MergedGraph:
     graphs: Sequence[Dataset]
     renamed: Sequence[dict[str, str]]  # for each graph, the IRIs that give way and those that take their place
     aliases: list[tuple[str, str]]  # each IRI that was kept, with one that gave way to it
+
+    def summary(self) -> str:
+        sizes = " + ".join(f"{len(graph):,}" for graph in self.graphs)
+        return f"{sizes} triples, with {len(self.aliases):,} IRIs unified"
 
     def quads(self) -> Iterator[Quad]:
         yield from (Quad(Triple(kept, SAME_AS, other)) for kept, other in self.aliases)
@@ -38,8 +47,11 @@ def _renamed(triple: Triple, names: dict[str, str]) -> Triple:
     return Triple(names.get(subject, subject), predicate, tail)
 
 
-def merge_graphs(source: Dataset, target: Dataset, links: Sequence[tuple[str, str]]) -> Merged:
+def merge_pair(inputs: Sequence[Input], id_pairs: Sequence[tuple[str, str]]) -> MergedGraph:
     """Each group of linked entities takes the first of its IRIs in the source graph."""
+    first, second = inputs
+    source, target = first.as_dataset("source"), second.as_dataset("target")
+    links = [(first.iri("source", start), second.iri("target", end)) for start, end in id_pairs]
     starts, ends = {start for start, _ in links}, {end for _, end in links}
     # An IRI means the same in both graphs, unless the links give each of its two uses another partner.
     joins = [*links, *((iri, iri) for iri in starts ^ ends if iri in source and iri in target)]
@@ -53,4 +65,20 @@ def merge_graphs(source: Dataset, target: Dataset, links: Sequence[tuple[str, st
     for (side, iri), name in zip(nodes, kept, strict=True):
         renamed[side][iri] = name
     aliases = {(name, iri) for iri, name in (renamed[1] | renamed[0]).items() if name != iri}
-    return Merged((source, target), renamed, sorted(aliases))
+    return MergedGraph((source, target), renamed, sorted(aliases))
+
+
+def merge_clusters(inputs: Sequence[Input], links: ClusterLinks) -> MergedGraph:
+    """Each cluster takes the first of its IRIs in the first input that has any."""
+    spaces = [quote(member.name, safe="") for member in links.roster.members]
+    places = defaultdict(list)
+    for entity, input, id in links.entities():
+        places[entity].append((input, inputs[input].iri(spaces[input], id)))
+
+    renamed: list[dict[str, str]] = [{} for _ in inputs]
+    for group in groups(links.links):
+        members = sorted(place for entity in group for place in places[entity])
+        for input, iri in members:
+            renamed[input][iri] = members[0][1]
+    aliases = {(kept, iri) for names in renamed for iri, kept in names.items() if kept != iri}
+    return MergedGraph(list(map(Input.as_dataset, inputs, spaces)), renamed, sorted(aliases))

@@ -18,7 +18,7 @@ from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
 from autoalign.entities.entities import Entities
 from autoalign.entities.term_pairs import TermPair
 from autoalign.io.files import PathLike, write_text
-from autoalign.io.links.writing import Labels, write_links
+from autoalign.io.links.writing import Labels, RowNumbers, write_links
 from autoalign.io.tables.cells import row
 from autoalign.result.link_set import LinkSet
 from autoalign.task import Solution, Task
@@ -96,6 +96,11 @@ class Alignment(LinkSet):
     @property
     def labels(self) -> Labels:
         return self.source.name_of, self.target.name_of
+
+    @property
+    def row_numbers(self) -> RowNumbers:
+        graphs = {"source": self.source.stated, "target": self.target.stated}
+        return {end: graph.row_number for end, graph in graphs.items() if graph.row_numbers}
 
     def write_type_pairs(self, path: PathLike) -> None:
         write_links(self.output(path), term_links(self.type_pairs, vocabulary.EQUIVALENT_CLASS))

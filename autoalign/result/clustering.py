@@ -88,7 +88,12 @@ class Clustering(Alignment):
             "id": [id for *_, id in rows],
             "label": [pool.parts[input].name_of(id) for _, input, _, id in rows],
         }
-        return text_frame(columns).insert_column(0, pl.Series("cluster", [number for number, *_ in rows], pl.Int64))
+        frame = text_frame(columns).insert_column(0, pl.Series("cluster", [number for number, *_ in rows], pl.Int64))
+        graphs = [part.stated for part in pool.parts]
+        if not any(graph.row_numbers for graph in graphs):
+            return frame
+        numbers = [graphs[input].row_number(id) if graphs[input].row_numbers else None for _, input, _, id in rows]
+        return frame.with_columns(row=pl.Series(numbers, dtype=pl.Int64))
 
     def write_clusters(self, path: PathLike) -> None:
         """The extension names the format: .csv, .tsv or .parquet."""

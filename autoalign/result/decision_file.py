@@ -8,12 +8,13 @@ from filelock import FileLock
 
 from autoalign.errors import AutoAlignError
 from autoalign.io.files import check_outputs, write_text
-from autoalign.io.links.delimited import read_rows
 from autoalign.io.links.reading import read_decisions
+from autoalign.io.links.tables import read_rows
 from autoalign.io.tables.cells import row
 from autoalign.result.alignment import Alignment
 from autoalign.result.decisions import Decisions, Ids, given_decisions, oriented
 
+DECISIONS = "decisions.tsv"
 _HEADER = ["source", "target", "decision"]
 
 
@@ -21,12 +22,12 @@ class DecisionFile:
     """It is read again for each change, so that other tabs, other servers and edits by hand lose nothing."""
 
     def __init__(self, result: Alignment, folder: Path) -> None:
-        self.path = folder / "decisions.tsv"
+        self.path = folder / DECISIONS
         self._result, self._given = result, given_decisions(result)
 
     def read(self) -> Decisions:
         """The file's decisions, over those that the run was given."""
-        return self._given | (self._listed() if self.path.exists() else {})
+        return self._given | (self.listed() if self.path.exists() else {})
 
     def version(self) -> str:
         """Changes whenever the file does."""
@@ -40,8 +41,7 @@ class DecisionFile:
             self.check()
             decisions = self.read() | {oriented(self._result, ids): decision for ids, decision in changes.items()}
             # An empty cell takes back what the run was given.
-            rows = [row(*ids, decision) for ids, decision in decisions.items() if decision or ids in self._given]
-            write_text(self.path, [row(*_HEADER), *rows])
+            write_decisions(self.path, {ids: one for ids, one in decisions.items() if one or ids in self._given})
             return True
 
     def check(self) -> None:
@@ -53,7 +53,8 @@ class DecisionFile:
                 "and nothing else; keep notes and titles in a copy"
             )
 
-    def _listed(self) -> Decisions:
+    def listed(self) -> Decisions:
+        """The file's own decisions."""
         listing = read_decisions(self.path)
         accepted, rejected, mentioned = (
             [oriented(self._result, ids) for ids in pairs]
@@ -65,7 +66,7 @@ class DecisionFile:
 
     def _mentioned(self) -> list[Ids] | None:
         """The pairs of all rows, decided or not; None if the file holds more than our three columns."""
-        comments, rows = read_rows(self.path, _is_header)
+        comments, rows = read_rows(self.path)
         if comments or not rows or not _is_header(rows[0][1]):
             return None
         header = [name.lower() for name in rows[0][1]]
@@ -73,6 +74,10 @@ class DecisionFile:
         if any(cell and not name for record in records for name, cell in record):
             return None
         return [(record["source"], record["target"]) for record in map(dict, records)]
+
+
+def write_decisions(path: Path, decisions: Decisions) -> None:
+    write_text(path, [row(*_HEADER), *(row(*ids, decision) for ids, decision in decisions.items())])
 
 
 def _is_header(cells: list[str]) -> bool:

@@ -9,7 +9,7 @@ from autoalign.core.arrays import Floats
 from autoalign.core.link import Link
 from autoalign.errors import AutoAlignError
 from autoalign.io.files import PathLike, check_outputs
-from autoalign.io.links.writing import Labels, link_frame, write_links
+from autoalign.io.links.writing import Labels, RowNumbers, link_frame, write_links
 from autoalign.scoring.confidence import threshold_for
 from autoalign.settings import check_cut
 
@@ -39,6 +39,10 @@ class LinkSet(ABC):
     def labels(self) -> Labels: ...
 
     @property
+    def row_numbers(self) -> RowNumbers:
+        return {}
+
+    @property
     def has_probabilities(self) -> bool:
         return True
 
@@ -66,11 +70,11 @@ class LinkSet(ABC):
 
     def write(self, path: PathLike) -> None:
         """The extension names the format: .nt, .ttl, .tsv, .rdf, .sssom.tsv, .csv or .parquet."""
-        write_links(self.output(path), self.links, labels=self.labels)
+        write_links(self.output(path), self.links, labels=self.labels, rows=self.row_numbers)
 
     def to_frame(self) -> "polars.DataFrame":
         """The links, with the columns source, target, confidence, source_label and target_label."""
-        return link_frame(self.links, labels=self.labels)
+        return link_frame(self.links, labels=self.labels, rows=self.row_numbers)
 
     def output(self, path: PathLike) -> Path:
         check_outputs([Path(path)], self.inputs)

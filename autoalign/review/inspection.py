@@ -17,6 +17,7 @@ _MOST_LISTED = 15
 
 def describe(side: Entities) -> Iterator[str]:
     graph, entities, blank = side.stated, side.linkable, side.size - side.graph.iri_count
+    yield from graph.notes
     yield f"{len(graph):,} triples: {len(graph.edges):,} between nodes, {len(graph.attributes):,} with a literal"
     yield f"{entities.sum():,} entities to link, {(entities & side.described).sum():,} of them the subject of a triple"
     yield f"{blank:,} blank nodes and {side.size - blank - entities.sum():,} other IRIs, which are never linked"

@@ -15,10 +15,10 @@ def summarise(result: Alignment) -> list[str]:
     sides = zip(
         ("Source", "Target"), (result.source, result.target), result.eligible, (links.source, links.target), strict=True
     )
-    lines = [
-        f"{name}: {len(side.stated):,} triples, {eligible.sum():,} entities to link, {len(distinct(linked)):,} linked."
-        for name, side, eligible, linked in sides
-    ]
+    lines = []
+    for name, side, eligible, linked in sides:
+        counts = f"{len(side.stated):,} triples, {eligible.sum():,} entities to link, {len(distinct(linked)):,} linked"
+        lines += [f"{name}: {counts}.", *(f"  {note}" for note in side.stated.notes)]
     lines += result.notes
     lines.append(f"Schema: {len(result.type_pairs):,} type pairs, {len(result.predicate_pairs):,} predicate pairs.")
     if not len(links):
@@ -69,10 +69,10 @@ def why_no_links(result: Alignment) -> str:
 def summarise_clusters(result: Clustering) -> list[str]:
     pool, links = result.source, result.candidates.pairs[result.linked_rows]
     is_linked = mask_of(links.source, pool.size) | mask_of(links.target, pool.size)
-    lines = [
-        f"{name}: {result.eligible[0][nodes].sum():,} entities to link, {is_linked[nodes].sum():,} linked."
-        for name, nodes in zip(pool.input_names, pool.places, strict=True)
-    ]
+    lines = []
+    for name, part, nodes in zip(pool.input_names, pool.parts, pool.places, strict=True):
+        counts = f"{result.eligible[0][nodes].sum():,} entities to link, {is_linked[nodes].sum():,} linked"
+        lines += [f"{name}: {counts}.", *(f"  {note}" for note in part.stated.notes)]
     lines += result.notes
     if sizes := [len(cluster) for cluster in result.clusters if len(cluster) > 1]:
         alone = len(result.clusters) - len(sizes)

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Container, Iterable, Mapping, Set
 from numbers import Integral
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -15,39 +15,63 @@ from autoalign.core.pairs import Pairs
 from autoalign.errors import AutoAlignError, some_of
 from autoalign.io.files import PathLike
 from autoalign.io.graphs import Frame
-from autoalign.io.links.columns import listing_in
+from autoalign.io.inputs import is_frame, is_records
+from autoalign.io.links.checks import check_links_fit
 from autoalign.io.links.listing import Listing
-from autoalign.io.links.reading import read_decisions, without_candidates
-from autoalign.io.tables.opening import open_table
+from autoalign.io.links.reading import read_links, without_candidates
+from autoalign.io.links.tables import listing_in
 
-Known = PathLike | Frame | Iterable[Link | tuple[str | int, str | int]]
+
+@runtime_checkable
+class Result(Protocol):
+    """What a run returns."""
+
+    @property
+    def links(self) -> list[Link]: ...
+
+    def to_frame(self) -> Frame: ...
+
+
+Known = PathLike | Frame | Result | Iterable[Link | tuple[str | int, str | int]]
 
 _log = logging.getLogger("autoalign")
 
 
-def read_known(known: Known | None) -> Listing | None:
-    if known is None:
-        return None
-    if isinstance(known, str | os.PathLike):
-        return read_decisions(known)
-    if table := open_table(known):
-        return without_candidates(listing_in(table), "known")
-    return Listing([_ends(pair) for pair in (known.items() if isinstance(known, Mapping) else cast(Any, known))])
+def read_known(known: Known | None, name: str = "known") -> Listing | None:
+    return None if known is None else without_candidates(listing_of(known, name), known_name(known, name))
 
 
-def _ends(pair: object) -> tuple[str, str]:
+def listing_of(links: Known, name: str) -> Listing:
+    """Of a file, a data frame, a run's result or pairs. Messages call what is no file by `name`."""
+    if isinstance(links, str | os.PathLike):
+        return read_links(links)
+    given: Any = links.to_frame() if isinstance(links, Result) else links
+    if is_frame(given) or is_records(given):
+        from autoalign.io.tables.opening import table_of
+
+        return listing_in(table_of(given))
+    if not isinstance(given, Iterable):
+        raise AutoAlignError(f"{name} must be a file, a data frame, a result or pairs, not {type(given).__name__}")
+    pairs = list(given.items() if isinstance(given, Mapping) else given)
+    confidences = {_ends(link, name): link.confidence for link in pairs if isinstance(link, Link)}
+    return Listing([_ends(pair, name) for pair in pairs], confidences=confidences)
+
+
+def _ends(pair: object, name: str) -> tuple[str, str]:
     if isinstance(pair, Link):
         return pair.source, pair.target
     ends = list(pair) if isinstance(pair, Iterable) and not isinstance(pair, str | bytes | Mapping | Set) else []
     if len(ends) != 2 or not all(isinstance(end, str | Integral) for end in ends):
-        raise AutoAlignError(f"known must be pairs of a source's id and a target's, not {pair!r}")
+        raise AutoAlignError(f"{name} must be pairs of a source's id and a target's, not {pair!r}")
     return str(ends[0]), str(ends[1])
 
 
 def known_pairs(listing: Listing | None, source: Graph, target: Graph, known: Known | None) -> tuple[Pairs, Pairs]:
     """The accepted and the rejected links, as pairs of nodes."""
-    located = locate(listing, source, target, known_name(known)) if listing else Listing()
-    return as_nodes(located, source, target)
+    if listing is None:
+        return as_nodes(Listing(), source, target)
+    check_links_fit(listing, source, target, known_name(known))
+    return as_nodes(locate(listing, source, target, known_name(known)), source, target)
 
 
 def unplaced_decisions(listing: Listing | None, is_placed: Callable[[str, str], bool]) -> dict[tuple[str, str], str]:
@@ -63,8 +87,8 @@ def is_among(pairs: Pairs, source: Graph, target: Graph) -> Callable[[str, str],
     return lambda start, end: (start, end) in ids or (end, start) in ids
 
 
-def known_name(known: Known | None) -> Path | str:
-    return Path(known) if isinstance(known, str | os.PathLike) else "known"
+def known_name(known: Known | None, name: str = "known") -> Path | str:
+    return Path(known) if isinstance(known, str | os.PathLike) else name
 
 
 def as_nodes(located: Listing, source: Graph, target: Graph) -> tuple[Pairs, Pairs]:
@@ -79,7 +103,7 @@ def locate(listing: Listing, source: Container[str], target: Container[str], pat
     """The links whose ends are in the graphs, each turned to run from source to target. The others are reported."""
     unknown: dict[str, None] = {}
     # Where two tables use the same ids, a link that only fits the other way round is a mistake.
-    ids = (end for pair in (*listing.links, *listing.rejected) for end in pair)
+    ids = (end for pair in listing.pairs for end in pair)
     may_turn = not any(not is_absolute(end) and end in source and end in target for end in ids)
 
     def placed(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -105,4 +129,6 @@ def report_unused(listing: Listing, unknown: list[str], path: Path | str) -> Non
         _log.warning("%s holds no links or decisions", path)
     if unknown:
         shown = some_of(unknown)
-        _log.warning("%s: left out the rows with %d unknown IRI(s), not in their graph: %s", path, len(unknown), shown)
+        _log.warning(
+            "%s: left out the rows with %d unknown IRI(s) or id(s), not in their input: %s", path, len(unknown), shown
+        )

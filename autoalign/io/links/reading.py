@@ -1,5 +1,6 @@
 """Reads links and decisions, in whichever form they come."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from autoalign.core import vocabulary
@@ -9,9 +10,9 @@ from autoalign.io.archives import is_archive
 from autoalign.io.files import PathLike
 from autoalign.io.graphs import read_statements
 from autoalign.io.inputs import syntax_of
-from autoalign.io.links.columns import read_table
-from autoalign.io.links.listing import Listing
+from autoalign.io.links.listing import IdPair, Listing
 from autoalign.io.links.oaei import is_alignment, read_alignment
+from autoalign.io.links.tables import read_table
 from autoalign.io.rdf.benchmark_folders import read_ids, rows
 from autoalign.io.rdf.syntax import fault
 
@@ -27,7 +28,8 @@ def read_links(file: PathLike) -> Listing:
     if syntax_of(path) is None and not is_archive(path):
         return read_table(path)
     listing = read_alignment(path) if syntax_of(path) == "rdf" and is_alignment(path) else _from_rdf(path)
-    return Listing(_without_prefix(listing.links), _without_prefix(listing.rejected))
+    confidences = dict(zip(_without_prefix(listing.confidences), listing.confidences.values(), strict=True))
+    return Listing(_without_prefix(listing.links), _without_prefix(listing.rejected), confidences=confidences)
 
 
 def read_decisions(file: PathLike) -> Listing:
@@ -56,7 +58,7 @@ def _from_rdf(path: Path) -> Listing:
     return listing
 
 
-def _without_prefix(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
+def _without_prefix(pairs: Iterable[IdPair]) -> list[IdPair]:
     return [(source.removeprefix(BARE_ID_PREFIX), target.removeprefix(BARE_ID_PREFIX)) for source, target in pairs]
 
 

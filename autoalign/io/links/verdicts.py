@@ -39,7 +39,7 @@ _ASKS_IF_RIGHT = re.compile(
 _ASKS_IF_WRONG = re.compile(r"(is ?)?(reject(ed)?|wrong|incorrect|invalid|different|exclude|remove|delete)\??")
 _OF_OTHER_THINGS = re.compile(
     r"(.* )?(notes?|comments?|remarks?|lang|language|locale|country|name|confidence|score|similarity|id)"
-    r"|(source|target|subject|object) (label|type|category)|predicate modifier|rank|row|index|#"
+    r"|(source|target|subject|object) (label|type|category|row)|predicate modifier|reviewer agreement|rank|row|index|#"
 )
 
 

@@ -1,14 +1,14 @@
 """Writes links in the format that a file's extension names."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from autoalign.core.link import Link
 from autoalign.errors import AutoAlignError
 from autoalign.io.files import PathLike, write_text
-from autoalign.io.links.oaei_writing import alignment_xml
-from autoalign.io.links.sssom_writing import sssom_table
+from autoalign.io.links.oaei import alignment_xml
+from autoalign.io.links.sssom import sssom_table
 from autoalign.io.rdf.triples import link_triples
 from autoalign.io.tables.cells import row
 from autoalign.io.tables.writing import text_frame, write_frame
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 Format = Callable[[Sequence[Link]], Iterable[str]]
 Labels = tuple[Callable[[str], str | None], Callable[[str], str | None]]  # the name of a source, and of a target
+RowNumbers = Mapping[str, Callable[[str], int]]  # for "source" or "target", if its ids are hashes: each id's row
 
 
 def _table(links: Sequence[Link]) -> Iterator[str]:
@@ -48,21 +49,27 @@ def format_of(path: Path) -> str:
 
 
 def write_links(
-    file: PathLike, links: Sequence[Link], with_relations: bool = False, labels: Labels | None = None
+    file: PathLike,
+    links: Sequence[Link],
+    with_relations: bool = False,
+    labels: Labels | None = None,
+    rows: RowNumbers | None = None,
 ) -> None:
     """`with_relations` gives a plain table the column that tells an inverse from an equivalent."""
     path = Path(file)
     if (extension := format_of(path)) in _FRAMES:
-        write_frame(path, link_frame(links, with_relations, labels), ids=("source", "target"))
+        write_frame(path, link_frame(links, with_relations, labels, rows), ids=("source", "target"))
     else:
         format = _table_with_relations if with_relations and extension == ".tsv" else _FORMATS[extension]
         write_text(path, format(links))
 
 
-def link_frame(links: Sequence[Link], with_relations: bool = False, labels: Labels | None = None) -> "polars.DataFrame":
+def link_frame(
+    links: Sequence[Link], with_relations: bool = False, labels: Labels | None = None, rows: RowNumbers | None = None
+) -> "polars.DataFrame":
     import polars as pl
 
-    columns: dict[str, Sequence[str | None]] = {
+    columns: dict[str, list[Any]] = {
         "source": [link.source for link in links],
         "target": [link.target for link in links],
     }
@@ -72,4 +79,7 @@ def link_frame(links: Sequence[Link], with_relations: bool = False, labels: Labe
         columns["source_label"] = [labels[0](link.source) for link in links]
         columns["target_label"] = [labels[1](link.target) for link in links]
     confidences = pl.Series("confidence", [link.confidence for link in links], pl.Float64)
-    return text_frame(columns).insert_column(2, confidences)
+    numbers = (
+        pl.Series(f"{end}_row", list(map(row_of, columns[end])), pl.Int64) for end, row_of in (rows or {}).items()
+    )
+    return text_frame(columns).insert_column(2, confidences).with_columns(numbers)

@@ -1,75 +1,101 @@
-"""Finds the table in the rows of a sheet, below any title."""
+"""Makes a table of the rows of a sheet or of separated text, less titles, totals and row numbers."""
 
 import logging
 import re
-from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice, pairwise, zip_longest
 
-from autoalign.errors import AutoAlignError
-from autoalign.io.tables.table import Table, column_names
+import polars as pl
 
-Grid = list[tuple[int, list[str]]]  # each row with its number
+from autoalign.errors import AutoAlignError, some_of
+from autoalign.io.memory import check_table_size
+from autoalign.io.tables.cells import ESCAPED_FORMULA, KEPT_AS_TEXT
+from autoalign.io.tables.header import find_header
+from autoalign.io.tables.separated import Row
+from autoalign.io.tables.table import Table, blanks_as_null, column_names
 
 _log = logging.getLogger("autoalign")
 
-_MOST_TITLE_ROWS = 30
+_ROWS_IN_A_BATCH = 25_000
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
-_FIGURE = re.compile(r"(?!\d{4}$)[-+]?\d[\d.,:/ -]*")  # a year may well head a column
+_UNNAMED = ("", "Unnamed: 0")  # what pandas calls a column of row labels, when it writes it and when it reads it back
 
 
-def table_in(grid: Grid, name: str, is_workbook: bool) -> Table:
-    rows = [(number, cells) for number, cells in grid if any(map(str.strip, cells))]
-    if not rows:
-        raise AutoAlignError(f"{name}: it holds no rows")
-    unit, at = "row" if is_workbook else "line", _header_position([cells for _, cells in rows[:1000]])
-    first, header = rows[at]
-    if figure := _figure_in(header):
-        raise AutoAlignError(f"{name}, {unit} {first}: expected the names of the columns, not {figure!r}; add a header")
-    body = [(number, cells) for number, cells in rows[at + 1 :] if cells != header]
-    if body and _is_total(body[-1][1], header):
-        _log.warning("%s, %s %d: left out this row of totals", name, unit, body.pop()[0])
-    names = column_names(header)
-    table = Table(name, {column: [] for column in names}, [f"{unit} {number}" for number, _ in body], is_workbook)
-    for row, (_, cells) in enumerate(body):
-        if any(map(str.strip, cells[len(names) :])):
-            raise table.fault("it has more cells than the header; put quotes round a cell with a separator in it", row)
-        for column, cell in zip(table.columns.values(), cells, strict=False):
-            if cell.strip():
-                column.append((row, cell))
-    for column_name, cell in zip(names, header, strict=True):
-        if _is_padding_or_index(cell, [text for _, text in table.columns[column_name]], column_name == names[0]):
-            del table.columns[column_name]
-    return table
+def table_in(rows: Iterable[Row], name: str, has_header: bool = True, is_workbook: bool = False) -> Table:
+    parts, height, text = [], 0, 0
+    for part in tables_in(rows, name, _ROWS_IN_A_BATCH, has_header, is_workbook):
+        parts.append(part)
+        height, text = height + part.height, text + int(part.frame.estimated_size())
+        check_table_size(name, height, part.frame.width, text)
+    frame = pl.concat([part.frame for part in parts], how="diagonal", rechunk=True)
+    table = replace(parts[0], frame=frame, positions=pl.concat([part.positions for part in parts]))
+    is_padding = [re.fullmatch(r"column \d+", column.name) and column.null_count() == height for column in frame]
+    return table.without(column for column, drop in zip(frame.columns, is_padding, strict=True) if drop)
 
 
-def tables_in(rows: Iterator[tuple[int, list[str]]], name: str, size: int) -> Iterator[Table]:
-    """A long file of text as tables of about `size` rows."""
+def tables_in(
+    rows: Iterable[Row], name: str, size: int, has_header: bool = True, is_workbook: bool = False
+) -> Iterator[Table]:
+    """The table in parts of at most `size` rows."""
     filled = (row for row in rows if any(map(str.strip, row[1])))
-    first = list(islice(filled, size))
-    yield table_in(first, name, is_workbook=False)
-    heading = first[: _header_position([cells for _, cells in first[:1000]]) + 1]
-    while batch := list(islice(filled, size)):
-        yield table_in(heading + batch, name, is_workbook=False)
+    if not (first := list(islice(filled, size))):
+        raise AutoAlignError(f"{name}: it holds no rows")
+    unit = "row" if is_workbook else "line"
+    at, header = find_header(first, name, unit) if has_header else (-1, [""] * max(len(cells) for _, cells in first))
+    repeated = first[at][1] if has_header else None
+    batches = chain([first[at + 1 :]], iter(lambda: list(islice(filled, size)), []), [[]])
+
+    has_index = has_header and header[0].strip() in _UNNAMED
+    index_is_ids = None
+    for batch, following in pairwise(batches):
+        body = [row for row in batch if row[1] != repeated]
+        if body and not following and _is_total(body[-1][1], header):
+            _log.warning("%s, %s %d: left out this row of totals", name, unit, body.pop()[0])
+        if is_workbook:
+            body = _without_notes(body, len(header), name)
+        table = _table(name, header, body, unit, is_workbook)
+        if has_index:
+            index = table.frame.to_series(0)
+            index_is_ids = not _are_row_numbers(index) if index_is_ids is None else index_is_ids
+            table = replace(table, index_column=index.name) if index_is_ids else table.without([index.name])
+        yield table
 
 
-def _header_position(rows: list[list[str]]) -> int:
-    """A title fills few cells, or stops short of the last column that most rows fill."""
-    filled = [[column for column, cell in enumerate(cells) if cell.strip()] for cells in rows]
-    uses = Counter(column for columns in filled for column in columns)
-    usual = [column for column, count in uses.items() if count > max(uses.values()) / 2]
-    wide = [at for at, cells in enumerate(rows[:_MOST_TITLE_ROWS]) if len(filled[at]) > len(usual) / 2]
-    wide = [at for at in wide if not _is_remark(rows[at])]
-    first = next((at for at in wide if filled[at][-1] >= max(usual)), 0)
-    # Where that row holds data, the header above it leaves its last column unnamed.
-    return first - 1 if _figure_in(rows[first]) and first - 1 in wide else first
+def _table(name: str, header: list[str], body: list[Row], unit: str, is_workbook: bool) -> Table:
+    long_rows = [(number, cells) for number, cells in body if len(cells) > len(header)]
+    overfull = [number for number, cells in long_rows if any(map(str.strip, cells[len(header) :]))]
+    if overfull and not is_workbook:
+        raise AutoAlignError(
+            f"{name}, line {overfull[0]}: it has more cells than the header's {len(header)}; "
+            "name every column, and put quotes round a cell with a separator in it"
+        )
+    width = max(len(cells) for _, cells in long_rows) if overfull else len(header)
+    check_table_size(name, len(body), width)
+    # The header goes along, so that there is a column under each name however short the rows.
+    padded = header + [""] * (width - len(header))
+    texts = zip_longest(padded, *(cells for _, cells in body), fillvalue="")
+    columns = {
+        column_name: _unescaped(pl.Series(cells[1:], dtype=pl.String))
+        for number, (column_name, cells) in enumerate(zip(column_names(padded), texts, strict=False))
+        if number < len(header) or any(cells)
+    }
+    positions = pl.Series([number for number, _ in body], dtype=pl.Int64)
+    return Table(name, pl.DataFrame(columns), positions, unit)
 
 
-def _is_remark(cells: list[str]) -> bool:
-    """Such as "# Customers, all regions", or "Exported:" and a date."""
-    return bool(re.match(r"# \w", cells[0]) and not cells[0].startswith("# of ")) or (
-        cells[0].endswith(":") and _figure_in(cells) is not None
-    )
+def _unescaped(column: pl.Series) -> pl.Series:
+    if column.str.contains("^['=]").any():
+        column = column.str.replace(f"^{KEPT_AS_TEXT.pattern}$", "$1").str.replace(f"^{ESCAPED_FORMULA.pattern}", "$1")
+    return blanks_as_null(column)
+
+
+def _without_notes(body: list[Row], width: int, name: str) -> list[Row]:
+    """Leaves out the rows of a sheet that have something only to the right of the table."""
+    if notes := [str(number) for number, cells in body if not any(map(str.strip, cells[:width]))]:
+        _log.warning("%s, row %s: left out the cells beside the table", name, some_of(notes))
+        return [(number, cells) for number, cells in body if any(map(str.strip, cells[:width]))]
+    return body
 
 
 def _is_total(cells: list[str], header: list[str]) -> bool:
@@ -79,12 +105,10 @@ def _is_total(cells: list[str], header: list[str]) -> bool:
     return bool(_TOTAL.fullmatch(first) and others) and is_sparse and not any(map(str.isalpha, "".join(others)))
 
 
-def _figure_in(cells: list[str]) -> str | None:
-    return next((cell for cell in cells if _FIGURE.fullmatch(cell.strip())), None)
-
-
-def _is_padding_or_index(heading: str, cells: list[str], is_first: bool) -> bool:
-    """Data frames save their row numbers in a first column with no name."""
-    if heading.strip() not in ("", "Unnamed: 0"):
+def _are_row_numbers(labels: pl.Series) -> bool:
+    """pandas counts from 0, and keeps the numbers when rows are sorted or removed. R counts from 1."""
+    labels = labels.drop_nulls().str.strip_chars()
+    if not labels.str.contains(r"^(0|[1-9][0-9]{0,17})$").all():
         return False
-    return not cells or (is_first and all(map(str.isdigit, cells)))
+    numbers = labels.cast(pl.Int64)
+    return bool((numbers == 0).any() or (numbers <= len(numbers)).all())

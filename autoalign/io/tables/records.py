@@ -1,54 +1,126 @@
-"""Tables whose cells have types: JSON records and data frames."""
+"""Reads tables whose cells are Python values: JSON records, lists of dicts and pandas frames."""
 
 import json
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
+import polars as pl
 
+from autoalign.io.memory import check_table_size
 from autoalign.io.rdf.syntax import TOO_DEEP, fault
 from autoalign.io.streams import File, open_text
-from autoalign.io.tables.table import Column, Table, column_names
+from autoalign.io.tables.table import Table, as_lists
 
 _SPACE = re.compile(r"\s*")
+_CHARACTERS_AT_ONCE = 1 << 24
+_BYTES_PER_JSON_CHARACTER = 5  # once it is parsed into Python's objects
+_COLLECTIONS = (list, tuple, set, np.ndarray)
 
 
 def read_json(path: File) -> Table:
     """A list of objects, an object that holds one such list, or one object a line."""
     try:
-        with open_text(path) as stream:
-            values = list(_json_values(stream.read()))
+        values = list(_json_values(_whole_text(path)))
         records = _records_in(values[0]) if len(values) == 1 else values
         if not all(isinstance(record, dict) for record in records):
             raise fault(path, "this is plain JSON, but no list of records; expected one object for each row")
-        return _table_of(str(path), records, "record")
+        return from_records(records, str(path))
     except json.JSONDecodeError as error:
         raise fault(path, f"not valid JSON: {error.msg}", error.lineno) from error
     except RecursionError as error:
         raise fault(path, TOO_DEEP) from error
 
 
-def from_polars(frame: Any, name: str) -> Table:
-    import polars as pl
-
-    # Python's floats would add digits to these.
-    frame = frame.lazy().with_columns(pl.col(pl.Float32).cast(pl.String).cast(pl.Float64)).collect()
-    return _table_of(name, frame.iter_rows(named=True), "row", frame.columns)
+def from_records(records: Sequence[Mapping[Any, Any]], name: str) -> Table:
+    return Table.of_columns(name, list(_members(records, "", name)), len(records), "record")
 
 
 def from_pandas(frame: Any, name: str) -> Table:
+    """A named index is a column. So is an unnamed one, unless it only numbers the rows."""
     if levels := [level for level in frame.index.names if level is not None and level not in frame.columns]:
         frame = frame.reset_index(levels)
-    names = column_names(map(str, frame.columns))
-    columns = (
-        [None if is_missing else value for value, is_missing in zip(series.array, series.isna(), strict=True)]
-        for _, series in frame.items()
-    )
-    return _table_of(name, (dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)), "row", names)
+    has_labels = frame.index.names == [None] and frame.index.dtype.kind not in "iu"
+    named = [("", frame.index)] * has_labels + list(frame.items())
+    columns = [texts for column, series in named for texts in text_columns(str(column), _python_values(series))]
+    table = Table.of_columns(name, columns, len(frame))
+    return replace(table, index_column=table.columns[0]) if has_labels else table
+
+
+def text_columns(name: str, values: Sequence[Any]) -> Iterator[pl.Series]:
+    """A dict gives columns such as "address.city", and a list several values."""
+    kinds = set(map(type, values)) - {type(None)}
+    if any(issubclass(kind, _COLLECTIONS) for kind in kinds):
+        lists = [value if isinstance(value, _COLLECTIONS) else [value] for value in values]
+        rows = pl.Series(np.repeat(np.arange(len(lists)), list(map(len, lists))))
+        members = [member for several in lists for member in several]
+        yield from (as_lists(texts, rows, len(lists)) for texts in text_columns(name, members))
+    elif any(issubclass(kind, Mapping) for kind in kinds):
+        others = [None if isinstance(value, Mapping) else value for value in values]
+        if any(value is not None for value in others):
+            yield from text_columns(name, others)
+        yield from _members([value if isinstance(value, Mapping) else {} for value in values], name + ".", name)
+    elif kinds == {bytes}:
+        yield binary_as_text(pl.Series(name, values, pl.Binary))
+    else:
+        yield _strings(name, values if kinds <= {str} else _as_texts(values))
+
+
+def binary_as_text(column: pl.Series) -> pl.Series:
+    """Text that was stored as bytes, else UUIDs, else hexadecimal digits."""
+    with suppress(pl.exceptions.ComputeError):
+        if not (texts := column.cast(pl.String)).str.contains(r"[\x00-\x08\x0e-\x1f]").any():
+            return texts
+    return column.bin.encode("hex").str.replace("^(.{8})(.{4})(.{4})(.{4})(.{12})$", "$1-$2-$3-$4-$5")
+
+
+def _members(records: Sequence[Mapping[Any, Any]], prefix: str, name: str) -> Iterator[pl.Series]:
+    keys = dict.fromkeys(key for record in records for key in record)
+    check_table_size(name, len(records), len(keys))
+    for key in keys:
+        yield from text_columns(f"{prefix}{key}", [record.get(key) for record in records])
+
+
+def _python_values(series: Any) -> list[Any]:
+    # Python's floats would add digits to those of 32 bits.
+    values = list(series.array) if series.dtype.kind == "f" else series.tolist()
+    return [None if is_missing else value for value, is_missing in zip(values, series.isna().tolist(), strict=True)]
+
+
+def _strings(name: str, texts: Sequence[str | None]) -> pl.Series:
+    try:
+        return pl.Series(name, texts, pl.String)
+    except UnicodeEncodeError:  # half of a surrogate pair, as where JavaScript has cut a text short
+        return pl.Series(name, [text and text.encode(errors="replace").decode() for text in texts], pl.String)
+
+
+def _as_texts(values: Sequence[Any]) -> list[str | None]:
+    values = [None if isinstance(value, float | np.floating) and np.isnan(value) else value for value in values]
+    # One missing value turns a frame's whole numbers into floats.
+    are_whole = all(value is None or (isinstance(value, float | np.floating) and value % 1 == 0) for value in values)
+    return [None if value is None else _text(int(value) if are_whole else value) for value in values]
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, bool | np.bool_):
+        return str(value).lower()
+    if isinstance(value, bytes):
+        return str(binary_as_text(pl.Series([value]))[0])
+    return value.isoformat() if isinstance(value, date) else str(value)
+
+
+def _whole_text(path: File) -> str:
+    parts: list[str] = []
+    with open_text(path) as stream:
+        while part := stream.read(_CHARACTERS_AT_ONCE):
+            check_table_size(str(path), text=len(parts) * _CHARACTERS_AT_ONCE * _BYTES_PER_JSON_CHARACTER)
+            parts.append(part)
+    return "".join(parts)
 
 
 def _json_values(text: str) -> Iterator[Any]:
@@ -67,39 +139,3 @@ def _records_in(value: Any) -> list[Any]:
         return lists[0]
     is_one_record = members and not any(isinstance(member, dict | list) for member in members)
     return [value if is_one_record else None]
-
-
-def _table_of(name: str, records: Iterable[Mapping[str, Any]], unit: str, header: Iterable[str] = ()) -> Table:
-    values: dict[str, list[tuple[int, Any]]] = defaultdict(list, {column: [] for column in header})
-    places: list[str] = []
-    for row, record in enumerate(records):
-        places.append(f"{unit} {row + 1}")
-        for key, member in record.items():
-            for column, value in _leaves(key, member):
-                values[column].append((row, value))
-    return Table(name, {column: _as_text(cells) for column, cells in values.items()}, places)
-
-
-def _leaves(name: str, value: Any) -> Iterator[tuple[str, Any]]:
-    """An object within a record gives columns such as "address.city", and a list several values."""
-    if isinstance(value, dict):
-        for key, member in value.items():
-            yield from _leaves(f"{name}.{key}", member)
-    elif isinstance(value, list | tuple | set | np.ndarray):
-        for member in value:
-            yield from _leaves(name, member)
-    elif value is not None and not isinstance(value, bytes) and value == value:  # NaN differs from itself
-        yield name, value
-
-
-def _as_text(cells: list[tuple[int, Any]]) -> Column:
-    """One missing value turns a frame's whole numbers into floats."""
-    if all(isinstance(value, float | np.floating) and float(value).is_integer() for _, value in cells):
-        return [(row, str(int(value))) for row, value in cells]
-    return [(row, text) for row, value in cells if (text := _text(value)).strip()]
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, bool | np.bool_):
-        return str(value).lower()
-    return value.isoformat() if isinstance(value, date) else str(value)

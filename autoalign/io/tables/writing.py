@@ -1,12 +1,13 @@
 """Writes tables for spreadsheets and data frames."""
 
-from collections.abc import Collection, Mapping, Sequence
+import io
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autoalign.errors import AutoAlignError
 from autoalign.io.files import replacing
-from autoalign.io.tables.cells import as_id, as_text
+from autoalign.io.tables.cells import MAY_NEED_ESCAPE, as_id, as_text
 
 if TYPE_CHECKING:
     import polars
@@ -32,14 +33,20 @@ def write_frame(path: Path, frame: "polars.DataFrame", ids: Collection[str] = ()
     import polars as pl
 
     check_table(path)
+    # Polars hides the cause of a failed write, such as a full disk, so it writes to memory.
+    data = io.BytesIO()
+    if path.suffix.lower() == ".parquet":
+        frame.write_parquet(data)
+    else:
+        guarded = (
+            _guarded(column, as_id if column.name in ids else as_text) for column in frame if column.dtype == pl.String
+        )
+        frame.with_columns(guarded).write_csv(data, separator="," if path.suffix.lower() == ".csv" else "\t")
     with replacing(path) as stream:
-        if path.suffix.lower() == ".parquet":
-            frame.write_parquet(stream)
-            return
-        guarded = [
-            pl.Series(name, [cell and (as_id if name in ids else as_text)(cell) for cell in frame[name]], pl.String)
-            for name, kind in frame.schema.items()
-            if kind == pl.String
-        ]
-        separator = "," if path.suffix.lower() == ".csv" else "\t"
-        stream.write(frame.with_columns(guarded).write_csv(separator=separator).encode())
+        stream.write(data.getbuffer())
+
+
+def _guarded(column: "polars.Series", escape: Callable[[str], str]) -> "polars.Series":
+    """Most cells need no escape, and are not looked at one by one."""
+    suspects = column.str.contains(MAY_NEED_ESCAPE).arg_true()
+    return column.clone().scatter(suspects, list(map(escape, column.gather(suspects)))) if len(suspects) else column

@@ -1,59 +1,87 @@
-"""What the columns of a table of links mean."""
+"""Reads tables of links: separated text, workbooks, Parquet files and data frames."""
 
-import math
+import re
 from collections.abc import Collection
 from itertools import zip_longest
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from autoalign.io.inputs import table_format
-from autoalign.io.links.delimited import IRI, Rows, read_rows
-from autoalign.io.links.listing import Listing
+from autoalign.io.links.listing import Listing, number_in
 from autoalign.io.links.sssom import read_mappings
 from autoalign.io.links.verdicts import Records, verdicts
 from autoalign.io.rdf.syntax import fault
-from autoalign.io.tables.binary import read_parquet, read_workbook
-from autoalign.io.tables.cells import cell_text
-from autoalign.io.tables.spelling import NULL
-from autoalign.io.tables.table import Table
+from autoalign.io.tables.cells import NULL, REMARK, cell_text
+from autoalign.io.tables.header import MOST_TITLE_ROWS
+from autoalign.io.tables.separated import Row, SeparatedFile
 
-_SOURCES: tuple[str, ...] = (
-    "source",
-    "subject id",
-    "subject",
-    "entity1",
-    "entity 1",
-    "left",
-    "source iri",
-    "source id",
+if TYPE_CHECKING:
+    from autoalign.io.tables.table import Table
+
+_IRI = re.compile(r"[A-Za-z][\w+.-]*:\S")
+# What the columns of a link's two ends may be called
+_END_NAMES = (
+    ("source", "target"),
+    ("subject id", "object id"),
+    ("subject", "object"),
+    ("entity1", "entity2"),
+    ("entity 1", "entity 2"),
+    ("left", "right"),
+    ("source iri", "target iri"),
+    ("source id", "target id"),
+    ("left id", "right id"),
+    ("id left", "id right"),
+    ("id l", "id r"),
+    ("id1", "id2"),
+    ("id 1", "id 2"),
+    ("id a", "id b"),
 )
-_SOURCES += ("left id", "id left", "id l", "id1", "id 1", "id a")
-_TARGETS: tuple[str, ...] = ("target", "object id", "object", "entity2", "entity 2", "right", "target iri", "target id")
-_TARGETS += ("right id", "id right", "id r", "id2", "id 2", "id b")
-_MOST_TITLE_ROWS = 30
+_SOURCES, _TARGETS = zip(*_END_NAMES, strict=True)
 
 
 def read_table(path: Path) -> Listing:
     match table_format(path):
         case "parquet":
+            from autoalign.io.tables.frames import read_parquet
+
             return listing_in(read_parquet(path))
         case "xlsx":
-            rows = [(number, list(map(cell_text, cells))) for number, cells in read_workbook(path) if any(cells)]
-            return _listing(path, [], rows)
-    return _listing(path, *read_rows(path, _is_header))
+            from autoalign.io.tables.workbooks import Workbook
+
+            book = Workbook(path)
+            rows = next(filter(None, map(book.rows, book.visible_sheets)), [])
+            return _listing(path, [], [(number, list(map(cell_text, cells))) for number, cells in rows])
+    return _listing(path, *read_rows(path))
 
 
-def listing_in(table: Table) -> Listing:
+def read_rows(path: Path) -> tuple[list[str], list[Row]]:
+    """The comments of separated text, and the other rows that hold anything."""
+    file = SeparatedFile(
+        path, "windows-1252", errors="replace"
+    )  # only the ids matter, whatever the encoding of notes and labels
+    comments, rows, header_width = [], [], None
+    for number, cells in file:
+        is_row_with_id = len(cells) == header_width and not REMARK.match(cells[0])
+        if (number in file.hash_lines or cells[0].startswith("# ")) and not is_row_with_id:
+            comments.append(file.separator.join(cells).rstrip(file.separator))
+        elif any(cells := list(map(cell_text, cells))):
+            rows.append((number, cells))
+            header_width = header_width or (len(cells) if _is_header(cells) else None)
+    return comments, rows
+
+
+def listing_in(table: "Table") -> Listing:
     """Of a data frame or a Parquet file. Two columns need no known names."""
-    header = list(table.columns)
+    header = table.columns
     if not _is_header(header):
         if len(header) != 2:
             raise table.fault("expected two columns, or columns called source and target")
         header = ["source", "target"]
-    rows = zip(*map(table.texts, table.columns), strict=True)
+    rows = zip(*(table.texts(name).fill_null("").to_list() for name in table.columns), strict=True)
     return _listing(table.name, [], [(0, header), *enumerate(map(list, rows), 1)])
 
 
-def _listing(path: Path | str, comments: list[str], rows: Rows) -> Listing:
+def _listing(path: Path | str, comments: list[str], rows: list[Row]) -> Listing:
     header, rows = _find_header(rows)
     if _is_of_clusters(header):
         return _clusters(path, header, rows)
@@ -70,14 +98,16 @@ def _listing(path: Path | str, comments: list[str], rows: Rows) -> Listing:
         source, target = (record[end] for end in ends)
         if not source or not target:
             raise fault(path, "expected a source and a target, separated by a tab, a comma or a semicolon", line)
-        if "\ufffd" in source + target:  # in any other column, such as notes, it does no harm
-            raise fault(path, "not UTF-8 text; save it as UTF-8", line)
         if is_accepted is not None:
             (listing.links if is_accepted else listing.rejected).append((source, target))
+        listing.note_confidence((source, target), record.get("confidence", ""))
+        for labels, id, column in zip(listing.labels, (source, target), ("source label", "target label"), strict=True):
+            if record.get(column):
+                labels[id] = record[column]
     return listing
 
 
-def _clusters(path: Path | str, header: list[str], rows: Rows) -> Listing:
+def _clusters(path: Path | str, header: list[str], rows: list[Row]) -> Listing:
     """Links each entity to the first of its cluster. One with no cluster, or with -1 as for noise, is alone."""
     first_of: dict[str, str] = {}
     links = []
@@ -86,22 +116,20 @@ def _clusters(path: Path | str, header: list[str], rows: Rows) -> Listing:
         cluster, entity = record["cluster"], record["entity"]
         if not entity:
             raise fault(path, "expected an entity", line)
-        if "\ufffd" in entity:
-            raise fault(path, "not UTF-8 text; save it as UTF-8", line)
         is_alone = cluster in ("", "-1") or NULL.fullmatch(cluster)
         if not is_alone and first_of.setdefault(cluster, entity) != entity:
             links.append((first_of[cluster], entity))
     return Listing(links, is_of_clusters=True)
 
 
-def _find_header(rows: Rows) -> tuple[list[str], Rows]:
+def _find_header(rows: list[Row]) -> tuple[list[str], list[Row]]:
     """A name of its own for each column, and the rows below the header."""
     width = max([2, *(len(cells) for _, cells in rows)])
-    for at, (_, cells) in enumerate(rows[:_MOST_TITLE_ROWS]):
+    for at, (_, cells) in enumerate(rows[:MOST_TITLE_ROWS]):
         if _is_header(cells):
             return _column_names(cells, width), rows[at + 1 :]
 
-    at, columns = _first_iris(rows[:_MOST_TITLE_ROWS])
+    at, columns = _first_iris(rows[:MOST_TITLE_ROWS])
     has_names_above = at > 0 and len(rows[at - 1][1]) == len(rows[at][1])
     header = _column_names(rows[at - 1][1] if has_names_above else [], width)
     header = [f"{name} ({number})" if name in ("source", "target") else name for number, name in enumerate(header, 1)]
@@ -109,10 +137,10 @@ def _find_header(rows: Rows) -> tuple[list[str], Rows]:
     return header, rows[at:]
 
 
-def _first_iris(rows: Rows) -> tuple[int, list[int]]:
+def _first_iris(rows: list[Row]) -> tuple[int, list[int]]:
     """With no known column names, the links are the first two columns of IRIs, from the first row that has them."""
     for at, (_, cells) in enumerate(rows):
-        if len(columns := [column for column, cell in enumerate(cells) if IRI.match(cell)]) > 1:
+        if len(columns := [column for column, cell in enumerate(cells) if _IRI.match(cell)]) > 1:
             return at, columns
     return 0, [0, 1]
 
@@ -139,13 +167,9 @@ def _column_name(cell: str) -> str:
 
 
 def _scores(path: Path | str, records: Records) -> list[float]:
-    return [_number(path, line, record["score"]) for line, record in records]
-
-
-def _number(path: Path | str, line: int, cell: str) -> float:
-    try:
-        if not math.isnan(value := float(cell.replace(",", "."))):
-            return value
-    except ValueError:
-        pass
-    raise fault(path, f"the score {cell!r} is not a number", line)
+    scores = []
+    for line, record in records:
+        if (score := number_in(record["score"])) is None:
+            raise fault(path, f"the score {record['score']!r} is not a number", line)
+        scores.append(score)
+    return scores
