@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import logging
 import re
 import zipfile
 import zlib
@@ -28,13 +29,18 @@ from autoalign.entities.term_pairs import TermPair
 from autoalign.errors import AutoAlignError
 from autoalign.io.files import PathLike, check_folder, check_outputs, replacing, write_text
 from autoalign.result.alignment import Alignment
+from autoalign.result.carrying import carry_decisions
 from autoalign.result.clustering import Clustering
+from autoalign.result.decision_file import DECISIONS, DecisionFile, write_decisions
+from autoalign.result.decisions import Decisions
 from autoalign.values.synonyms import Synonyms
 
 FORMAT, VERSION = "autoalign-run", 2
 INDEX = "run.json"
 _DATA = re.compile(r"data-[0-9a-f]{16}\.npz")
-_AS_TEXT = ("iri_count", "nodes", "predicates", "values", "tags", "opaque_ids", "id_column")
+_AS_TEXT = ("iri_count", "nodes", "predicates", "values", "tags", "opaque_ids", "id_column", "row_numbers")
+
+_log = logging.getLogger("autoalign")
 
 
 def save(result: Alignment, folder: PathLike) -> None:
@@ -66,7 +72,7 @@ def save(result: Alignment, folder: PathLike) -> None:
         index["synonyms"] = replacements
     if result.judgement:
         index["judge"] = result.judgement.model
-    with _only_writer(path):
+    with _only_writer(path), _carrying_decisions(path, result):
         with replacing(path / data) as stream:
             stream.write(packed)
         write_text(path / INDEX, [json.dumps(index, indent=2, default=float), "\n"])
@@ -116,6 +122,35 @@ def check_destination(folder: Path, inputs: tuple[Path, ...]) -> None:
     if (folder / INDEX).exists():
         check_outputs([folder / INDEX], inputs)
         _index(folder)
+
+
+@contextmanager
+def _carrying_decisions(folder: Path, result: Alignment) -> Iterator[None]:
+    """The decisions beside a run that is replaced were made for its rows, which the same ids may no longer name."""
+    file = folder / DECISIONS
+    if not (file.exists() and (folder / INDEX).exists()):
+        yield
+        return
+    try:
+        earlier = load(folder)
+        decisions: Decisions | None = DecisionFile(earlier, folder).listed()
+        carried = carry_decisions(decisions or {}, earlier, result)
+    except AutoAlignError:
+        decisions, carried = None, {}
+    if carried == decisions:
+        yield
+        return
+    copy = file.replace(folder / f"decisions-{hashlib.sha256(file.read_bytes()).hexdigest()[:8]}.tsv")
+    try:
+        yield
+    except BaseException:
+        copy.replace(file)
+        raise
+    write_decisions(file, carried)
+    message = (
+        "%s: the rows have changed. It keeps the %d decision(s) whose rows are still there; %s has all the old ones"
+    )
+    _log.warning(message, file, len(carried), copy.name)
 
 
 @contextmanager
