@@ -12,7 +12,7 @@ from scipy.special import expit
 import autoalign
 from autoalign import Pairs
 from autoalign.core.vocabulary import SKOS
-from autoalign.entities.compounds import split_compounds
+from autoalign.entities.names import split_compounds
 from autoalign.scoring.confidence import confidences, unseen_for
 from autoalign.scoring.propagation import propagate
 from graphs import PREFIXES, A, B, align, f1, pairs_of, word, world, write

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 import autoalign
 from autoalign.core.pairs import Pairs
 from autoalign.core.text import fold
-from autoalign.entities.agreements import Agreement
 from autoalign.entities.entities import Entities
 from autoalign.entities.fields import find_fields
+from autoalign.entities.rules import Agreement
 from autoalign.io.graphs import read_graph, read_input
 from autoalign.settings import Settings
 from graphs import pairs_of, turtle, write

@@ -8,7 +8,7 @@ import numpy as np
 from autoalign.clustering.agreements import hints_between
 from autoalign.clustering.pool import Pool
 from autoalign.core.pairs import Pairs
-from autoalign.entities.agreements import Agreement
+from autoalign.entities.rules import Agreement
 from autoalign.settings import Settings
 
 

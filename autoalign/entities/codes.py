@@ -23,7 +23,7 @@ _MOST_WORDS = 60  # further into a long text, codes are those of other things
 
 @dataclass(frozen=True, eq=False)
 class Codes:
-    """Those of node n are starts[n]:starts[n + 1]."""
+    """The codes of node n are starts[n]:starts[n + 1]."""
 
     owner: Ints
     starts: Ints
@@ -58,7 +58,7 @@ def _as_codes(side: Entities, held: list[_Held]) -> Codes:
 
 
 def _own_codes(side: Entities, of_other_graph: list[_Held]) -> Iterator[_Held]:
-    """Those in the nodes' IRIs. Most IRIs need only a glance, as they do not end as any of the other graph's codes."""
+    """The codes in the nodes' own IRIs. To save time, only IRIs that end like a code of the other graph are read."""
     graph, endings = side.graph, {code[-_SHORTEST:] for _, code, is_bare, _ in of_other_graph if not is_bare}
     for node in np.flatnonzero(side.linkable & side.described).tolist() if endings and not graph.opaque_ids else ():
         iri = graph.nodes[node]
@@ -85,7 +85,7 @@ def _stated_codes(side: Entities) -> Iterator[_Held]:
 
 
 def _codes_of(side: Entities, literal: int) -> list[str]:
-    """Those of its likeliest reading and, unless that is a date or an amount, those of the text as it is written."""
+    """The codes in a literal's likeliest reading and, unless that is a date or an amount, in its written text."""
     reading, written = side.readings(literal)[0], side.graph.values[literal].strip()
     codes = _codes_in(reading)
     return codes if reading == written or not codes else list(dict.fromkeys(codes + _codes_in(written)))
@@ -110,7 +110,7 @@ def _has_digit(word: str) -> bool:
 
 
 def _codes_in_iri(iri: str) -> list[str]:
-    """Each ending of its path, since a code such as a DOI holds slashes itself."""
+    """The last one, two and three segments of its path, since a code such as a DOI holds slashes itself."""
     if not (address := _ADDRESS.match(iri)):
         return []
     path = unquote(iri[address.end() :])

@@ -15,13 +15,16 @@ from autoalign.core.graph import Graph
 from autoalign.core.text import fold, is_code, local_name, term_name
 from autoalign.entities.equivalences import stated_links, without_outside_links
 from autoalign.entities.hints import check_fields, check_id_columns, predicates_called, with_hints
-from autoalign.entities.names import Names, find_names
-from autoalign.entities.stand_ins.stand_ins import fold_stand_ins, without_unused_predicates
+from autoalign.entities.names import Names
+from autoalign.entities.naming.finding import find_names
+from autoalign.entities.stand_ins.folding import fold_stand_ins, without_unused_predicates
 from autoalign.entities.values import keys_of_readings, read_values
 from autoalign.errors import AutoAlignError
 from autoalign.io.synonyms import read_synonyms
 from autoalign.settings import Settings
 from autoalign.values.synonyms import NO_SYNONYMS, Synonyms
+
+_DEGREE_RANGES = ((0, 0), (1, 1), (2, 2), (3, 4), (5, 9), (10, 99))
 
 
 class Entities:
@@ -58,7 +61,7 @@ class Entities:
         return np.append(self.stand_ins.meant, -1)[np.fromiter(map(self.graph.node, iris), np.int64)]
 
     def readings(self, literal: int) -> list[str]:
-        """What the literal may mean in its column, the likeliest first, in spellings that need no column."""
+        """The unambiguous spellings that the literal may stand for in its column, the likeliest first."""
         return self._spellings.get(literal) or [self.graph.values[literal].strip()]
 
     def keys_by_reading(self, literal: int) -> list[list[str]]:
@@ -88,13 +91,13 @@ class Entities:
 
     @cached_property
     def adjacent(self) -> csr_array:
-        """Which nodes an edge joins, either way, those that state a type apart."""
+        """The undirected adjacency matrix, without the edges that state a type."""
         head, _, tail = self.graph.edges[~self.typing].T
         return incidence(np.append(head, tail), np.append(tail, head), (self.size, self.size))
 
     @cached_property
     def degrees(self) -> Ints:
-        """How many edges each node has, those that state a type apart."""
+        """How many edges each node has, not counting those that state a type."""
         return np.bincount(self.graph.edges[~self.typing][:, [0, 2]].ravel(), minlength=self.size)
 
     @cached_property
@@ -152,14 +155,14 @@ class Entities:
 
     @cached_property
     def matchable(self) -> Mask:
-        """Nodes that take part in matching, if only to pass evidence on."""
+        """Nodes that are compared. Some, such as blank nodes, are not linked but are evidence for others."""
         edges = self.graph.edges
         used = np.array([self.graph.node(iri) for iri in {*self.stated.predicates, *self.graph.predicates}], np.int64)
         named_as_property = edges[self.graph.using(edges, vocabulary.TO_PROPERTIES), 2]
         undeclared = mask_of(np.append(used[used >= 0], named_as_property), self.size) & ~self.is_property
         # Two thesauri that hold the same concepts are still two.
         is_scheme = mask_of(edges[self.graph.using(edges, vocabulary.TO_SCHEMES), 2], self.size)
-        return self.is_present & ~(undeclared | is_scheme | self._typed(vocabulary.UNLINKED_TYPES) | self._namesakes())
+        return self.is_present & ~(undeclared | is_scheme | self._typed(vocabulary.UNLINKED_TYPES) | self._satellites())
 
     @cached_property
     def linkable(self) -> Mask:
@@ -171,7 +174,7 @@ class Entities:
         return self.matchable & ~merely_used & (np.arange(self.size) < self.graph.iri_count)
 
     def has_types(self, types: Iterable[str]) -> csr_array:
-        """Nodes by these types, in the order given."""
+        """A matrix of nodes by these types, with a one where the node has the type."""
         return self.types[:, number(types, {iri: column for column, iri in enumerate(self.type_ids)})]
 
     def of_types(self, wanted: Sequence[str]) -> Mask:
@@ -219,8 +222,8 @@ class Entities:
             return label
         return term_name(iri) if not label or fold(label).replace(" ", "") in fold(iri).replace(" ", "") else label
 
-    def _namesakes(self) -> Mask:
-        """Pages, categories and the like, which must not take the place of the entity that they are named after."""
+    def _satellites(self) -> Mask:
+        """Pages, categories and bare mentions that only repeat an entity's name, and would compete for its link."""
         if not len(self.graph.edges):
             return np.zeros(self.size, bool)
         edges, name = self.graph.edges, self._name_numbers()
@@ -243,6 +246,15 @@ class Entities:
         numbers = np.full(self.size, -1)
         numbers[named] = number(plain, numbering())
         return numbers
+
+
+def degree_classes(degrees: Ints) -> dict[str, Mask]:
+    """The nodes in each range of degrees, such as "3-4"."""
+    classes = {
+        f"{low}-{high}" if high > low else str(low): (degrees >= low) & (degrees <= high)
+        for low, high in _DEGREE_RANGES
+    }
+    return classes | {"100+": degrees >= 100}
 
 
 def describe_pair(source: Graph, target: Graph, settings: Settings) -> tuple[Entities, Entities]:

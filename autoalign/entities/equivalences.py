@@ -11,7 +11,7 @@ from autoalign.core.vocabulary import EQUIVALENCES
 
 
 def without_outside_links(graph: Graph) -> Graph:
-    """An IRI that is only said to be the same as an entity is an identifier of it, and no neighbour or rival."""
+    """Drops owl:sameAs edges to undescribed IRIs. Those identify an entity, and are no neighbours or candidates."""
     is_link, size = graph.using(graph.edges, EQUIVALENCES), len(graph.nodes)
     if not is_link.any():
         return graph

@@ -1,4 +1,4 @@
-"""What a graph's axioms say that each node is, and is not."""
+"""The transitive closure of a graph's hierarchies, with its disjointness axioms."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ class Hierarchy:
     """Each matrix is nodes by nodes."""
 
     above: csr_array  # all broader classes, concepts or properties
-    # For a class or an instance, for a property's domain and for its range: what it falls within, and cannot
+    # For a class or an instance, a property's domain and its range: its classes, and those disjoint with them
     within: list[csr_array]
     outside: list[csr_array]
 

@@ -1,6 +1,8 @@
-"""Finds what each node is called."""
+"""The names of a graph's nodes, in the forms in which they are compared."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from zlib import crc32
@@ -8,20 +10,12 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from autoalign.core.arrays import Ints, Mask, mask_of, number, numbering, take
-from autoalign.core.graph import Graph
+from autoalign.core.arrays import Ints, Mask, take
 from autoalign.core.text import fold, qualifier, script
-from autoalign.core.vocabulary import LABELS, SYNONYMS
-from autoalign.entities.coded_names import abbreviations_of_terms, names_for_symbols, names_in_descriptions
-from autoalign.entities.compounds import split_compounds
-from autoalign.entities.iri_names import iri_names
-from autoalign.entities.name_parts import part_kinds, whole_names
-from autoalign.entities.predicates import LONGEST_NAME, Naming, are_wordy, distinct_values, namings
-from autoalign.entities.triples import firsts
-from autoalign.values.placeholders import is_placeholder
 from autoalign.values.synonyms import NO_SYNONYMS, Synonyms
 
-_MANY_NAMES = 50
+_WORD = re.compile(r"[^\W\d_]+")
+_SHORTEST_START, _SHORTEST_END = 3, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,124 +93,20 @@ def in_other_tongues(source: Names, target: Names, sources: Ints, targets: Ints)
     return across_scripts(source, target, sources, targets) | ((left & right == 0) & (left != 0) & (right != 0))
 
 
-@dataclass(frozen=True, eq=False)
-class _Found:
-    """The names from one source."""
+def split_compounds(names: Sequence[str]) -> list[str]:
+    """Compound words taken apart, as "Frühbronzezeit" into "Früh bronzezeit".
 
-    owner: Ints
-    text: list[str]
-    kind: Ints  # the `Naming` of each
-    language: Ints
-    origins: Counter[str]
+    A word is split where it ends in another word of these names, and its start begins other such words too.
+    """
+    words = {word.lower() for name in names for word in _WORD.findall(name)}
 
+    def joints(word: str) -> Iterator[int]:
+        return (at for at in range(_SHORTEST_START, len(word) - _SHORTEST_END + 1) if word[at:].lower() in words)
 
-def find_names(graph: Graph, is_present: Mask, is_term: Mask) -> Names:
-    size = len(graph.nodes)
-    languages, language_of = _languages(graph)
-    kinds = _naming_predicates(graph)
-    rows = _usable(graph, graph.attributes[kinds[graph.attributes[:, 1]] != Naming.NONE])
-    kinds = part_kinds(graph, rows, kinds)
-    is_part = kinds[rows[:, 1]] >= Naming.GIVEN
-    labels = rows[~is_part]
-    has_label = mask_of(labels[kinds[labels[:, 1]] <= Naming.PLAIN, 0], size)
-    joined, joined_text = whole_names(graph, rows[is_part], kinds, language_of, has_label)
+    starts = Counter(word[:at] for word in words for at in joints(word))
 
-    unlabelled = is_present & ~mask_of(labels[kinds[labels[:, 1]] == Naming.LABEL, 0], size)
-    from_iris = {node: name for node, name in iri_names(graph, unlabelled, is_term).items() if not is_placeholder(name)}
-    iri_count = int(is_present[: graph.iri_count].sum())
-    if len(labels) + len(joined) + len(from_iris) < iri_count / 10 and not graph.name_predicates:
-        labels = _most_telling(graph, iri_count)
-        kinds[labels[:, 1]] = Naming.PLAIN
+    def split(found: re.Match[str]) -> str:
+        word = found[0]
+        return next((f"{word[:at]} {word[at:]}" for at in joints(word) if starts[word[:at].lower()] > 1), word)
 
-    def stated(rows: Ints, text: list[str], kind: Ints) -> _Found:
-        uses = np.bincount(rows[:, 1], minlength=len(graph.predicates)).tolist()
-        origins = Counter(dict(zip(graph.predicates, uses, strict=True)))
-        return _Found(rows[:, 0], text, kind, language_of[rows[:, 2]], origins)
-
-    found = [
-        stated(labels, graph.texts(labels), kinds[labels[:, 1]]),
-        stated(joined, joined_text, np.full(len(joined), Naming.PLAIN)),
-        _derived(from_iris, Naming.IRI, "IRI"),
-        _derived(abbreviations_of_terms(graph, is_term), Naming.SYNONYM, "abbreviation"),
-    ]
-    names = _in_order(found, languages, size)
-    best = names.best_of(names.text)
-    in_words = [
-        _derived(names_for_symbols(graph, best), Naming.LABEL, "symbol"),
-        _derived(names_in_descriptions(graph, best), Naming.LABEL, "description"),
-    ]
-    return _in_order(in_words + found, languages, size) if any(part.text for part in in_words) else names
-
-
-def _derived(names: dict[int, str], kind: Naming, origin: str) -> _Found:
-    count = len(names)
-    owner, kinds, languages = np.fromiter(names, np.int64), np.full(count, kind), np.zeros(count, np.int64)
-    return _Found(owner, list(names.values()), kinds, languages, Counter({origin: count}))
-
-
-def _in_order(found: list[_Found], languages: NDArray[np.str_], size: int) -> Names:
-    """A node's names go by their kind, then English before other languages, then in the order given."""
-    owner, kind, language = map(np.concatenate, zip(*((f.owner, f.kind, f.language) for f in found), strict=True))
-    text = [name for part in found for name in part.text]
-    is_foreign = ~np.isin(languages, ["", "en"])
-    order = np.lexsort((is_foreign[language], kind, owner))
-    if np.bincount(owner).max(initial=0) > 1:
-        order = order[_worth_keeping(owner[order], number(text, numbering())[order], language[order])]
-    starts = np.searchsorted(owner[order], np.arange(size + 1))
-    return Names(
-        owner=owner[order],
-        text=take(text, order),
-        language=languages[language[order]],
-        is_preferred=_preferred(owner[order], kind[order], starts),
-        starts=starts,
-        origins=dict(sum((part.origins for part in found), Counter[str]()).most_common()),
-    )
-
-
-def _languages(graph: Graph) -> tuple[NDArray[np.str_], Ints]:
-    """The graph's languages, the first of them empty, and the number of each literal's."""
-    of_tag = {
-        tag: tag[1:].replace("_", "-").partition("-")[0].lower() if tag[:1] == "@" else "" for tag in {*graph.tags}
-    }
-    languages = sorted({"", *of_tag.values()})
-    return np.array(languages), number(graph.tags, {tag: languages.index(name) for tag, name in of_tag.items()})
-
-
-def _naming_predicates(graph: Graph) -> Ints:
-    """A predicate whose values mostly repeat, such as a job title, names nothing. Parts of names do repeat."""
-    kinds = namings(graph)
-    rows = graph.attributes[kinds[graph.attributes[:, 1]] < Naming.GIVEN]
-    repeats = distinct_values(graph, rows) < np.bincount(rows[:, 1], minlength=len(kinds)) / 3
-    return np.where(
-        repeats & ~np.isin(graph.predicates, [*LABELS, *SYNONYMS, *graph.name_predicates]), Naming.NONE, kinds
-    )
-
-
-def _usable(graph: Graph, attributes: Ints) -> Ints:
-    literals, used = np.unique(attributes[:, 2], return_inverse=True)
-    texts = map(str.strip, take(graph.values, literals))
-    return attributes[np.array([len(text) <= LONGEST_NAME and not is_placeholder(text) for text in texts], bool)[used]]
-
-
-def _most_telling(graph: Graph, iri_count: int) -> Ints:
-    """With no known word for "name": the rows of the predicate that gives most nodes a short wording of their own."""
-    wordy = are_wordy(graph, np.arange(len(graph.values)))
-    variety = distinct_values(graph, graph.attributes[wordy[graph.attributes[:, 2]]])
-    if variety.max(initial=0) <= iri_count / 3:
-        return graph.attributes[:0]
-    return _usable(graph, graph.attributes[graph.attributes[:, 1] == variety.argmax()])
-
-
-def _worth_keeping(owner: Ints, spelling: Ints, language: Ints) -> Mask:
-    """All but repeats. A node with many names keeps each spelling once: its first ones, and each language's best."""
-    has_many = np.bincount(owner)[owner] > _MANY_NAMES
-    is_new = firsts(owner, spelling, np.where(has_many, 0, language))
-    earlier: Ints = np.cumsum(is_new) - is_new
-    place: Ints = earlier - earlier[np.searchsorted(owner, owner)]
-    return is_new & ((place < _MANY_NAMES) | firsts(owner, language))
-
-
-def _preferred(owner: Ints, kind: Ints, starts: Ints) -> Mask:
-    best = kind[starts[owner]]
-    for_want_of_a_label = (best > Naming.PLAIN) & (kind < Naming.SYNONYM)
-    return (kind <= Naming.PLAIN) | for_want_of_a_label | (np.diff(starts)[owner] == 1)
+    return [_WORD.sub(split, name) for name in names]

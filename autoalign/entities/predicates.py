@@ -1,4 +1,4 @@
-"""What a predicate's own name tells of its values."""
+"""Classifies predicates by the words of their names: label, synonym, given name and so on."""
 
 import re
 from bisect import bisect_left
@@ -87,7 +87,7 @@ def worded(graph: Graph, wording: str) -> Mask:
 
 
 def nearly_always(fits: Mask, predicates: Ints) -> Mask:
-    """The rows that fit, of predicates whose rows nearly all do. A few that fit are chance."""
+    """Keeps `fits` only for predicates of which over 80% of the rows fit."""
     return fits & (np.bincount(predicates, fits) > 0.8 * np.bincount(predicates))[predicates]
 
 

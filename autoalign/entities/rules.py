@@ -1,13 +1,15 @@
 """Which pairs may be linked at all."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from autoalign.core.arrays import Ints, Mask, mask_of
+from autoalign.core.arrays import Ints, Mask, incidence, mask_of, numbering
 from autoalign.core.pairs import Pairs
-from autoalign.entities.agreements import Agreement
 from autoalign.entities.entities import Entities
+from autoalign.entities.hints import check_fields, predicates_called
 from autoalign.entities.shared_iris import mere_mentions
 from autoalign.settings import Settings
 
@@ -21,14 +23,52 @@ MANY_PARTNERS = {
 }
 
 
+class Agreement:
+    """Two fields that must agree, given as "FIELD" or "SOURCE_FIELD=TARGET_FIELD". A missing value agrees."""
+
+    def __init__(self, hint: str, source: Entities, target: Entities) -> None:
+        left, _, right = map(str.strip, hint.partition("="))
+        keys = numbering()
+        found = []
+        for side, field, where in ((source, left, "the source"), (target, right or left, "the target")):
+            check_fields("--must-agree", [field], [side.graph], where)
+            rows = [(node, keys[key.replace(" ", "")], is_exact) for node, key, is_exact in _keys(side, field)]
+            found.append((side.size, np.array(rows, np.int64).reshape(-1, 3)))
+
+        def held(size: int, rows: np.ndarray) -> csr_array:
+            return incidence(rows[:, 0], rows[:, 1], (size, len(keys)))
+
+        self._all = [held(size, rows) for size, rows in found]
+        self._exact = [held(size, rows[rows[:, 2] == 1]) for size, rows in found]
+
+    def holds(self, pairs: Pairs) -> Mask:
+        """One end's value must be the other's, or a rougher form of it, as a year is of a date."""
+        source, target = self._all[0][pairs.source], self._all[1][pairs.target]
+        shared = self._exact[0][pairs.source] * target + source * self._exact[1][pairs.target]
+        return (shared.sum(axis=1) > 0) | (source.sum(axis=1) == 0) | (target.sum(axis=1) == 0)
+
+
+def _keys(side: Entities, field: str) -> Iterator[tuple[int, str, bool]]:
+    """Each node with each spelling of its values, and whether that is exact. A node as a value has its names."""
+    graph, names = side.graph, side.names
+    predicates = predicates_called(graph, [field])
+    for node, _, literal in graph.attributes[graph.using(graph.attributes, predicates)].tolist():
+        for keys in side.keys_by_reading(literal):
+            yield from ((node, key, at == 0) for at, key in enumerate(keys))
+    for node, _, other in graph.edges[graph.using(graph.edges, predicates)].tolist():
+        yield from ((node, name, True) for name in names.folded[names.starts[other] : names.starts[other + 1]])
+        if other < graph.iri_count:
+            yield node, graph.nodes[other], True
+
+
 @dataclass(frozen=True, eq=False)
 class Rules:
-    matchable: Masks  # these take part, if only to pass evidence on
+    matchable: Masks  # these are compared
     linkable: Masks  # these may be in a link
     reserved: Masks  # these are matched only with each other
     properties: Masks  # and so are these
-    classes: Masks  # none of these is matched with
-    individuals: Masks  # one of these
+    classes: Masks
+    individuals: Masks  # these are never matched with classes
     # Whether a source node may have several partners, and whether a target node may; None where that is to be found.
     many_partners: tuple[bool, bool] | None
     within_one_graph: bool
@@ -38,7 +78,7 @@ class Rules:
     share: float = 1.0  # of the whole graphs, where these are a shard
 
     def allow(self, pairs: Pairs) -> Mask:
-        """Which of the pairs are open to question: the user has decided neither them nor their ends."""
+        """Which pairs may be candidates: their kinds fit, their fields agree, and the user has not decided them."""
         source, target = self._free(self.matchable, self.accepted)
         alike = self.reserved[0][pairs.source] == self.reserved[1][pairs.target]
         alike &= self.properties[0][pairs.source] == self.properties[1][pairs.target]
@@ -69,7 +109,7 @@ class Rules:
 
 
 def make_rules(source: Entities, target: Entities, settings: Settings, accepted: Pairs, rejected: Pairs) -> Rules:
-    """The same `Entities` as source and target asks for its duplicates."""
+    """Give the same `Entities` as source and target to find its duplicates."""
     mentions = mere_mentions(source, target)
     limited_both = bool(settings.source_types and settings.target_types)
     sides = []

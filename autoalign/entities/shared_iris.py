@@ -13,7 +13,7 @@ def is_global(iri: str) -> bool:
 
 
 def shared_iris(source: Entities, target: Entities) -> Pairs:
-    """Nodes that the same IRI means."""
+    """The pairs of nodes that have the same IRI."""
     left, right = source.graph, target.graph
     if left.opaque_ids or right.opaque_ids:
         return Pairs()
@@ -36,7 +36,7 @@ def stated_pairs(source: Entities, target: Entities) -> Pairs:
 
 
 def mere_mentions(source: Entities, target: Entities) -> tuple[Mask, Mask]:
-    """The nodes that need no partner, since they are the other graph's nodes already."""
+    """The nodes of each graph that only mention an IRI of the other, and so need no partner."""
     mentioned = mentioned_iris(source, target)
     here, there = mentioned.source, mentioned.target
     # The entity is where the IRI is described or, failing that, where the other graph's link leads.

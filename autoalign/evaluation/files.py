@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from autoalign.entities.degrees import degree_classes
-from autoalign.entities.entities import Entities
+from autoalign.entities.entities import Entities, degree_classes
 from autoalign.errors import AutoAlignError
 from autoalign.evaluation.clusters import all_pairs, lists_clusters
 from autoalign.evaluation.metrics import IriPair, accuracy, judged, ranking

@@ -7,7 +7,7 @@ from torch.nn.functional import normalize
 
 from autoalign.core.arrays import Ints, spans
 from autoalign.core.sparse import row_sizes
-from autoalign.entities.proximity import ProximityGraph
+from autoalign.neural.proximity import ProximityGraph
 from autoalign.neural.transe import MARGIN, descend
 from autoalign.settings import Aggregation
 

@@ -7,7 +7,7 @@ import numpy as np
 from autoalign.core.arrays import Ints, joint_keys, number, numbering, spans
 from autoalign.core.pairs import Pairs
 from autoalign.entities.entities import Entities
-from autoalign.entities.proximity import ProximityGraph, proximity_graph
+from autoalign.neural.proximity import ProximityGraph, proximity_graph
 from autoalign.settings import Settings
 from autoalign.task import Task
 

@@ -7,8 +7,7 @@ import numpy as np
 
 from autoalign.core.arrays import Ints, rank_within
 from autoalign.core.match_weights import FIELD_PREFIX
-from autoalign.entities.degrees import degree_classes
-from autoalign.entities.entities import Entities
+from autoalign.entities.entities import Entities, degree_classes
 from autoalign.entities.fields import find_fields
 from autoalign.result.alignment import Alignment
 

@@ -9,9 +9,9 @@ from autoalign.core import vocabulary
 from autoalign.core.arrays import Ints, Mask, mask_of
 from autoalign.core.graph import Graph
 from autoalign.core.text import term_name
-from autoalign.entities.iri_names import iri_names
+from autoalign.entities.naming.iris import iri_names
 from autoalign.entities.predicates import Naming, namings, worded
-from autoalign.entities.stand_ins.loans import Loan, lent, sole_owners, triples, with_predicates
+from autoalign.entities.stand_ins.rewrites import Rewrite, moved_to_owners, sole_owners, triples, with_predicates
 from autoalign.entities.triples import firsts, join
 
 _ALIAS_OF = r"(is )?(an? )?(alias|synonym|abbreviation|(alt|alternat\w+|other|former|variant) (name|label)) (of|for)"
@@ -22,7 +22,7 @@ _MOST_STUB_FACTS = 3  # the pointer, and a page's number or date
 _LONGEST_CHAIN = 8
 
 
-def lend(graph: Graph) -> Loan:
+def rewrite(graph: Graph) -> Rewrite:
     """The entity gets the names as synonyms. Where it is the only one meant, it gets the facts too, types apart."""
     graph, (alt_label,) = with_predicates(graph, [vocabulary.ALT_LABEL])
     kinds, is_flag = namings(graph), worded(graph, "(is )?(deprecated|obsolete)")
@@ -35,10 +35,12 @@ def lend(graph: Graph) -> Loan:
     moves = np.where(real[head] != head, ~is_own, real[tail] != tail) & (real[head] != real[tail])
     edges = triples(real[head[moves]], predicate[moves], real[tail[moves]])
     is_fact = (kinds == Naming.NONE) & ~is_flag & ~np.isin(graph.predicates, vocabulary.REPLACED_BY)
-    facts = lent(graph.attributes[is_fact[graph.attributes[:, 1]]], owners[real[owners[:, 0]] == owners[:, 1]])
+    facts = moved_to_owners(
+        graph.attributes[is_fact[graph.attributes[:, 1]]], owners[real[owners[:, 0]] == owners[:, 1]]
+    )
 
     graph, names = _names(graph, owners[:, 0], kinds, alt_label)
-    return Loan(graph, owners[:, 0], owners, edges, np.concatenate([facts, lent(names, owners)]))
+    return Rewrite(graph, owners[:, 0], owners, edges, np.concatenate([facts, moved_to_owners(names, owners)]))
 
 
 def _redirects(graph: Graph, kinds: Ints) -> Ints:
@@ -84,7 +86,7 @@ def _typed_as(graph: Graph, wording: str) -> Mask:
 
 
 def _followed(pointers: Ints) -> Ints:
-    """Each alias with the ends of its chains. Nodes that point round in a circle stand for nothing."""
+    """Each alias with the ends of its chains. A cycle has no end, so its nodes are no aliases."""
     reached, ends = pointers, []
     for _ in range(_LONGEST_CHAIN):
         reached = reached[firsts(*reached.T)]

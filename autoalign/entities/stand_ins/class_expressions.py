@@ -6,7 +6,7 @@ from scipy.sparse.csgraph import connected_components
 from autoalign.core.arrays import Ints, incidence, mask_of
 from autoalign.core.graph import Graph
 from autoalign.core.vocabulary import EQUIVALENT_CLASS, OWL, RDF, RDFS, SUBCLASS_OF
-from autoalign.entities.stand_ins.loans import Loan, triples, with_predicates
+from autoalign.entities.stand_ins.rewrites import Rewrite, triples, with_predicates
 from autoalign.entities.triples import join
 
 _ON_PROPERTY, _DISJOINT_WITH, _HAS_VALUE = OWL + "onProperty", OWL + "disjointWith", OWL + "hasValue"
@@ -17,8 +17,8 @@ _DEEPEST = 3
 _MOST_DISJOINT = 100  # a longer list would give too many pairs
 
 
-def lend(graph: Graph) -> Loan:
-    """Edges between named terms that say as much of the same as plain edges can."""
+def rewrite(graph: Graph) -> Rewrite:
+    """Replaces each expression by edges between named terms: "C subClassOf (p some D)" becomes "C p D"."""
     graph, (subclass_of, on_property, disjoint_with, has_type) = with_predicates(
         graph, [SUBCLASS_OF, _ON_PROPERTY, _DISJOINT_WITH, RDF + "type"]
     )
@@ -58,7 +58,7 @@ def lend(graph: Graph) -> Loan:
         triples(disjoint[:, 0], disjoint_with, disjoint[:, 1]),
     ]
     plumbing = np.flatnonzero(owl.is_anonymous)
-    return Loan(graph, plumbing, np.zeros((0, 2), int), np.concatenate(edges), restricted_to(values))
+    return Rewrite(graph, plumbing, np.zeros((0, 2), int), np.concatenate(edges), restricted_to(values))
 
 
 class _Expressions:
@@ -97,7 +97,7 @@ def _through(rows: Ints, members: Ints) -> Ints:
 
 
 def _spread(rows: Ints, members: Ints, graph: Graph) -> Ints:
-    """The rows, and those that follow where they end in blank nodes with members, however nested."""
+    """The rows, and a copy for each member of a blank node that they end in, down to `_DEEPEST` levels."""
     found = [rows]
     for _ in range(_DEEPEST):
         found.append(_through(found[-1], members[members[:, 0] >= graph.iri_count]))

@@ -13,13 +13,13 @@ from autoalign.core.vocabulary import (
     TYPE_PREDICATES,
 )
 from autoalign.entities.predicates import Naming, are_wordy, distinct_values, namings, nearly_always, worded
-from autoalign.entities.stand_ins.loans import Loan, triples, with_predicates
+from autoalign.entities.stand_ins.rewrites import Rewrite, triples, with_predicates
 from autoalign.entities.triples import join
 
 _TEXT_WORDS = r"(.* )?(value|text|string|form|content|written rep)"
 
 
-def lend(graph: Graph) -> Loan:
+def rewrite(graph: Graph) -> Rewrite:
     """The owner gets the text. The node's date or status is true of the label alone, and is left behind."""
     graph, (alt_label,) = with_predicates(graph, [ALT_LABEL])
     kinds, edges = namings(graph), graph.edges
@@ -34,12 +34,15 @@ def lend(graph: Graph) -> Loan:
     is_part = np.isin(kinds[texts[text, 1]], [Naming.GIVEN, Naming.MIDDLE, Naming.FAMILY])
     attributes = triples(hops[hop, 0], np.where(is_part, texts[text, 1], hop_predicate[hop]), texts[text, 2])
     owners = hops[hop][:, [2, 0]]
-    ownerless = np.flatnonzero(is_known | _have_lost_their_owners(graph, owners))
-    return Loan(graph, np.append(owners[:, 0], ownerless), owners, edges[:0], attributes)
+    ownerless = np.flatnonzero(is_known | _orphaned_labels(graph, owners))
+    return Rewrite(graph, np.append(owners[:, 0], ownerless), owners, edges[:0], attributes)
 
 
-def _have_lost_their_owners(graph: Graph, owners: Ints) -> Mask:
-    """An extract leaves label nodes behind. They show where entities have types, and most bare names are labels."""
+def _orphaned_labels(graph: Graph, owners: Ints) -> Mask:
+    """Label nodes whose entity an extract left out: they have one value and no edge.
+
+    Such nodes are taken for labels only if more label nodes look like that, and all their entities have types.
+    """
     size, edges = len(graph.nodes), graph.edges
     is_typed = mask_of(edges[graph.using(edges, TYPE_PREDICATES), 0], size)
     facts = np.bincount(graph.attributes[:, 0], minlength=size)
@@ -49,7 +52,7 @@ def _have_lost_their_owners(graph: Graph, owners: Ints) -> Mask:
 
 
 def _lead_to_holders(graph: Graph, kinds: Ints) -> Mask:
-    """Which edges, such as hasSynonym, lead to a node that is there for its text."""
+    """Which edges, such as hasSynonym, lead to a node that only holds a text."""
     size, attributes = len(graph.nodes), graph.attributes
     head, predicate, tail = graph.edges.T
     arrivals = np.bincount(tail, minlength=size)[tail]

@@ -6,13 +6,13 @@ from autoalign.core.arrays import Ints
 from autoalign.core.graph import Graph
 from autoalign.core.vocabulary import TYPE_PREDICATES
 from autoalign.entities.predicates import Naming, namings, worded
-from autoalign.entities.stand_ins.loans import Loan, lent, triples, with_predicates
+from autoalign.entities.stand_ins.rewrites import Rewrite, moved_to_owners, triples, with_predicates
 from autoalign.entities.triples import join
 
 _PARTS = ("subject|annotated source", "predicate|property|annotated property", "object|annotated target")
 
 
-def lend(graph: Graph) -> Loan:
+def rewrite(graph: Graph) -> Rewrite:
     """The subject gets the triple itself, and whatever else is said of it."""
     is_subject, is_predicate, is_object = (worded(graph, f"(has )?({words})") for words in _PARTS)
     edges, attributes = graph.edges, graph.attributes
@@ -29,6 +29,6 @@ def lend(graph: Graph) -> Loan:
     def facts(rows: Ints, objects: Ints) -> Ints:
         statement, end = join(owners[:, 0], objects[:, 0])
         spelled_out = triples(owners[statement, 1], stated[statement], objects[end, 2])
-        return np.concatenate([spelled_out, lent(rows[qualifies[rows[:, 1]]], owners)])
+        return np.concatenate([spelled_out, moved_to_owners(rows[qualifies[rows[:, 1]]], owners)])
 
-    return Loan(extended, owners[:, 0], owners, facts(edges, objects[0]), facts(attributes, objects[1]))
+    return Rewrite(extended, owners[:, 0], owners, facts(edges, objects[0]), facts(attributes, objects[1]))

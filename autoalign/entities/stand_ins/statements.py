@@ -8,13 +8,13 @@ from autoalign.core.graph import Graph
 from autoalign.core.text import local_name
 from autoalign.core.vocabulary import WIKIBASE
 from autoalign.entities.predicates import Naming, namings, nearly_always, worded
-from autoalign.entities.stand_ins.loans import Loan, lent, triples
+from autoalign.entities.stand_ins.rewrites import Rewrite, moved_to_owners, triples
 from autoalign.entities.triples import firsts, join
 
 _MOST_VALUES = 5  # more of one kind for each owner make a series of observations, which are entities
 
 
-def lend(graph: Graph) -> Loan:
+def rewrite(graph: Graph) -> Rewrite:
     """The entity gets the value and its qualifiers, but no rank or reference, and nothing of a deprecated statement."""
     edges, size = graph.edges, len(graph.nodes)
     ranks = edges[graph.using(edges, [WIKIBASE + "rank"])]
@@ -31,9 +31,11 @@ def lend(graph: Graph) -> Loan:
         values = rows[is_value[rows[:, 1]]]
         hop, value = join(hops[:, 2], values[:, 0])
         direct = triples(hops[hop, 0], hops[hop, 1], values[value, 2])
-        return np.concatenate([direct, lent(rows[keeps_predicate[rows[:, 1]]], hops[:, [2, 0]])])
+        return np.concatenate([direct, moved_to_owners(rows[keeps_predicate[rows[:, 1]]], hops[:, [2, 0]])])
 
-    return Loan(graph, np.append(owners[:, 0], np.flatnonzero(is_known)), owners, facts(edges), facts(graph.attributes))
+    return Rewrite(
+        graph, np.append(owners[:, 0], np.flatnonzero(is_known)), owners, facts(edges), facts(graph.attributes)
+    )
 
 
 def _typed(graph: Graph, types: tuple[str, ...]) -> Mask:
@@ -42,7 +44,10 @@ def _typed(graph: Graph, types: tuple[str, ...]) -> Mask:
 
 
 def _hops_by_shape(graph: Graph, is_value: Mask) -> Ints:
-    """The only edges to nameless nodes that hold a "value", or a predicate called as the edge's own is."""
+    """Edges to statement nodes that no vocabulary marks as such.
+
+    Such a node has no name and one incoming edge. It holds a "value", or a predicate with that edge's local name.
+    """
     edges, size = graph.edges, len(graph.nodes)
     is_named = mask_of(graph.attributes[namings(graph)[graph.attributes[:, 1]] != Naming.NONE, 0], size)
     is_private = (np.bincount(edges[:, 2], minlength=size) == 1) & ~is_named

@@ -10,7 +10,7 @@ from autoalign.entities.triples import firsts, join
 
 
 def part_kinds(graph: Graph, rows: Ints, kinds: Ints) -> Ints:
-    """Beside a "surname" that it hardly ever holds, a "name" is the given name."""
+    """The `Naming` of each predicate. A "name" is the given name if it hardly ever contains the node's "surname"."""
     families = rows[kinds[rows[:, 1]] == Naming.FAMILY]
     if not len(families) or Naming.GIVEN in kinds:
         return kinds
@@ -26,7 +26,7 @@ def part_kinds(graph: Graph, rows: Ints, kinds: Ints) -> Ints:
 
 
 def whole_names(graph: Graph, parts: Ints, kinds: Ints, language_of: Ints, has_label: Mask) -> tuple[Ints, list[str]]:
-    """The row of each name's last part, and the name. A lone part is a name only for want of a label."""
+    """The row of each name's last part, and the name. A lone part is a name only if the node has no label."""
     given, middle, family = (parts[kinds[parts[:, 1]] == kind] for kind in (Naming.GIVEN, Naming.MIDDLE, Naming.FAMILY))
     first, last = _together(given, family, language_of)
     lone = np.concatenate([given[~np.isin(given[:, 0], family[:, 0])], family[~np.isin(family[:, 0], given[:, 0])]])

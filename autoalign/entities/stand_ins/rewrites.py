@@ -1,4 +1,4 @@
-"""What each kind of stand-in gives up, and the graph that results."""
+"""A rewrite of a graph: the stand-ins to remove, and the rows that replace theirs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,14 +11,14 @@ from autoalign.entities.triples import join, ordered
 
 
 @dataclass(frozen=True, eq=False)
-class Loan:
-    graph: Graph  # before the loan, but with any predicates and literals that the new rows need
+class Rewrite:
+    graph: Graph  # before the rewrite, but with any predicates and literals that the new rows need
     stand_ins: Ints
     owners: Ints  # rows of (stand-in, what it stands for)
     edges: Ints
     attributes: Ints
 
-    def settled(self) -> Graph:
+    def applied(self) -> Graph:
         """The graph with the new rows, and with no row that holds a stand-in."""
         if not len(self.stand_ins) + len(self.edges):
             return self.graph
@@ -32,7 +32,7 @@ class Loan:
         )
 
 
-def lent(rows: Ints, owners: Ints) -> Ints:
+def moved_to_owners(rows: Ints, owners: Ints) -> Ints:
     """The stand-ins' rows, each with the owner as its subject."""
     row, owner = join(rows[:, 0], owners[:, 0])
     return np.column_stack([owners[owner, 1], rows[row, 1:]])

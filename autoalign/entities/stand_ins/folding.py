@@ -1,4 +1,4 @@
-"""Stand-ins lend their names and facts to what they stand for, and are not linked themselves."""
+"""Moves the names and facts of stand-ins to the entities that they stand for, one kind after another."""
 
 from dataclasses import dataclass, replace
 
@@ -7,16 +7,16 @@ import numpy as np
 from autoalign.core.arrays import Ints, mask_of
 from autoalign.core.graph import Graph
 from autoalign.entities.stand_ins import aliases, class_expressions, label_nodes, reifications, sitelinks, statements
-from autoalign.entities.stand_ins.loans import sole_owners
+from autoalign.entities.stand_ins.rewrites import sole_owners
 
 _ALIAS = "an alias or a former term"
 _KINDS = {
-    "a reified statement": reifications.lend,
-    "part of a class expression": class_expressions.lend,
-    "the holder of a name or a text": label_nodes.lend,
-    "a statement or part of one": statements.lend,
-    "a wiki page": sitelinks.lend,
-    _ALIAS: aliases.lend,
+    "a reified statement": reifications.rewrite,
+    "part of a class expression": class_expressions.rewrite,
+    "the holder of a name or a text": label_nodes.rewrite,
+    "a statement or part of one": statements.rewrite,
+    "a wiki page": sitelinks.rewrite,
+    _ALIAS: aliases.rewrite,
 }
 
 
@@ -36,9 +36,9 @@ class StandIns:
 def fold_stand_ins(graph: Graph) -> tuple[Graph, StandIns]:
     """Nodes keep their numbers, but no row holds a stand-in. New predicates and literals go after the others."""
     of_kind, owners = {}, {}
-    for kind, lend in _KINDS.items():
-        loan = lend(graph)
-        graph, of_kind[kind], owners[kind] = loan.settled(), np.unique(loan.stand_ins), loan.owners
+    for kind, find_rewrite in _KINDS.items():
+        rewrite = find_rewrite(graph)
+        graph, of_kind[kind], owners[kind] = rewrite.applied(), np.unique(rewrite.stand_ins), rewrite.owners
     return graph, StandIns(of_kind, np.concatenate([*owners.values()]), sole_owners(owners[_ALIAS], len(graph.nodes)))
 
 
