@@ -8,18 +8,22 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 from langchain_core.language_models import SimpleChatModel
 
 import autoalign
+from autoalign.entities.entities import Entities
+from autoalign.io.graphs import read_input
 from autoalign.llm.cache import ReplyCache
 from autoalign.llm.judge.judges import ChatJudge
 from autoalign.llm.judge.prompt import JudgePrompt, parse_answers
-from autoalign.llm.judge.questions import Question
+from autoalign.llm.judge.questions import Question, QuestionWriter
 from autoalign.llm.judge.selection import select_pairs
 from autoalign.llm.judge.weighing import fit_platt_scaling, is_better_than_a_coin, run_judge
 from autoalign.llm.prompting import UnusableReply
-from graphs import EXAMPLES, FILMS, MOVIES, PREFIXES, ROOT, A, B, f1, pairs_in, pairs_of, word, write
+from autoalign.settings import Settings
+from graphs import EXAMPLES, FILMS, MOVIES, PREFIXES, ROOT, A, B, f1, pairs_in, pairs_of, turtle, word, write
 from test_llm import failure, openai_reply
 
 SimulatedJudge = runpy.run_path(ROOT / "benchmarks" / "simulated_judge.py")["SimulatedJudge"]
@@ -259,6 +263,70 @@ def test_a_dry_run_sends_no_types_either(cli, server):
     assert not server.requests
 
 
+def question_about(source, target, **options):
+    """On the first rows of two tables."""
+    sides = (
+        Entities(read_input(pl.DataFrame(rows).with_row_index("id"), Settings()), **options)
+        for rows in (source, target)
+    )
+    question = QuestionWriter(*sides).question(0, 0)
+    return question.source_text, question.target_text
+
+
+def test_a_rich_list_shows_its_categories_against_bare_names_and_nothing_private():
+    rng = random.Random(0)
+    names, sectors = [word(rng) for _ in range(60)], [word(rng) for _ in range(12)]
+    rich = {
+        "name": names,
+        "sector": sectors * 5,
+        "diagnosis": [word(rng) + "itis" for _ in range(12)] * 5,
+        "ethnicity": ["White", "Black", "Asian"] * 20,
+        "salary": [rng.randrange(10**6) for _ in names],
+        "contact": [f"{name}@{sector}.example" for name, sector in zip(names, sectors * 5, strict=True)],
+    }
+    bare = {"name": [f"{name} {sector}" for name, sector in zip(names, sectors * 5, strict=True)] + ["White", "Black"]}
+    assert question_about(rich, bare) == (f"{names[0]} (sector: {sectors[0]})", bare["name"][0])
+    assert question_about(rich, bare, ignore=["sector"])[0] == names[0]
+
+
+def test_facts_are_shown_however_they_are_spelled_and_places_to_a_kilometre():
+    source = {
+        "name": ["Ash", "Elm"],
+        "opened": ["25 June 1994", "13 May 2001"],
+        "lat": [59.9139, 1],
+        "lon": [10.7522, 2],
+    }
+    target = {
+        "name": ["Ash", "Elm"],
+        "since": ["1994-06-25", "2001-05-13"],
+        "wkt": ["POINT(10.76 59.92)", "POINT(2 1)"],
+    }
+    assert question_about(source, target) == (
+        "Ash (opened: 25 June 1994; coordinates: 59.91, 10.75)",
+        "Ash (since: 1994-06-25; coordinates: 59.92, 10.76)",
+    )
+
+
+def test_a_large_table_shows_the_field_that_a_short_list_has_but_not_its_own_numbers():
+    rng = random.Random(0)
+    names, towns = ([word(rng) + word(rng).lower() for _ in range(600)] for _ in range(2))
+    short = {"name": names[:20], "city": towns[:20], "age": range(30, 50)}
+    large = {"name": names, "town": towns, "account": range(600)}
+    assert question_about(short, large)[1] == f"{names[0]} (town: {towns[0]})"
+
+
+def test_the_three_facts_are_those_that_the_other_entity_can_be_compared_on():
+    table = {"name": ["Ash", "Elm"]} | {field: [f"{field} one", f"{field} two"] for field in "abcd"}
+    with_a_gap = table | {"a": [None, "a two"], "d": ["d one", None]}
+    assert question_about(table, with_a_gap)[0] == "Ash (b: b one; c: c one; d: d one)"
+
+
+def test_of_several_values_the_one_in_common_is_shown():
+    films = ('a:x rdfs:label "Ran" ; a:star "Mieko", "Tatsuya" .', 'b:y rdfs:label "Ran" ; b:cast "Akira", "Mieko" .')
+    question = QuestionWriter(*(Entities(read_input(turtle(film), Settings())) for film in films)).question(0, 0)
+    assert (question.source_text, question.target_text) == ("Ran (star: Mieko)", "Ran (cast: Mieko)")
+
+
 def test_without_judge_no_entity_is_sent(gold):
     model = Reader(prompts=[])
     assert run(model).judgement is None
@@ -328,6 +396,16 @@ def test_the_recorded_verdicts_on_the_example_are_replayed():
     # The model is unsure of this film's German title, and that turns the run's most doubtful link.
     lost = ("http://archive.example/id/Last_Laugh", "http://cinema.example/item/m25")
     assert pairs_of(result) == pairs_in(EXAMPLES / "gold.tsv") - {lost}
+
+
+def test_the_recorded_questions_are_still_asked_in_the_same_words():
+    source, target = (Entities(read_input(path, Settings())) for path in (FILMS, MOVIES))
+    writer, prompt = QuestionWriter(source, target), JudgePrompt()
+    possible = {prompt.ask([writer.question(a, b)]) for a in range(source.size) for b in range(target.size)}
+    prompts = [json.loads(entry.read_bytes())["prompt"] for entry in (ROOT / "cache").glob("*.json")]
+    recorded = {prompt for prompt in prompts if pairs_asked(prompt)}
+    assert recorded
+    assert recorded <= possible
 
 
 def test_a_local_model_grades_its_verdicts(gold):
