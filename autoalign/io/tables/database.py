@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from urllib.parse import quote
 
+import numpy as np
 import polars as pl
 
-from autoalign.core.arrays import Ints
+from autoalign.core.arrays import Ints, distinct
 from autoalign.core.graph import DERIVED_ID_PREFIX, Graph, column_predicate
 from autoalign.core.vocabulary import RDF, STRING
 from autoalign.errors import AutoAlignError, some_of
@@ -70,12 +71,12 @@ class Database:
             predicates=predicates,
             values=values,
             tags=[STRING] * len(values),
-            edges=_sorted_rows(node_of.gather(edges["row"]), edges["predicate"], node_of.gather(edges["other_row"])),
-            attributes=_sorted_rows(node_of.gather(attributes["row"]), attributes["predicate"], literals),
+            edges=_sorted_rows(node_of[edges["row"]], edges["predicate"], node_of[edges["other_row"]]),
+            attributes=_sorted_rows(node_of[attributes["row"]], attributes["predicate"], literals),
             opaque_ids=not compare_ids,
             id_column=next(iter(self.id_columns), None),
             id_columns=tuple(self.id_columns),
-            row_numbers=(node_of.arg_sort() + 1).to_list() if has_derived_ids else [],
+            row_numbers=(np.argsort(node_of) + 1).tolist() if has_derived_ids else [],
             notes=tuple(self._notes()),
         )
 
@@ -141,14 +142,20 @@ def row_iri(space: str, row_id: str) -> str:
     return f"urn:autoalign:{space}:{quote(row_id, safe='')}"
 
 
-def _numbered(texts: pl.Series) -> tuple[list[str], pl.Series]:
+def _numbered(texts: pl.Series) -> tuple[list[str], Ints]:
     """The distinct texts in order, and the position of each text among them."""
-    distinct = texts.unique().sort()
-    positions = distinct.to_frame("text").with_row_index()
-    found = texts.to_frame("text").join(positions, on="text", how="left", maintain_order="left")
-    return distinct.to_list(), found["index"]
+    coded = texts.cast(pl.Categorical(pl.Categories.random()))
+    unique = coded.unique()
+    in_order = pl.DataFrame({"text": unique.cast(pl.String), "code": unique.to_physical()}).sort("text")
+    codes = in_order["code"].to_numpy()
+    positions = np.zeros(codes.max(initial=0) + 1, np.int32)
+    positions[codes] = np.arange(len(codes))
+    return in_order["text"].to_list(), positions[coded.to_physical().to_numpy()]
 
 
-def _sorted_rows(heads: pl.Series, predicates: pl.Series, tails: pl.Series) -> Ints:
-    rows = pl.DataFrame({"head": heads, "predicate": predicates, "tail": tails}).cast(pl.Int32)
-    return rows.unique().sort(rows.columns).to_numpy(order="c", writable=True)
+def _sorted_rows(heads: Ints, predicates: pl.Series, tails: Ints) -> Ints:
+    """With no repeats. Each row is packed into one number, since those sort fastest."""
+    columns = heads, predicates.to_numpy(), tails
+    shape = [int(column.max(initial=0)) + 1 for column in columns]
+    keys = distinct(np.ravel_multi_index(columns, shape))
+    return np.stack(np.unravel_index(keys, shape), axis=1, dtype=np.int32)

@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice, pairwise, zip_longest
+from itertools import chain, islice, pairwise
 
 import polars as pl
 
@@ -17,7 +17,7 @@ from autoalign.io.tables.table import Table, blanks_as_null, column_names
 
 _log = logging.getLogger("autoalign")
 
-_ROWS_IN_A_BATCH = 25_000
+_ROWS_IN_A_BATCH = 5_000
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
 _UNNAMED = ("", "Unnamed: 0")  # what pandas calls a column of row labels, when it writes it and when it reads it back
 
@@ -72,22 +72,21 @@ def _table(name: str, header: list[str], body: list[Row], unit: str, is_workbook
         )
     width = max(len(cells) for _, cells in long_rows) if overfull else len(header)
     check_table_size(name, len(body), width)
-    # The header goes along, so that there is a column under each name however short the rows.
-    padded = header + [""] * (width - len(header))
-    texts = zip_longest(padded, *(cells for _, cells in body), fillvalue="")
-    columns = {
-        column_name: _unescaped(pl.Series(cells[1:], dtype=pl.String))
-        for number, (column_name, cells) in enumerate(zip(column_names(padded), texts, strict=False))
-        if number < len(header) or any(cells)
-    }
-    positions = pl.Series([number for number, _ in body], dtype=pl.Int64)
-    return Table(name, pl.DataFrame(columns), positions, unit)
+    rows = (cells if len(cells) == width else _padded(cells, width) for _, cells in body)
+    texts = _unescaped(pl.Series(list(chain.from_iterable(rows)), dtype=pl.String))
+    columns = (texts.gather_every(width, at).alias(title) for at, title in enumerate(column_names(_padded(header, width))))
+    frame = pl.DataFrame([column for at, column in enumerate(columns) if at < len(header) or column.count()])
+    return Table(name, frame, pl.Series([number for number, _ in body], dtype=pl.Int64), unit)
 
 
-def _unescaped(column: pl.Series) -> pl.Series:
-    if column.str.contains("^['=]").any():
-        column = column.str.replace(f"^{KEPT_AS_TEXT.pattern}$", "$1").str.replace(f"^{ESCAPED_FORMULA.pattern}", "$1")
-    return blanks_as_null(column)
+def _padded(cells: list[str], width: int) -> list[str]:
+    return cells[:width] + [""] * (width - len(cells))
+
+
+def _unescaped(texts: pl.Series) -> pl.Series:
+    if texts.str.starts_with("'").any() or texts.str.starts_with("=").any():
+        texts = texts.str.replace(f"^{KEPT_AS_TEXT.pattern}$", "$1").str.replace(f"^{ESCAPED_FORMULA.pattern}", "$1")
+    return blanks_as_null(texts)
 
 
 def _without_notes(body: list[Row], width: int, name: str) -> list[Row]:
