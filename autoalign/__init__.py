@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from autoalign.core.link import Link
     from autoalign.core.pairs import Pairs
     from autoalign.errors import AutoAlignError
+    from autoalign.evaluation.flow import evaluate
     from autoalign.merging.flow import merge
     from autoalign.pipeline import align, align_types, cluster
     from autoalign.result.alignment import Alignment
@@ -26,6 +27,7 @@ __all__ = [
     "align",
     "align_types",
     "cluster",
+    "evaluate",
     "explain",
     "load",
     "merge",
@@ -40,6 +42,7 @@ _MODULES = {
     "comparing.protocol": ("Evidence",),
     "core.pairs": ("Pairs",),
     "core.link": ("Link",),
+    "evaluation.flow": ("evaluate",),
     "merging.flow": ("merge",),
     "pipeline": ("align", "align_types", "cluster"),
     "review.explanation": ("explain",),

@@ -9,15 +9,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import autoalign
-from autoalign.evaluation.metrics import Accuracy, IriPair, accuracy, judged
+from autoalign.evaluation.metrics import Accuracy, accuracy, judged
 from autoalign.evaluation.reference import read_reference, read_scope
+from autoalign.io.links.listing import IdPair
 from autoalign.llm.judge.judges import Judge, Verdict
 from autoalign.llm.judge.prompt import PLAIN_YES
 from autoalign.llm.judge.questions import Question
 
 
 class SimulatedJudge(Judge):
-    def __init__(self, reference: set[IriPair], errors: float, seed: int = 0) -> None:
+    def __init__(self, reference: set[IdPair], errors: float, seed: int = 0) -> None:
         self.name = f"simulated from the reference, wrong {errors:.0%} of the time"
         self._reference, self._errors, self._seed = reference, errors, seed
 

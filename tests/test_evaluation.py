@@ -1,4 +1,7 @@
-from graphs import PREFIXES, A, B, write
+import polars as pl
+
+import autoalign
+from graphs import EXAMPLES, PREFIXES, A, B, write
 
 
 def test_links_get_precision_recall_and_f1(cli):
@@ -40,7 +43,33 @@ def test_under_an_empty_reference_every_link_is_wrong(cli):
 
 def test_the_errors_within_the_scope_are_listed(cli):
     gold, scope = write("gold.csv", "id1,id2\n01,1\n02,2\n"), write("scope.txt", "01\n02\n")
-    links = write("links.csv", "source,target\n01,1\n02,3\n09,9\n")
+    links = write("links.csv", "source,target,confidence,source_label\n01,1,1,Ada\n02,3,0.75,Bo\n09,9,1,Cy\n")
     assert "1 wrong and 1 missed" in cli("evaluate", links, gold, "--scope", scope, "--errors", "errors.csv").out
-    assert links.with_name("errors.csv").read_text() == "source,target,error\n02,3,wrong\n02,2,missed\n"
+    assert links.with_name("errors.csv").read_text().splitlines() == [
+        "source,target,error,confidence,source_label,target_label",
+        "02,3,wrong,0.75,Bo,",
+        "02,2,missed,,Bo,",
+    ]
     assert cli("evaluate", links, gold, "--errors", gold).refused("is an input")
+
+
+def test_a_run_knows_the_labels_and_confidences_of_its_errors(cli):
+    result = autoalign.align(EXAMPLES / "customers.csv", EXAMPLES / "members.csv", encoder="none")
+    surest, *others, weakest = result.links
+    gold = pl.DataFrame([(link.source, link.target) for link in (*others, weakest)], ["a", "b"], orient="row")
+    cut = result.above(others[-1].confidence)
+    scored = autoalign.evaluate(cut, gold)
+    assert scored.precision == scored.recall == scored.f1 == len(others) / (len(others) + 1)
+    links = result.to_frame()
+    assert scored.errors()["error"].to_list() == ["wrong", "missed"] and surest.source == scored.errors()["source"][0]
+    assert scored.errors().drop("error").equals(links[[0, -1]])
+
+    autoalign.save(cut, "run")
+    gold.write_parquet("gold.parquet")
+    cli("evaluate", "run", "gold.parquet", "--errors", "errors.parquet")
+    assert pl.read_parquet("errors.parquet").equals(scored.errors())
+
+
+def test_python_scores_clusters_by_their_pairs():
+    scored = autoalign.evaluate([("b", "a"), ("b", "c"), ("x", "y")], [("a", "c")], clusters=True, scope={"a"})
+    assert (scored.precision, scored.recall) == (0.5, 1)

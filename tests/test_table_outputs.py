@@ -126,3 +126,10 @@ def test_rows_with_the_same_id_stay_apart_in_a_merged_graph(cli):
     assert len(set(graph.subjects())) == 8 + 7 - 1
     values = set(map(str, graph.objects(rdflib.URIRef("urn:autoalign:source:001"))))
     assert "12,50" in values and "Peter Novak" not in values
+
+
+def test_a_notebook_shows_a_result_as_a_table_of_plain_text():
+    rows = [{"id": 1, "name": "<b>Ingrid Solheim</b>"}, {"id": 2, "name": "Tomás Quiroga"}]
+    for result in (autoalign.align(rows, rows, known=[(1, 1)], **QUICK), autoalign.cluster(rows, **QUICK)):
+        page = result._repr_html_()
+        assert "<table" in page and "Ingrid" in page and "<b>" not in page

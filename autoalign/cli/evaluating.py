@@ -5,14 +5,16 @@ from typing import Annotated, cast
 
 from typer import Argument, Context, Option
 
+import autoalign
 from autoalign.cli import options as o
+from autoalign.cli.saved_runs import reviewed
 from autoalign.cli.terminal import complain, say, showing_progress
 from autoalign.errors import AutoAlignError
 from autoalign.settings import Settings
 
 
 def evaluate(
-    file: Annotated[Path, Argument(metavar="FILE", help="Links, or candidates with a score column.")],
+    file: Annotated[Path, Argument(metavar="FILE", help="Links, a saved run, or candidates with a score column.")],
     gold: Annotated[
         Path, Argument(metavar="GOLD", help="The reference links, in any format of links, or a benchmark folder.")
     ],
@@ -26,16 +28,45 @@ def evaluate(
         Option(help="Also score by the number of edges that each entity has in this source graph.", metavar="SOURCE"),
     ] = None,
     errors: Annotated[
-        Path | None, Option(help="List the wrong and the missed links, as .csv, .tsv or .parquet.", metavar="FILE")
+        Path | None,
+        Option(
+            help="List the wrong and the missed links, with labels and confidences, as .csv, .tsv or .parquet.",
+            metavar="FILE",
+        ),
     ] = None,
     clusters: Annotated[
         bool, Option("--clusters", help="Score every pair that the links join, directly or not.")
     ] = False,
 ) -> None:
     """Score links (precision, recall, F1) or candidates (Hits@1, Hits@10, MR, MRR)."""
-    from autoalign.evaluation.files import score_file
+    from autoalign.entities.entities import Entities
+    from autoalign.io.files import check_outputs
+    from autoalign.io.graphs import read_input
+    from autoalign.io.inputs import all_input_files
+    from autoalign.io.tables.writing import check_table, write_frame
+    from autoalign.result.saving import INDEX
 
-    say(score_file(file, gold, scope, exclude, by_degree, errors, clusters))
+    run = reviewed(file) if (file / INDEX).exists() else None
+    if errors:
+        check_table(errors)
+        files = run.inputs if run else all_input_files([file], None)
+        check_outputs([errors], files + all_input_files([gold, scope, exclude, by_degree], None))
+    scored = autoalign.evaluate(run or file, gold, scope=scope, exclude=exclude, clusters=clusters)
+
+    lines = str(scored).split("\n")
+    if scored.as_clusters:
+        lines.append(f"scored as clusters, by their {len(scored.links):,} pairs")
+    if not scored.reference:
+        lines.append(f"{gold} holds no links, so all {len(scored.links):,} that were judged are wrong")
+    if errors:
+        write_frame(errors, scored.errors(), ids=("source", "target"))
+        wrong, missed = len(scored.links - scored.reference), len(scored.reference - scored.links)
+        lines.append(f"Wrote {errors}: {wrong:,} wrong and {missed:,} missed.")
+    if exclude:
+        lines.append(f"{len(scored.reference):,} reference links were left to score")
+    if by_degree:
+        lines += scored.by_degree(Entities(read_input(by_degree, Settings())))
+    say(lines)
 
 
 def judge(
@@ -83,11 +114,10 @@ def benchmark(
     ] = None,
 ) -> int:
     """Align or cluster each data set in a folder; show accuracy, time and peak memory. Other options go to each run."""
-    from autoalign.evaluation.benchmark import find_pairs, measure, measure_peer
-    from autoalign.evaluation.table import Table
+    from autoalign.evaluation.benchmark import Scoreboard, find_pairs, measure, measure_peer
 
     pairs, status = find_pairs(folder, only or ()), 0
-    table = Table([pair.name for pair in pairs], hits, bool(peer))
+    table = Scoreboard([pair.name for pair in pairs], hits, bool(peer))
     say(table.header())
     for pair in pairs:
         try:

@@ -30,7 +30,7 @@ def export(
     from autoalign.review.summary import summarise
 
     check_cut(threshold, min_precision)
-    result, outputs = _reviewed(run).cut(threshold, min_precision), Outputs.among(arguments)
+    result, outputs = reviewed(run).cut(threshold, min_precision), Outputs.among(arguments)
     outputs.check(result.inputs)
     with showing_progress():
         written = outputs.write(result)
@@ -39,10 +39,10 @@ def export(
 
 def explain(run: o.Run, iri: Annotated[str, Argument(metavar="IRI", help="An entity of either graph.")]) -> None:
     """Show an entity's partner and runners-up, with the facts for and against each."""
-    say(autoalign.explain(_reviewed(run), iri).split("\n"))
+    say(autoalign.explain(reviewed(run), iri).split("\n"))
 
 
-def _reviewed(run: Path) -> "autoalign.Alignment":
+def reviewed(run: Path) -> "autoalign.Alignment":
     """The run, with what was decided in `autoalign review`."""
     from autoalign.result.decision_file import DecisionFile
     from autoalign.result.decisions import with_decisions

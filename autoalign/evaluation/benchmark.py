@@ -13,10 +13,10 @@ from pathlib import Path
 from statistics import fmean
 
 from autoalign.errors import AutoAlignError
-from autoalign.evaluation.clusters import all_pairs
-from autoalign.evaluation.metrics import Accuracy, IriPair, accuracy, judged, ranking
+from autoalign.evaluation.metrics import Accuracy, accuracy, all_pairs, judged, ranking
 from autoalign.evaluation.reference import read_reference, read_scope
 from autoalign.io.inputs import is_rdf, table_format
+from autoalign.io.links.listing import IdPair
 from autoalign.io.links.reading import read_links
 from autoalign.io.rdf.benchmark_folders import benchmark_side
 
@@ -34,6 +34,44 @@ class Measurement:
     hits_at_1: float | None
     mean_confidence: float | None
     process: Process
+
+
+class Scoreboard:
+    """The figures as a Markdown table, row by row."""
+
+    def __init__(self, names: Sequence[str], with_hits: bool, with_peer: bool) -> None:
+        self._columns = ["Precision", "Recall", "F1", *["Hits@1"] * with_hits, "Confidence", "Seconds", "Peak MiB"]
+        self._columns += ["Peer F1", "Peer seconds"] * with_peer
+        self._width = max(map(len, ["Pair", *names]))
+        self._seconds = self._peer_seconds = 0.0
+
+    def header(self) -> list[str]:
+        rule = "|".join(
+            ["", "-" * (self._width + 2), *("-" * (max(len(name), 5) + 1) + ":" for name in self._columns), ""]
+        )
+        return [self._line("Pair", dict(zip(self._columns, self._columns, strict=True))), rule]
+
+    def row(self, name: str, ours: Measurement, peer: tuple[float | None, float] | None) -> str:
+        peer_f1, peer_seconds = peer or (None, 0.0)
+        self._seconds += ours.process.seconds
+        self._peer_seconds += peer_seconds
+        shares = {"Precision": ours.accuracy.precision, "Recall": ours.accuracy.recall, "F1": ours.accuracy.f1}
+        optional = {"Hits@1": ours.hits_at_1, "Confidence": ours.mean_confidence, "Peer F1": peer_f1}
+        cells = {column: f"{share:.3f}" for column, share in (shares | optional).items() if share is not None}
+        cells |= {"Seconds": f"{ours.process.seconds:.1f}", "Peer seconds": f"{peer_seconds:.1f}"}
+        return self._line(name, cells | {"Peak MiB": str(ours.process.peak_bytes >> 20)})
+
+    def footer(self) -> list[str]:
+        total = self._line("All", {"Seconds": f"{self._seconds:.1f}", "Peer seconds": f"{self._peer_seconds:.1f}"})
+        return (
+            [total, "", f"{self._seconds / self._peer_seconds:.2f} times the peer's time"]
+            if self._peer_seconds
+            else [total]
+        )
+
+    def _line(self, name: str, cells: dict[str, str]) -> str:
+        aligned = (cells.get(column, "").rjust(max(len(column), 5)) for column in self._columns)
+        return f"| {name.ljust(self._width)} | {' | '.join(aligned)} |"
 
 
 def find_pairs(folder: Path, only: Sequence[str]) -> list[Path]:
@@ -57,7 +95,9 @@ def measure(pair: Path, options: Sequence[str], with_hits: bool) -> Measurement:
         outputs = ["-o", links, "--type-pairs", types, *(["--candidates", candidates] if with_hits else [])]
         process = _run([sys.executable, "-m", "autoalign", "align", *map(str, [*inputs, *outputs]), *options])
         # A reference may link types instead of entities.
-        found = max(map(_confidences, (links, types)), key=lambda pairs: len(reference.intersection(pairs)))
+        found = max(
+            (read_links(path).confidences for path in (links, types)), key=lambda pairs: len(reference & pairs.keys())
+        )
         ranked = read_links(candidates) if with_hits else None
     counted = judged(found, scope)
     return Measurement(
@@ -77,12 +117,12 @@ def measure_peer(pair: Path, command: str) -> tuple[float | None, float]:
 
 
 def _measure_clusters(
-    inputs: Sequence[Path], options: Sequence[str], reference: set[IriPair], scope: set[str] | None
+    inputs: Sequence[Path], options: Sequence[str], reference: set[IdPair], scope: set[str] | None
 ) -> Measurement:
     with tempfile.TemporaryDirectory() as folder:
         links = Path(folder, "links.tsv")
         process = _run([sys.executable, "-m", "autoalign", "cluster", *map(str, [*inputs, "-o", links]), *options])
-        found = _confidences(links)
+        found = read_links(links).confidences
     confidences = [found[link] for link in judged(found, scope)]
     scores = accuracy(judged(all_pairs(found), scope), all_pairs(reference))
     return Measurement(scores, None, fmean(confidences) if confidences else None, process)
@@ -104,11 +144,6 @@ def _files_of(folder: Path) -> list[Path]:
         return [*inputs, gold] if inputs else []
     found = [min(folder.glob(f"{name}.*"), default=None) for name in ("source", "target", "gold")]
     return [path for path in found if path] if all(found) else []
-
-
-def _confidences(path: Path) -> dict[IriPair, float]:
-    last_cells = re.findall(r"\t(-?[\d.]+)\n", path.read_text(encoding="utf-8"))
-    return dict(zip(read_links(path).links, map(float, last_cells), strict=True))
 
 
 def _run(command: list[str]) -> Process:

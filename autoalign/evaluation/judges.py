@@ -7,7 +7,8 @@ import numpy as np
 from autoalign.core.arrays import Floats, Mask, find
 from autoalign.core.pairs import Pairs
 from autoalign.errors import AutoAlignError
-from autoalign.evaluation.metrics import IriPair, judged
+from autoalign.evaluation.metrics import judged
+from autoalign.io.links.listing import IdPair
 from autoalign.llm.judge.judges import Judge
 from autoalign.llm.judge.selection import select_pairs
 from autoalign.llm.judge.weighing import area_under_curve, run_judge
@@ -16,7 +17,7 @@ from autoalign.result.clustering import Clustering
 
 
 def score_judge(
-    run: Alignment, judge: Judge, most: int, reference: set[IriPair], scope: Collection[str] | None
+    run: Alignment, judge: Judge, most: int, reference: set[IdPair], scope: Collection[str] | None
 ) -> list[str]:
     if isinstance(run, Clustering) or not run.has_probabilities:
         raise AutoAlignError("a judge needs a run of `autoalign align` with --method full")
@@ -45,7 +46,7 @@ def _line(who: str, figures: Floats, says_yes: Mask, is_true: Mask) -> str:
     return f"{line}, area under the ROC curve {area_under_curve(figures[is_true], figures[~is_true]):.3f}."
 
 
-def _ids(run: Alignment, pairs: Pairs) -> list[IriPair]:
+def _ids(run: Alignment, pairs: Pairs) -> list[IdPair]:
     sources, targets = run.source.graph.nodes, run.target.graph.nodes
     return [(sources[source], targets[target]) for source, target in zip(pairs.source, pairs.target, strict=True)]
 

@@ -1,10 +1,13 @@
-"""Scores links and ranked candidates against reference links."""
+"""Precision, recall and F1 of links, pairwise for clusters; and Hits@k, MR and MRR of ranked candidates."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from itertools import combinations
+from math import comb
 
-IriPair = tuple[str, str]
+from autoalign.clustering.groups import groups
+from autoalign.io.links.listing import IdPair
 
 
 @dataclass(frozen=True)
@@ -34,19 +37,19 @@ class Ranking:
         return text + (caveat if self.unlisted else "")
 
 
-def judged(links: Iterable[IriPair], scope: Collection[str] | None) -> set[IriPair]:
+def judged(links: Iterable[IdPair], scope: Collection[str] | None) -> set[IdPair]:
     """Where the reference is complete only for some entities, a link is judged if either end is one of them."""
     return {link for link in links if scope is None or link[0] in scope or link[1] in scope}
 
 
-def accuracy(links: set[IriPair], reference: set[IriPair]) -> Accuracy:
+def accuracy(links: set[IdPair], reference: set[IdPair]) -> Accuracy:
     if not reference:  # nothing can be missed, and every link is wrong
         return Accuracy(precision=float(not links), recall=1.0, f1=float(not links))
     right = len(links & reference)
     return Accuracy(right / max(len(links), 1), right / len(reference), 2 * right / (len(links) + len(reference)))
 
 
-def ranking(candidates: Iterable[IriPair], scores: Iterable[float], reference: set[IriPair]) -> Ranking:
+def ranking(candidates: Iterable[IdPair], scores: Iterable[float], reference: set[IdPair]) -> Ranking:
     """A right target ranks behind every wrong one that scores as high, so a tie is not a hit."""
     listed: dict[str, dict[str, float]] = defaultdict(dict)
     for (source, target), score in zip(candidates, scores, strict=True):
@@ -70,3 +73,18 @@ def ranking(candidates: Iterable[IriPair], scores: Iterable[float], reference: s
         sum(1 / rank for rank in ranks) / total,
         unlisted,
     )
+
+
+def all_pairs(links: Iterable[IdPair]) -> set[IdPair]:
+    """Every pair of entities that the links join, directly or not."""
+    return {pair for group in groups(links) for pair in combinations(group, 2)}
+
+
+def lists_clusters(reference: set[IdPair]) -> bool:
+    """Whether it lists every pair in each of its groups, once, and some entity has several partners.
+
+    Links from one input to another never do: two partners of an entity are in the same input, and not linked.
+    """
+    has_several = len({start for start, _ in reference}) < len(reference)
+    unordered = {frozenset(link) for link in reference if link[0] != link[1]}
+    return has_several and len(reference) == len(unordered) == sum(comb(len(group), 2) for group in groups(reference))

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from autoalign.evaluation.metrics import IriPair
+from autoalign.io.links.listing import IdPair
 from autoalign.io.links.reading import read_links
 from autoalign.io.streams import open_text
 
 
-def read_reference(path: Path) -> set[IriPair]:
+def read_reference(path: Path) -> set[IdPair]:
     """It is empty where the inputs share nothing."""
     return set(read_links(path).links)
 

@@ -95,6 +95,9 @@ class Clustering(Alignment):
         numbers = [graphs[input].row_number(id) if graphs[input].row_numbers else None for _, input, _, id in rows]
         return frame.with_columns(row=pl.Series(numbers, dtype=pl.Int64))
 
+    def _repr_html_(self) -> str:
+        return f"<p>{len(self.clusters):,} clusters. {self.outcome()}</p>{self.cluster_frame()._repr_html_()}"
+
     def write_clusters(self, path: PathLike) -> None:
         """The extension names the format: .csv, .tsv or .parquet."""
         write_frame(self.output(path), self.cluster_frame(), ids=("entity", "id"))

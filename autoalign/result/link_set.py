@@ -76,6 +76,10 @@ class LinkSet(ABC):
         """The links, with the columns source, target, confidence, source_label and target_label."""
         return link_frame(self.links, labels=self.labels, rows=self.row_numbers)
 
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        return f"<p>{self.outcome()}</p>{self.to_frame()._repr_html_()}"
+
     def output(self, path: PathLike) -> Path:
         check_outputs([Path(path)], self.inputs)
         return Path(path)

@@ -74,7 +74,9 @@ def _table(name: str, header: list[str], body: list[Row], unit: str, is_workbook
     check_table_size(name, len(body), width)
     rows = (cells if len(cells) == width else _padded(cells, width) for _, cells in body)
     texts = _unescaped(pl.Series(list(chain.from_iterable(rows)), dtype=pl.String))
-    columns = (texts.gather_every(width, at).alias(title) for at, title in enumerate(column_names(_padded(header, width))))
+    columns = (
+        texts.gather_every(width, at).alias(title) for at, title in enumerate(column_names(_padded(header, width)))
+    )
     frame = pl.DataFrame([column for at, column in enumerate(columns) if at < len(header) or column.count()])
     return Table(name, frame, pl.Series([number for number, _ in body], dtype=pl.Int64), unit)
 
