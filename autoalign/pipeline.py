@@ -23,6 +23,7 @@ from autoalign.entities import types
 from autoalign.entities.entities import Entities, describe_all, describe_pair
 from autoalign.entities.pictures import find_pictures
 from autoalign.entities.rules import Rules, make_rules
+from autoalign.io.files import PathLike
 from autoalign.io.graphs import GraphInput, read_all, read_pair
 from autoalign.io.inputs import all_input_files, listed_inputs
 from autoalign.io.links.known import Known, is_among, known_pairs, read_known, unplaced_decisions
@@ -36,6 +37,7 @@ from autoalign.neural.embedding import Embedding, earns_its_time
 from autoalign.preparing import Models, open_models
 from autoalign.result.alignment import Alignment
 from autoalign.result.clustering import Clustering
+from autoalign.result.previous import Previous, load_previous
 from autoalign.settings import Settings
 from autoalign.task import Solution, Task
 
@@ -48,18 +50,20 @@ def align(
     *,
     llm: ChatModel | Judge | None = None,
     known: Known | None = None,
+    previous: PathLike | Alignment | None = None,
     evidence: Sequence[EvidenceMaker] = (),
     **options: Any,
 ) -> Alignment:
     """Link the entities of two graphs or tables, each a file, a folder, a data frame or an rdflib graph.
 
     `target` may be left out where `source` is a benchmark folder. `llm` is a name such as "openai:MODEL", or a
-    LangChain chat model. `known` is a file, a frame or pairs. Each of `evidence` makes one more kind of
-    evidence from the two graphs. `options` are the fields of `Settings`.
+    LangChain chat model. `known` is a file, a frame or pairs. `previous` is an earlier result or its folder, whose
+    decisions carry over. Each of `evidence` makes one more kind of evidence from the two graphs.
+    `options` are the fields of `Settings`.
     """
     settings = Settings.of(options)
     check_arguments(source, target, known, evidence)
-    decisions = read_known(known)
+    decisions, earlier_run = read_known(known), load_previous(previous, Alignment)
     refuse_unused(settings, llm, has_evidence=bool(evidence), has_known_links=bool(decisions and decisions.links))
     models = open_models(settings, llm)
 
@@ -70,12 +74,16 @@ def align(
     graphs = read_pair(source, target, settings)
     sides = describe_pair(*graphs, settings)
     accepted, rejected = known_pairs(decisions, *graphs, known)
+    earlier = Previous(earlier_run, *sides) if earlier_run else None
+    if earlier:
+        accepted, rejected = earlier.decisions_under(accepted, rejected)
     rules = make_rules(*sides, settings, accepted, rejected)
-    notes = [f"Known: {len(accepted):,} links accepted, {len(rejected):,} rejected."] if decisions else []
+    notes = [f"Known: {len(accepted):,} links accepted, {len(rejected):,} rejected."] if decisions or earlier else []
     result = align_entities(*sides, rules, settings, models, evidence, notes)
 
     unplaced = unplaced_decisions(decisions, is_among(accepted + rejected, *graphs))
-    return replace(result, inputs=inputs, unplaced=unplaced).cut(settings.threshold, settings.min_precision)
+    result = replace(result, inputs=inputs, unplaced=unplaced).cut(settings.threshold, settings.min_precision)
+    return earlier.continued_by(result) if earlier else result
 
 
 def align_entities(
@@ -100,6 +108,7 @@ def cluster(
     *inputs: GraphInput | Sequence[GraphInput],
     llm: ChatModel | None = None,
     known: Known | None = None,
+    previous: PathLike | Alignment | None = None,
     evidence: Sequence[EvidenceMaker] = (),
     **options: Any,
 ) -> Clustering:
@@ -110,7 +119,7 @@ def cluster(
     settings = Settings.of(options)
     sources = listed_inputs(inputs)
     check_cluster_arguments(sources, known, evidence, settings)
-    decisions = read_known(known)
+    decisions, earlier_run = read_known(known), load_previous(previous, Clustering)
     refuse_unused(settings, llm, has_evidence=bool(evidence), has_known_links=bool(decisions and decisions.links))
     models = open_models(settings, llm)
     models = replace(models, encoder=models.encoder and RememberingEncoder(models.encoder))
@@ -123,6 +132,9 @@ def cluster(
     check_hints(sides, settings.must_agree)
     pool = Pool(sides, names, settings.type_predicates, settings.name, settings.ignore)
     accepted, rejected = known_among(decisions, pool, known)
+    earlier = Previous(earlier_run, pool, pool) if earlier_run else None
+    if earlier:
+        accepted, rejected = earlier.decisions_under(accepted, rejected)
 
     solutions, eligible = [], np.zeros(pool.size, bool)
     for pairing in track("Comparing inputs", pairings(pool, with_duplicates=settings.cardinality != "one-to-one")):
@@ -135,10 +147,11 @@ def cluster(
         barriers = Barriers(pool, settings, rejected)
         solution = replace(solution, candidates=join(solution.candidates, accepted, barriers.part))
 
-    notes = [f"Known: {len(accepted):,} links accepted, {len(rejected):,} rejected."] if decisions else []
+    notes = [f"Known: {len(accepted):,} links accepted, {len(rejected):,} rejected."] if decisions or earlier else []
     result = Clustering.of_pool(pool, eligible, solution, accepted, rejected, settings, notes + models.notes, files)
     unplaced = unplaced_decisions(decisions, lambda *ids: all(map(pool.roster.meant_by, ids)))
-    return replace(result, unplaced=unplaced).cut(settings.threshold, settings.min_precision)
+    result = replace(result, unplaced=unplaced).cut(settings.threshold, settings.min_precision)
+    return earlier.continued_by(result.numbered(earlier.cluster_ids())) if earlier else result.numbered(None)
 
 
 def align_types(

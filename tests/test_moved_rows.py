@@ -100,7 +100,8 @@ def test_saved_decisions_do_not_pass_to_other_rows_with_the_same_ids(cli, run):
     before = Path("run/decisions.tsv").read_bytes()
     autoalign.save(run(customers().with_columns(pl.col("id").reverse()), MEMBERS, **QUICK), "run")
     cli("export", "run", "-o", "links.csv")
-    assert pl.read_csv("links.csv")["confidence"].max() < 1
+    sure = pl.read_csv("links.csv").filter(confidence=1)
+    assert sure["source_label"].to_list() == customers().filter(id="007")["name"].to_list()
     assert [copy.read_bytes() for copy in Path("run").glob("decisions-*.tsv")] == [before]
 
 

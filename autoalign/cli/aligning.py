@@ -17,6 +17,7 @@ def align(
     source: o.Source,
     target: o.Target = None,
     output: o.Outputs = None,
+    changes: o.Changes = None,
     report: o.Report = None,
     save: o.Save = None,
     candidates: o.Candidates = None,
@@ -30,6 +31,7 @@ def align(
     source_types: o.SourceTypes = None,
     target_types: o.TargetTypes = None,
     known: o.Known = None,
+    previous: o.Previous = None,
     format: o.Format = None,
     skip_bad_lines: o.SkipBadLines = False,
     type_predicates: o.TypePredicates = None,
@@ -91,7 +93,7 @@ def align(
     if not dry_run:
         outputs.check(all_input_files([source, target, known, synonyms, prompt, judge_prompt], format))
     with showing_progress(verbose):
-        result = autoalign.align(source, target, llm=llm, known=known, **settings)
+        result = autoalign.align(source, target, llm=llm, known=known, previous=previous, **settings)
         written = [] if dry_run else outputs.write(result)
     if dry_run:
         return say(result.notes[-1:])
@@ -107,7 +109,7 @@ def _align_in_shards(arguments: dict[str, Any], start: float) -> None:
 
     settings, outputs = o.settings_among(arguments), Outputs.among(arguments)
     need_whole_graphs = ("report", "save", "candidates", "top_k", "type_pairs", "predicate_pairs", "known", "llm")
-    refuse_in_shards(name for name in need_whole_graphs if arguments[name])
+    refuse_in_shards(name for name in (*need_whole_graphs, "previous", "changes") if arguments[name])
     inputs, paths = (arguments["source"], arguments["target"]), arguments["output"]
     outputs.check(all_input_files(inputs, arguments["format"]))
     from autoalign.distributed import engine

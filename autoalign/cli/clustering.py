@@ -16,6 +16,7 @@ def cluster(
     files: Annotated[list[Path], Argument(metavar="FILE...", help="Tables, RDF files, or folders or archives of RDF.")],
     output: o.Outputs = None,
     clusters: o.Clusters = None,
+    changes: o.Changes = None,
     report: o.Report = None,
     save: o.Save = None,
     type_pairs: o.TypePairs = None,
@@ -28,6 +29,7 @@ def cluster(
         Option(help="one-to-one says that no input has duplicates of its own.", rich_help_panel="Which links"),
     ] = Settings.cardinality,
     known: o.Known = None,
+    previous: o.Previous = None,
     format: o.Format = None,
     skip_bad_lines: o.SkipBadLines = False,
     type_predicates: o.TypePredicates = None,
@@ -65,6 +67,6 @@ def cluster(
     settings, outputs = o.settings_among(arguments), Outputs.among(arguments)
     outputs.check(all_input_files([*files, known, synonyms, prompt], format))
     with showing_progress(verbose):
-        result = autoalign.cluster(*files, llm=llm, known=known, **settings)
+        result = autoalign.cluster(*files, llm=llm, known=known, previous=previous, **settings)
         written = outputs.write(result)
     say([*summarise_clusters(result), f"Wrote {', '.join(map(str, written))} in {time.perf_counter() - start:.1f} s."])

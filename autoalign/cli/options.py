@@ -42,6 +42,9 @@ Outputs = Annotated[
     ),
 ]
 Clusters = Annotated[Path | None, _output("Write each entity's cluster, as .csv, .tsv or .parquet.", metavar="TABLE")]
+Changes = Annotated[
+    Path | None, _output("Write what has changed since --previous, as .csv, .tsv or .parquet.", metavar="TABLE")
+]
 Report = Annotated[Path | None, _output("Write a page for reviewing the links.", metavar="FILE.html")]
 Save = Annotated[Path | None, _output("Store the run, for export and explain.", metavar="DIR")]
 Candidates = Annotated[
@@ -67,6 +70,9 @@ SourceTypes = Annotated[
 ]
 TargetTypes = Annotated[list[str] | None, _links("The same for the target.", "--target-type", metavar="TYPE")]
 Known = Annotated[Path | None, _links("Decisions from the report, or any file of links to keep.", metavar="FILE")]
+Previous = Annotated[
+    Path | None, _links("A saved run on earlier data. Its decisions and its clusters' ids carry over.", metavar="DIR")
+]
 
 Format = Annotated[
     str | None,

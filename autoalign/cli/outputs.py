@@ -13,6 +13,7 @@ from autoalign.io.links.writing import format_of
 from autoalign.io.tables.writing import check_table
 from autoalign.result.alignment import Alignment
 from autoalign.result.clustering import Clustering
+from autoalign.result.decision_file import DECISIONS
 from autoalign.result.saving import INDEX, check_destination, save
 from autoalign.review.commands import shareable
 from autoalign.review.report import write_report
@@ -27,6 +28,8 @@ class Outputs:
     candidates: Path | None = None
     top_k: int | None = None
     clusters: Path | None = None
+    changes: Path | None = None
+    previous: Path | None = None
     save: Path | None = None
     context: Context | None = None  # of a command that starts a run; its `obj` is the command's arguments
 
@@ -36,15 +39,17 @@ class Outputs:
 
     def check(self, inputs: Iterable[Path]) -> None:
         links = [path for path in (*(self.output or ()), self.type_pairs, self.predicate_pairs) if path]
-        files = links + [path for path in (self.report, self.candidates, self.clusters) if path]
+        files = links + [path for path in (self.report, self.candidates, self.clusters, self.changes) if path]
         if not files and not self.save:
             raise AutoAlignError("nothing to write: give -o FILE")
         if self.top_k and not (self.candidates or self.save):
             raise AutoAlignError("--top-k has no effect without --candidates")
         for path in links:
             format_of(path)
-        if self.clusters:
-            check_table(self.clusters)
+        if self.changes and not self.previous:
+            raise AutoAlignError("--changes needs --previous")
+        for path in filter(None, (self.clusters, self.changes)):
+            check_table(path)
         if self.candidates and self.candidates.suffix.lower() in (".nt", ".ttl", ".rdf", ".csv", ".parquet"):
             raise AutoAlignError(f"{self.candidates}: candidates are written as .tsv")
         if self.save:
@@ -53,7 +58,7 @@ class Outputs:
                 raise AutoAlignError(f"{self.save} is named as an output twice")
             if not self.save.exists():  # saving makes this folder before anything else goes into it
                 files = [path for path in files if path.resolve().parent != self.save.resolve()]
-        check_outputs(files, inputs)
+        check_outputs(files, [*inputs, *(self.previous / name for name in (INDEX, DECISIONS) if self.previous)])
 
     def write(self, result: Alignment) -> list[Path]:
         if self.clusters and not isinstance(result, Clustering):
@@ -64,6 +69,7 @@ class Outputs:
             (self.save, lambda path: save(result, path)),
             *((path, result.write) for path in self.output or ()),
             (self.clusters, lambda path: cast(Clustering, result).write_clusters(path)),
+            (self.changes, result.write_changes),
             (self.candidates, lambda path: result.write_candidates(path, self.top_k)),
             (self.type_pairs, result.write_type_pairs),
             (self.predicate_pairs, result.write_predicate_pairs),

@@ -1,6 +1,5 @@
 """The commands that work on a saved run."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -45,11 +44,8 @@ def explain(run: o.Run, iri: Annotated[str, Argument(metavar="IRI", help="An ent
 def reviewed(run: Path) -> "autoalign.Alignment":
     """The run, with what was decided in `autoalign review`."""
     from autoalign.result.decision_file import DecisionFile
-    from autoalign.result.decisions import with_decisions
 
-    result = autoalign.load(run)
-    file = DecisionFile(result, run)
-    if not file.path.exists():
-        return result
-    say([f"With the decisions in {file.path}."])
-    return replace(with_decisions(result, file.read()), inputs=tuple(dict.fromkeys([*result.inputs, file.path])))
+    file = DecisionFile(autoalign.load(run), run)
+    if file.path.exists():
+        say([f"With the decisions in {file.path}."])
+    return file.applied()

@@ -38,9 +38,13 @@ def locate_among(listing: Listing, roster: Roster, path: Path | str) -> Listing:
         return sorted({(min(start, end), max(start, end)) for start, end in ends if start and end and start != end})
 
     located = Listing(placed(listing.links), placed(listing.rejected))
-    group_of = {member: group[0] for group in groups(located.links) for member in group}
-    for start, end in located.rejected:
-        if group_of.get(start, start) == group_of.get(end, end):
-            raise AutoAlignError(f"{path}: the link from {start} to {end} is rejected, but accepted links join the two")
+    check_consistent(located.links, located.rejected, path)
     report_unused(listing, list(unknown), path)
     return located
+
+
+def check_consistent(accepted: list[tuple[str, str]], rejected: list[tuple[str, str]], path: Path | str) -> None:
+    group_of = {member: group[0] for group in groups(accepted) for member in group}
+    for start, end in rejected:
+        if group_of.get(start, start) == group_of.get(end, end):
+            raise AutoAlignError(f"{path}: the link from {start} to {end} is rejected, but accepted links join the two")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -17,11 +17,17 @@ from autoalign.core.match_weights import MatchWeights
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
 from autoalign.entities.entities import Entities
 from autoalign.entities.term_pairs import TermPair
+from autoalign.errors import AutoAlignError
 from autoalign.io.files import PathLike, write_text
 from autoalign.io.links.writing import Labels, RowNumbers, write_links
 from autoalign.io.tables.cells import row
+from autoalign.io.tables.writing import write_frame
+from autoalign.result.changes import Baseline, Change, change_frame, link_changes
 from autoalign.result.link_set import LinkSet
 from autoalign.task import Solution, Task
+
+if TYPE_CHECKING:
+    import polars
 
 _RELATIONS = (vocabulary.EQUIVALENT_PROPERTY, vocabulary.EQUIVALENT_CLASS, vocabulary.EXACT_MATCH, vocabulary.SAME_AS)
 
@@ -40,6 +46,7 @@ class Alignment(LinkSet):
     unplaced: dict[tuple[str, str], str] = field(default_factory=dict)  # known decisions on ids that the graphs lack
     judgement: Judgement | None = None
     command: tuple[str, ...] = ()  # the arguments of `autoalign`, if the run was started there
+    baseline: Baseline | None = None  # from --previous
     match_weights: Sequence[MatchWeights] = ()
     decided: Candidates = field(default_factory=Candidates.none)  # the evidence on accepted and rejected pairs
 
@@ -102,6 +109,20 @@ class Alignment(LinkSet):
         graphs = {"source": self.source.stated, "target": self.target.stated}
         return {end: graph.row_number for end, graph in graphs.items() if graph.row_numbers}
 
+    @cached_property
+    def changes(self) -> list[Change]:
+        if self.baseline is None:
+            raise AutoAlignError("only a run that was given `previous` has changes")
+        return list(self._changes_since(self.baseline))
+
+    def change_frame(self) -> "polars.DataFrame":
+        """The changes since the previous run, a row for each."""
+        return change_frame(self.changes, with_clusters=self.source is self.target)
+
+    def write_changes(self, path: PathLike) -> None:
+        """The extension names the format: .csv, .tsv or .parquet."""
+        write_frame(self.output(path), self.change_frame(), ids=("source", "target"))
+
     def write_type_pairs(self, path: PathLike) -> None:
         write_links(self.output(path), term_links(self.type_pairs, vocabulary.EQUIVALENT_CLASS))
 
@@ -111,6 +132,9 @@ class Alignment(LinkSet):
 
     def write_candidates(self, path: PathLike, top_k: int | None = None) -> None:
         write_text(self.output(path), self._candidate_rows(top_k or self.settings["top_k"] or 10))
+
+    def _changes_since(self, baseline: Baseline) -> Iterator[Change]:
+        return link_changes(self, baseline)
 
     def _relations(self, pairs: Pairs) -> Ints:
         """Each pair's place in `_RELATIONS`. For a concept, owl:sameAs would merge labels and schemes."""

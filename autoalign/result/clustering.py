@@ -1,9 +1,10 @@
 """The result of a run that finds clusters."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, cast
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
 from autoalign.io.files import PathLike
 from autoalign.io.tables.writing import Texts, text_frame, write_frame
 from autoalign.result.alignment import Alignment
+from autoalign.result.changes import Baseline, Change, cluster_changes
+from autoalign.result.cluster_ids import ClusterIds, inherited_ids, number
 from autoalign.settings import Settings
 from autoalign.task import Solution
 
@@ -27,6 +30,7 @@ class Clustering(Alignment):
 
     source: Pool
     target: Pool
+    given_ids: ClusterIds | None = None  # at the end of the run; none in a run of an earlier release
 
     @classmethod
     def of_pool(
@@ -70,17 +74,40 @@ class Clustering(Alignment):
         entities = (pool.graph.nodes[node] for node in np.flatnonzero(is_listed))
         return clusters_of(((link.source, link.target) for link in self.links), entities)
 
+    @cached_property
+    def cluster_of(self) -> dict[str, int]:
+        """The id of each entity's cluster.
+
+        A review or another threshold may make a cluster that the run did not have. Its id follows from its first
+        member, so that no two exports use one id for unrelated clusters.
+        """
+        if self.given_ids is None:
+            return number(self.clusters, ClusterIds({}, 1)).of_entity
+        inherited, first = inherited_ids(self.clusters, self.given_ids.of_entity), self.given_ids.first_unused
+        ids = (inherited.get(at) or first + self.source.graph.node(one[0]) for at, one in enumerate(self.clusters))
+        return {entity: id for id, cluster in zip(ids, self.clusters, strict=True) for entity in cluster}
+
+    @property
+    def first_free_id(self) -> int:
+        """It is above any id that an export of this run can have."""
+        return (self.given_ids.first_unused if self.given_ids else 1) + self.source.size
+
+    def numbered(self, earlier: ClusterIds | None) -> Self:
+        return replace(self, given_ids=number(self.clusters, earlier or ClusterIds({}, 1)))
+
+    def _changes_since(self, baseline: Baseline) -> Iterator[Change]:
+        return cluster_changes(self, cast(Clustering, baseline.run), baseline.successors[0])
+
     def cluster_frame(self) -> "polars.DataFrame":
         """Each entity's cluster, with the columns cluster, entity, input, id and label."""
         import polars as pl
 
-        pool = self.source
-        number_of = {entity: number for number, cluster in enumerate(self.clusters, 1) for entity in cluster}
+        pool, cluster_of = self.source, self.cluster_of
         rows = sorted(
-            (number_of[entity], input, entity, id)
+            (cluster_of[entity], input, entity, id)
             for input, member in enumerate(pool.roster.members)
             for id in member.ids
-            if (entity := pool.roster.entity(input, id)) in number_of
+            if (entity := pool.roster.entity(input, id)) in cluster_of
         )
         columns: Texts = {
             "entity": [entity for _, _, entity, _ in rows],
@@ -88,7 +115,7 @@ class Clustering(Alignment):
             "id": [id for *_, id in rows],
             "label": [pool.parts[input].name_of(id) for _, input, _, id in rows],
         }
-        frame = text_frame(columns).insert_column(0, pl.Series("cluster", [number for number, *_ in rows], pl.Int64))
+        frame = text_frame(columns).insert_column(0, pl.Series("cluster", [row[0] for row in rows], pl.Int64))
         graphs = [part.stated for part in pool.parts]
         if not any(graph.row_numbers for graph in graphs):
             return frame

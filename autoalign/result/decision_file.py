@@ -1,6 +1,7 @@
 """The decisions that are kept beside a saved run."""
 
 import hashlib
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from autoalign.io.links.reading import read_decisions
 from autoalign.io.links.tables import read_rows
 from autoalign.io.tables.cells import row
 from autoalign.result.alignment import Alignment
-from autoalign.result.decisions import Decisions, Ids, given_decisions, oriented
+from autoalign.result.decisions import Decisions, Ids, given_decisions, oriented, with_decisions
 
 DECISIONS = "decisions.tsv"
 _HEADER = ["source", "target", "decision"]
@@ -28,6 +29,13 @@ class DecisionFile:
     def read(self) -> Decisions:
         """The file's decisions, over those that the run was given."""
         return self._given | (self.listed() if self.path.exists() else {})
+
+    def applied(self) -> Alignment:
+        """The run as its review leaves it."""
+        if not self.path.exists():
+            return self._result
+        inputs = (*(path for path in self._result.inputs if path != self.path), self.path)
+        return replace(with_decisions(self._result, self.read()), inputs=inputs)
 
     def version(self) -> str:
         """Changes whenever the file does."""

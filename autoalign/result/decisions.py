@@ -10,7 +10,10 @@ from scipy.sparse.csgraph import connected_components
 
 from autoalign.core.arrays import incidence
 from autoalign.core.candidates import Candidates
+from autoalign.core.graph import Graph
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
+from autoalign.io.links.known import as_nodes
+from autoalign.io.links.listing import Listing
 from autoalign.result.alignment import Alignment
 from autoalign.result.clustering import Clustering
 
@@ -21,7 +24,7 @@ _log = logging.getLogger("autoalign")
 
 
 def given_decisions(result: Alignment) -> Decisions:
-    """Those that the run was given with --known."""
+    """Those that the run was given, by --known or --previous."""
     sources, targets = result.source.graph.nodes, result.target.graph.nodes
     accepted = result.candidates.pairs[result.candidates.confidence == 1]
     return {oriented(result, ids): decision for ids, decision in result.unplaced.items()} | {
@@ -40,6 +43,13 @@ def oriented(result: Alignment, ids: Ids) -> Ids:
     # Two tables may use the same ids, so a pair is turned only if neither end fits as it stands.
     turned, fits = (ids[1], ids[0]), ids[0] in result.source.graph or ids[1] in result.target.graph
     return turned if _is_placed(result, turned) and not fits else ids
+
+
+def decided_pairs(decisions: Decisions, source: Graph, target: Graph) -> tuple[Pairs, Pairs]:
+    """The accepted and the rejected pairs of nodes. Decisions on ids that the graphs lack are left out."""
+    placed = [ids for ids in decisions if ids[0] in source and ids[1] in target]
+    accepted, rejected = ([ids for ids in placed if decisions[ids] == wanted] for wanted in ("accept", "reject"))
+    return as_nodes(Listing(accepted, rejected), source, target)
 
 
 def has_one_partner(result: Alignment) -> tuple[bool, bool]:
@@ -63,7 +73,7 @@ def has_one_partner(result: Alignment) -> tuple[bool, bool]:
 
 def with_decisions(result: Alignment, decisions: Decisions) -> Alignment:
     """The run with these decisions in place of those that it was given. Nothing is scored again."""
-    accepted, rejected = (_pairs(result, decisions, wanted) for wanted in ("accept", "reject"))
+    accepted, rejected = decided_pairs(decisions, result.source.graph, result.target.graph)
     found, decided = result.candidates, accepted + rejected
     if result.source is result.target:
         decided += Pairs(decided.target, decided.source)
@@ -124,9 +134,3 @@ def _as_listed(result: Clustering, spelling: str) -> str:
 
 def _is_placed(result: Alignment, ids: Ids) -> bool:
     return ids[0] in result.source.graph and ids[1] in result.target.graph
-
-
-def _pairs(result: Alignment, decisions: Decisions, wanted: str) -> Pairs:
-    listed = [ids for ids, decision in decisions.items() if decision == wanted and _is_placed(result, ids)]
-    sources = np.array([result.source.graph.node(source) for source, _ in listed], np.int64)
-    return Pairs(sources, np.array([result.target.graph.node(target) for _, target in listed], np.int64))

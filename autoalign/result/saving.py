@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -26,13 +27,14 @@ from autoalign.core.match_weights import MatchWeights
 from autoalign.core.pairs import Pairs
 from autoalign.entities.entities import Entities
 from autoalign.entities.term_pairs import TermPair
-from autoalign.errors import AutoAlignError
+from autoalign.errors import AutoAlignError, some_of
 from autoalign.io.files import PathLike, check_folder, check_outputs, replacing, write_text
 from autoalign.result.alignment import Alignment
-from autoalign.result.carrying import carry_decisions
+from autoalign.result.cluster_ids import ClusterIds
 from autoalign.result.clustering import Clustering
 from autoalign.result.decision_file import DECISIONS, DecisionFile, write_decisions
-from autoalign.result.decisions import Decisions
+from autoalign.result.decisions import Decisions, given_decisions, oriented
+from autoalign.result.successors import Successors
 from autoalign.values.synonyms import Synonyms
 
 FORMAT, VERSION = "autoalign-run", 2
@@ -68,6 +70,8 @@ def save(result: Alignment, folder: PathLike) -> None:
     }
     if isinstance(result, Clustering):
         index["input_names"] = list(result.source.input_names)
+        if result.given_ids:
+            index["first_unused_cluster_id"] = result.given_ids.first_unused
     if replacements := result.source.synonyms.replacements:
         index["synonyms"] = replacements
     if result.judgement:
@@ -91,7 +95,8 @@ def load(folder: PathLike) -> Alignment:
             raise KeyError(*missing)
         with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
             source, target = _sides(arrays, index)
-            return (Clustering if source is target else Alignment)(
+            kind = partial(Clustering, given_ids=_cluster_ids(arrays, index, source)) if source is target else Alignment
+            return kind(
                 source=source,
                 target=target,
                 eligible=(arrays["source_eligible"], arrays["target_eligible"]),
@@ -134,9 +139,12 @@ def _carrying_decisions(folder: Path, result: Alignment) -> Iterator[None]:
     try:
         earlier = load(folder)
         decisions: Decisions | None = DecisionFile(earlier, folder).listed()
-        carried = carry_decisions(decisions or {}, earlier, result)
+        carried = Successors(earlier, result.source, result.target).carried_over(decisions or {})
     except AutoAlignError:
         decisions, carried = None, {}
+    given = given_decisions(result)
+    if overruled := [" to ".join(ids) for ids, one in carried.items() if given.get(oriented(result, ids), one) != one]:
+        _log.warning("in review and export, %s overrules --known on the link from %s", file, some_of(overruled))
     if carried == decisions:
         yield
         return
@@ -203,6 +211,9 @@ def _arrays(result: Alignment) -> dict[str, Any]:
         arrays["verdicts"] = judgement.log_odds
     if isinstance(result, Clustering):
         graphs = {f"input{number}": part.stated for number, part in enumerate(result.source.parts, 1)}
+        if result.given_ids:
+            ids = [result.given_ids.of_entity.get(entity, 0) for entity in result.source.graph.nodes]
+            arrays["cluster_ids"] = np.array(ids, np.int64)
     else:
         graphs = {"source": result.source.stated, "target": result.target.stated}
     for side, graph in graphs.items():
@@ -236,6 +247,13 @@ def _candidates(arrays: Any, index: dict[str, Any], prefix: str = "") -> Candida
 
 def _judgement(arrays: Any, index: dict[str, Any]) -> Judgement | None:
     return Judgement(index["judge"], Pairs(*arrays["judged"]), arrays["verdicts"]) if "judge" in index else None
+
+
+def _cluster_ids(arrays: Any, index: dict[str, Any], pool: Pool) -> ClusterIds | None:
+    if "cluster_ids" not in arrays:
+        return None
+    ids = zip(pool.graph.nodes, arrays["cluster_ids"].tolist(), strict=True)
+    return ClusterIds({entity: id for entity, id in ids if id}, index["first_unused_cluster_id"])
 
 
 def _sides(arrays: Any, index: dict[str, Any]) -> tuple[Any, Any]:

@@ -24,7 +24,7 @@ def commands(result: Alignment, served_folder: Path | None) -> dict[str, str]:
         return _rerun(result.command, {"--known"}, ["--known", "decisions.tsv"])
     folder = str(served_folder.absolute())
     outputs = ["-o", "links.csv"] + (["--clusters", "clusters.csv"] if isinstance(result, Clustering) else [])
-    rerun = _rerun(result.command, {"--known"}, ["--known", str(Path(folder, "decisions.tsv"))])
+    rerun = _rerun(result.command, {"--known", "--previous"}, ["--previous", folder])
     return {"export": shlex.join(["autoalign", "export", folder, *outputs])} | rerun
 
 

@@ -12,7 +12,7 @@ from typing import Any
 from autoalign.errors import AutoAlignError
 from autoalign.result.decision_file import DecisionFile
 from autoalign.result.decisions import Decisions
-from autoalign.result.saving import load
+from autoalign.result.saving import INDEX, load
 from autoalign.review.contents import Contents
 from autoalign.review.report import packed, page
 
@@ -22,6 +22,7 @@ _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")  # with any port, for
 class ReviewServer(ThreadingHTTPServer):
     def __init__(self, folder: Path, port: int) -> None:
         result = load(folder)
+        self._index_file, self._index = folder / INDEX, (folder / INDEX).read_bytes()
         self.decisions, self.contents = DecisionFile(result, folder), Contents(result)
         self.decisions.check()
         self.decisions.read()  # so that a faulty file is refused at the start
@@ -36,6 +37,11 @@ class ReviewServer(ThreadingHTTPServer):
         except OSError as error:
             raise AutoAlignError(f"cannot listen on port {port} ({error.strerror}); give another --port") from error
         self.url = f"http://127.0.0.1:{self.server_port}{self.root}"
+
+    def check_run(self) -> None:
+        """In a run that has replaced ours, the same ids may name other rows."""
+        if self._index_file.read_bytes() != self._index:
+            raise AutoAlignError("another run was saved in this folder; start autoalign review again")
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -61,6 +67,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _route(self) -> None:
         server = self.server
+        server.check_run()
         match self.command, self.path.removeprefix(server.root).split("/"):
             case "GET", [""]:
                 self._reply(HTTPStatus.OK, server.page, "text/html; charset=utf-8")
