@@ -51,6 +51,13 @@ PHONES = ["+49 30 1234567", "+1 415 555 0123", "+44 (0)20 7946 0958", "+39 06 69
 ISBNS = ["978-0-306-40615-7", "9780804429573", "978-3-16-148410-0", "9780140449136"]
 COUNTRIES = ["Germany", "United States", "Ivory Coast", "Russia", "South Korea", "Portugal"]
 SAME_VALUES = [
+    (DAYS, ["25-Mrz-94", "02-Okt-04", "07-Dez-51"]),
+    (DAYS, ["Fri Mar 25 00:00:00 CET 1994", "Sat Oct  2 00:00:00 2004", "Fri Dec 07 00:00:00 +0000 1951"]),
+    (["UK", "UAE", "Czech Republic", "Turkey"], ["GBR", "ARE", "CZE", "TUR"]),
+    (["1 1/2 l", "5 ft 11 in", "1 h 30 min", "1.500 g"], ["1500 ml", "180 cm", "90 min", "1.5 kg"]),
+    (["Milk 1/2 L", "Tea ¼ kg", "Cola 1.000 ml"], ["Milk 500 ml", "Tea 250g", "Cola 1 l"]),
+    (["0378-5955", "2049-3630", "ISSN 2434-561X"], ["03785955", "20493630", "2434561x"]),
+    (["Yes", "no"], ["TRUE", "FALSE"]),
     (["1.234", "2.5"], ["1,234", "2,5"]),
     (["1234", "1234567"], ["1,234", "1,234,567"]),
     (["12500", "850", "3200"], ["12.500", "850", "3.200"]),
@@ -188,3 +195,8 @@ def test_no_value_breaks_the_reading(cells):
 )
 def test_plain_words_fold_as_they_do_among_punctuation(words):
     assert fold(" ".join(words)) == fold(" ".join(words) + "!")
+
+
+@pytest.mark.parametrize(("numbers", "is_code"), [(["276", "250", "840", "4"], True), (["276", "2", "3", "4"], False)])
+def test_numbers_are_codes_of_countries_only_where_nearly_all_fit(column, numbers, is_code):
+    assert agreement(column(numbers, "country"), column(["DE", "FR"], "country"), "country")[0][0] == is_code

@@ -34,6 +34,10 @@ _PHONE_SHAPE = re.compile(
 )
 _COUNTRY_HEADING = re.compile(r"countr|\bnation|\b(land|pays|pa[ií]s|paese)\b", re.IGNORECASE)
 _DATE_HEADING = re.compile(r"\b(date|datum|born|dob|birthday|birthdate)\b", re.IGNORECASE)
+_BOOLEANS = {
+    "true": re.compile("true|t|yes|y|ja|oui|s[ií]|wahr|vrai", re.IGNORECASE),
+    "false": re.compile("false|f|no|n|nein|non|falsch|faux", re.IGNORECASE),
+}
 _SERIAL_DATE = re.compile(r"[1-6][0-9]{4}")
 _AMBIGUOUS_NUMBER = re.compile(r"\D{0,5}[1-9]\d{0,2}[.,]\d{3}\D{0,4}")
 _LIST_MARK = re.compile(r"\s*[;|\n]\s*")
@@ -76,6 +80,7 @@ def read_columns(columns: Sequence[Column]) -> list[dict[str, list[Item]]]:
 
 def _read_column(column: Column, usual: Counter[str]) -> dict[str, list[Item]]:
     parse = _dates(column, usual) or _identifiers(column) or _amounts(column, usual) or _countries(column)
+    parse = parse or _booleans(column)
     list_mark = _list_mark(column)
     if not parse and not list_mark:
         return {}
@@ -142,9 +147,21 @@ def _identifiers(column: Column) -> Parser | None:
     may_hold_phones = _PHONE_HEADING.search(column.heading) or column.mostly(_PHONE_SHAPE.match)
     if may_hold_phones and column.mostly(identifiers.phone_numbers):
         return identifiers.phone_numbers
+    if column.mostly(identifiers.serial_numbers):  # with two zeros before it, an ISSN would pass for an ISBN
+        return _cautious(column, identifiers.serial_numbers)
     if column.mostly(identifiers.article_numbers) and not column.mostly(dates.is_iso):
         return _cautious(column, identifiers.article_numbers)
     return next(filter(column.mostly, (identifiers.email_addresses, identifiers.long_numbers)), None)
+
+
+def _booleans(column: Column) -> Parser | None:
+    """Both answers must occur, since "N" alone may be north."""
+
+    def parse(text: str) -> list[str]:
+        return [truth for truth, pattern in _BOOLEANS.items() if pattern.fullmatch(text)]
+
+    answers = {tuple(parse(text)) for text in column.sample}
+    return parse if answers == {("true",), ("false",)} else None
 
 
 def _amounts(column: Column, usual: Counter[str]) -> Parser | None:
@@ -177,6 +194,8 @@ def _countries(column: Column) -> Parser | None:
     is_called_country = bool(_COUNTRY_HEADING.search(column.heading))
 
     def parse(text: str, in_any_language: bool = True) -> list[str]:
+        if text.isdigit():
+            return [name] if is_called_country and (name := countries_by_code().get(text.zfill(3))) else []
         if len(text) > 2 * _LONGEST_ITEM or not text[:1].isalpha():
             return []
         code = text.replace(".", "")
@@ -188,9 +207,10 @@ def _countries(column: Column) -> Parser | None:
     # Many countries are called as in English, so a column with none of those is not worth loading other languages for.
     if not is_called_country and not any(parse(text, in_any_language=False) for text in column.sample):
         return None
-    if not column.mostly(parse, 0.5 if is_called_country else _LEAST_SHARE_OF_COUNTRIES):
+    is_plain = is_called_country and not column.mostly(str.isdigit)  # numbers may be keys of another table
+    if not column.mostly(parse, 0.5 if is_plain else _LEAST_SHARE_OF_COUNTRIES):
         return None
-    return parse if is_called_country else _cautious(column, parse)
+    return parse if is_plain else _cautious(column, parse)
 
 
 def _cautious(column: Column, parse: Parser) -> Parser:

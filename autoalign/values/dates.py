@@ -32,6 +32,7 @@ _WRITTEN = re.compile(
     re.IGNORECASE,
 )
 _MONTH_AND_YEAR = re.compile(rf"({_WORD})\.?{_GAP}([0-9]{{4}})")
+_CTIME = re.compile(r"[A-Za-z]{3} ([A-Za-z]{3}) +(\d\d?) (\d\d:\d\d:\d\d)(?: [A-Z]{1,5}| [+-]\d{4})? (\d{4})")
 _HAS_YEAR = re.compile(r"\d{4}")
 
 
@@ -57,6 +58,8 @@ def readings(text: str, in_any_language: bool = False) -> dict[str, list[Date]]:
     if found := _MONTH_AND_YEAR.fullmatch(text):
         dates = [Date(int(found[2]), month, 0) for month in _months(found[1], in_any_language)]
         return dict.fromkeys((DAY_FIRST, MONTH_FIRST), dates) if dates else {}
+    if found := _CTIME.fullmatch(text):  # as C and Java print dates
+        text = found.expand(r"\1 \2 \4 \3")
     if found := _WRITTEN.fullmatch(text):
         orders = {order: _dates(*parts, _time(found), in_any_language) for order, parts in _orders(found).items()}
         return {order: dates for order, dates in orders.items() if dates}
@@ -77,7 +80,7 @@ def is_iso(text: str) -> bool:
 
 def has_date_shape(text: str) -> bool:
     """Whether the text may be a date, if any word in it is a month."""
-    return any(form.fullmatch(text) for form in (_ISO, _WRITTEN, _MONTH_AND_YEAR))
+    return any(form.fullmatch(text) for form in (_ISO, _WRITTEN, _MONTH_AND_YEAR, _CTIME))
 
 
 def from_serial_number(days: int) -> Date:

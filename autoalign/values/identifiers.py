@@ -13,6 +13,7 @@ _EMAIL = re.compile(r"(?:mailto:|[^<>@]*<)?([^\s<>@,;:+]+)(?:\+[^\s<>@,;]*)?@([\
 _GMAIL = ("gmail.com", "googlemail.com")
 
 _BOOK_NUMBER = re.compile(r"(?:(?:urn:)?is[bm]n(?:-1[03])?:? ?)?([\dM][\d -]{7,15}[\dX])(?: \(.*\))?", re.IGNORECASE)
+_SERIAL_NUMBER = re.compile(r"(?:e?issn:? ?)?([0-9]{4}[ -]?[0-9]{3}[0-9X])", re.IGNORECASE)
 _GROUPED_DIGITS = re.compile(r"[0-9]+(?:[ -][0-9]+)+")
 
 _WEB_PREFIX = re.compile(r"doi: ?|(?:https?://)?(?:(?:dx\.)?doi\.org/|orcid\.org/|www\.)|https?://", re.IGNORECASE)
@@ -63,6 +64,15 @@ def article_numbers(text: str) -> list[str]:
         number = number.zfill(10)  # a spreadsheet drops leading zeros
         return [isbn.to_isbn13(number)] if isbn.is_valid(number) else []
     return [number] if ean.is_valid(number.zfill(14)) else []
+
+
+def serial_numbers(text: str) -> list[str]:
+    """An ISSN without its hyphen, if its check digit is right."""
+    if not (found := _SERIAL_NUMBER.fullmatch(text)):
+        return []
+    from stdnum import issn
+
+    return [issn.compact(found[1])] if issn.is_valid(found[1]) else []
 
 
 def long_numbers(text: str) -> list[str]:

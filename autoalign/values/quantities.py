@@ -93,10 +93,15 @@ def _units(table: dict[str, str]) -> dict[str, Quantity]:
 _SCALE_OF = {symbol: scale for scale in _SCALES for symbol in scale}
 _IMPERIAL_UNITS = _units(_IMPERIAL)
 _UNITS = _units(_METRIC) | _units(_ONLY_IN_VALUES) | _IMPERIAL_UNITS
-_QUANTITY = re.compile(r"(-?[\d.][\d.,'’ ]{0,14}?)\s?((?:fl|sq)\.? ?[a-z]+|[^\W\d_]{1,12}2?|\")\.?", re.IGNORECASE)
-# Not the end of a code such as "TZ-430L", of a fraction or of a range, nor a rate such as "5 km/h"; but "6x33cl"
+_FRACTION = re.compile("(?:([0-9]{1,3}) )?([1-7])[/⁄]([2348])")
+_AMOUNT_AND_UNIT = r"(-?[\d.][\d.,'’ /⁄]{0,14}?)\s?((?:fl|sq)\.? ?[a-z]+|[^\W\d_]{1,12}2?|\")\.?"
+_QUANTITY = re.compile(rf"{_AMOUNT_AND_UNIT}(?: {_AMOUNT_AND_UNIT})?", re.IGNORECASE)  # also "5 ft 11 in"
+_THOUSANDS = re.compile(r"[1-9][0-9]?\.[0-9]00")
+_SMALL_UNITS = ("ml", "g", "mg", "mm")  # "1.500 ml" has no decimals
+# Not the end of a code such as "TZ-430L" or of a range, nor a rate such as "5 km/h"; but "6x33cl"
 _IN_TEXT = re.compile(
-    r"(?:(?<![\w.,/-])|(?<=[0-9][xX]))([0-9]{1,6}(?:[.,][0-9]{1,3})?)[ \xa0]?([^\W\d_]{1,12})(?![\w/-])"
+    r"(?:(?<![\w.,/⁄-])|(?<=[0-9][xX]))"
+    r"((?:[1-9] )?[13][/⁄][24]|[0-9]{1,6}(?:[.,][0-9]{1,3})?)[ \xa0]?([^\W\d_]{1,12})(?![\w/-])"
 )
 _UNITS_IN_TEXT = _units(_METRIC).keys()
 
@@ -108,11 +113,28 @@ def is_unit(word: str) -> bool:
 def read_quantity(text: str) -> Quantity | None:
     if not (found := _QUANTITY.fullmatch(text)):
         return None
-    unit = re.sub(r"[. ]", "", found[2].lower())
-    if unit not in _UNITS or (number := read_number(found[1].strip())) is None:
+    first = _quantity(found[1], found[2])
+    if not (first and found[3]):
+        return first
+    second = _quantity(found[3], found[4])
+    if not second or second.symbol != first.symbol or second.amount >= first.amount:
+        return None
+    context = _AS_ON_LABELS if found[2].lower() in _IMPERIAL_UNITS else _EXACT
+    return Quantity(context.add(first.amount, second.amount), first.symbol)
+
+
+def _quantity(amount: str, written_unit: str) -> Quantity | None:
+    unit = re.sub(r"[. ]", "", written_unit.lower())
+    if unit not in _UNITS or (number := _amount(amount.strip(), unit)) is None:
         return None
     context = _AS_ON_LABELS if unit in _IMPERIAL_UNITS else _EXACT
     return Quantity(context.multiply(number, _UNITS[unit].amount), _UNITS[unit].symbol)
+
+
+def _amount(text: str, unit: str) -> Decimal | None:
+    if fraction := _FRACTION.fullmatch(text):
+        return int(fraction[1] or 0) + Decimal(fraction[2]) / int(fraction[3])
+    return read_number(text.replace(".", "") if unit in _SMALL_UNITS and _THOUSANDS.fullmatch(text) else text)
 
 
 def with_canonical_quantities(text: str) -> str:
