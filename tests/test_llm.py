@@ -98,10 +98,10 @@ def test_the_pause_that_the_server_asks_for_is_kept(hosted, pauses):
     assert pauses == [1.5, 0]
 
 
-@pytest.mark.parametrize("order", [1, -1])
-def test_a_gateway_to_a_newer_model_gets_the_parameters_that_it_takes(server, cli, order):
+@pytest.mark.parametrize(("order", "advice"), [(1, " Use 'max_completion_tokens' instead."), (-1, "")])
+def test_a_gateway_to_a_newer_model_gets_the_parameters_that_it_takes(server, cli, order, advice):
     complaints = {
-        "max_tokens": "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.",
+        "max_tokens": f"Unsupported parameter: 'max_tokens'.{advice}",
         "temperature": "Unsupported value: 'temperature'",
     }
 

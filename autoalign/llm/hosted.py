@@ -184,7 +184,7 @@ class OpenAIChat(HostedChat):
 
     def adapt(self, complaint: str) -> None:
         super().adapt(complaint)
-        if "max_completion_tokens" in complaint:
+        if re.search("max_completion_tokens|unsupported.*max_tokens|max_tokens.*not supported", complaint, re.I):
             self.wants_new_limit = True
 
 
