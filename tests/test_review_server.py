@@ -89,7 +89,7 @@ def test_a_write_is_refused_if_its_author_has_not_seen_the_file(run):
 
 @pytest.mark.parametrize(("platform", "is_shared"), [("win32", False), ("linux", True)])
 def test_on_windows_the_port_is_not_opened_to_a_second_server(run, monkeypatch, platform, is_shared):
-    monkeypatch.setattr("autoalign.review.server.sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr("autoalign.review.loopback.sys", SimpleNamespace(platform=platform))
     with serving() as server:
         assert bool(server.socket.getsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR)) == is_shared
 

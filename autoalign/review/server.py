@@ -1,25 +1,21 @@
 """Serves the page for a saved run, to this machine alone, and writes each decision to disk."""
 
 import json
-import re
 import secrets
-import sys
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from autoalign.errors import AutoAlignError
 from autoalign.result.decision_file import DecisionFile
 from autoalign.result.decisions import Decisions
 from autoalign.result.saving import INDEX, load
 from autoalign.review.contents import Contents
+from autoalign.review.loopback import Handler, LoopbackServer
 from autoalign.review.report import packed, page
 
-_LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")  # with any port, for tunnels
 
-
-class ReviewServer(ThreadingHTTPServer):
+class ReviewServer(LoopbackServer):
     def __init__(self, folder: Path, port: int) -> None:
         result = load(folder)
         self._index_file, self._index = folder / INDEX, (folder / INDEX).read_bytes()
@@ -29,14 +25,7 @@ class ReviewServer(ThreadingHTTPServer):
         self.page = page(
             self.contents.index(folder) | {"decisionFile": str(self.decisions.path.absolute())}, []
         ).encode()
-        self.root = f"/{secrets.token_urlsafe(16)}/"  # other sites and other users of this machine cannot guess it
-        # Elsewhere this only allows a quick restart, but on Windows it lets a second server take a port in use.
-        self.allow_reuse_address = sys.platform != "win32"
-        try:
-            super().__init__(("127.0.0.1", port), _Handler)
-        except OSError as error:
-            raise AutoAlignError(f"cannot listen on port {port} ({error.strerror}); give another --port") from error
-        self.url = f"http://127.0.0.1:{self.server_port}{self.root}"
+        super().__init__(port, _Handler, secrets.token_urlsafe(16))
 
     def check_run(self) -> None:
         """In a run that has replaced ours, the same ids may name other rows."""
@@ -44,33 +33,31 @@ class ReviewServer(ThreadingHTTPServer):
             raise AutoAlignError("another run was saved in this folder; start autoalign review again")
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(Handler):
     server: ReviewServer
+    own_headers: ClassVar[dict[str, str]] = {"X-Frame-Options": "DENY"}
 
     def do_GET(self) -> None:
         if not self._is_from_the_page():
-            return self._reply(HTTPStatus.FORBIDDEN, b"open the address that autoalign review printed")
+            return self.reply(HTTPStatus.FORBIDDEN, b"open the address that autoalign review printed")
         try:
             self._route()
         except (AutoAlignError, OSError) as error:
-            self._reply(HTTPStatus.INTERNAL_SERVER_ERROR, str(error).encode())
+            self.reply(HTTPStatus.INTERNAL_SERVER_ERROR, str(error).encode())
         except (ValueError, TypeError, IndexError):
-            self._reply(HTTPStatus.BAD_REQUEST, b"the request is malformed")
+            self.reply(HTTPStatus.BAD_REQUEST, b"the request is malformed")
 
     do_POST = do_GET
 
     def _is_from_the_page(self) -> bool:
-        host, root = self.headers.get("Host", ""), self.server.root
-        is_own_origin = self.headers.get("Origin") in (None, f"http://{host}")
-        knows_root = secrets.compare_digest(self.path[: len(root)].encode(), root.encode())
-        return bool(_LOOPBACK.fullmatch(host)) and is_own_origin and knows_root
+        return self.knows_the_address() and self.headers.get("Origin") in (None, f"http://{self.headers['Host']}")
 
     def _route(self) -> None:
         server = self.server
         server.check_run()
         match self.command, self.path.removeprefix(server.root).split("/"):
             case "GET", [""]:
-                self._reply(HTTPStatus.OK, server.page, "text/html; charset=utf-8")
+                self.reply(HTTPStatus.OK, server.page, "text/html; charset=utf-8")
             case "GET", ["blocks", number]:
                 self._reply_with(server.contents.block(int(number)))
             case "GET", ["marks", source, target]:
@@ -84,7 +71,7 @@ class _Handler(BaseHTTPRequestHandler):
                 is_written = server.decisions.record(changes, version)
                 self._reply_with(self._decisions() | {"isWritten": is_written})
             case _:
-                self._reply(HTTPStatus.NOT_FOUND, b"no such page")
+                self.reply(HTTPStatus.NOT_FOUND, b"no such page")
 
     def _decisions(self) -> dict[str, Any]:
         # The version is read first. If the file changes in between, the page's next write is refused.
@@ -92,20 +79,7 @@ class _Handler(BaseHTTPRequestHandler):
         return {"version": file.version(), "rows": [[*ids, decision] for ids, decision in file.read().items()]}
 
     def _reply_with(self, data: Any) -> None:
-        self._reply(HTTPStatus.OK, packed(data), "application/gzip")
-
-    def _reply(self, status: HTTPStatus, body: bytes, kind: str = "text/plain; charset=utf-8") -> None:
-        self.send_response(status)
-        self.send_header("Content-Type", kind)
-        self.send_header("Content-Length", str(len(body)))
-        self.send_header("Cache-Control", "no-store")
-        self.send_header("X-Content-Type-Options", "nosniff")
-        self.send_header("X-Frame-Options", "DENY")
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_: Any) -> None:
-        pass
+        self.reply(HTTPStatus.OK, packed(data), "application/gzip")
 
 
 def _changes(body: bytes) -> Decisions:
