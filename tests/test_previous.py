@@ -83,6 +83,15 @@ def test_one_folder_serves_month_after_month_and_no_id_is_used_again(cli):
     assert (ids_in("ids.csv")["a"], ids_in("ids.csv")["b"]) == (1, 2)
 
 
+def test_a_merged_table_has_the_lasting_ids():
+    first = autoalign.cluster(people("jan.csv", "bcd"), encoder="none")
+    second = autoalign.cluster(people("feb.csv", "abcd"), previous=first, known=[("c", "d")], encoder="none")
+    second.write_clusters("ids.csv")
+    for links in (second, "ids.csv"):
+        merged = dict(autoalign.merge("feb.csv", links=links).select("entities", "cluster").iter_rows())
+        assert merged == {"a": str(second.cluster_of["a"]), "b": "1", "c; d": "2"}
+
+
 def test_a_review_and_a_threshold_move_no_other_cluster(cli, example):
     rows = [(0, 1, 0.9, True), (1, 2, 0.6, True), (3, 4, 0.9, True), (5, 6, 0.6, True)]
     run = invented_clusters(example, table(*"ABCDEFG"), rows).numbered(None)
@@ -129,6 +138,9 @@ def test_python_lists_the_links_added_and_removed():
         ("link added", "d", "d", "Di Eng", "Di Eng"),
         ("link removed", "a", "a", "Ann Lee", "Ann Lee"),
     ]
+    second.write_changes("changes.csv")
+    with pytest.raises(autoalign.AutoAlignError, match="change"):
+        read_links("changes.csv")
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,7 @@ from autoalign.merging.graphs import merge_clusters, merge_pair
 from autoalign.merging.inputs import read_inputs
 from autoalign.merging.joins import join_pair
 from autoalign.merging.links import ClusterLinks, PairLinks, place_links
+from autoalign.result.clustering import Clustering
 from autoalign.settings import Join, Settings
 
 
@@ -84,7 +85,8 @@ def run_merge(
     elif join:
         raise AutoAlignError("--join needs links from one input to a second, and neither --clusters nor --keep")
     else:
-        table = fuse_clusters(inputs, ClusterLinks.of(placed, inputs), survivorship)
+        cluster_of = links.cluster_of if isinstance(links, Clustering) else listing.cluster_of
+        table = fuse_clusters(inputs, ClusterLinks.of(placed, inputs), survivorship, cluster_of)
         outcome = Outcome(f"{len(table):,} rows, one for each cluster", table)
     if output:
         write_frame(output, table)

@@ -1,12 +1,13 @@
 """Data fusion: one row for each cluster, in which survivorship rules choose among the members' values."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import polars as pl
 
 from autoalign.clustering.groups import clusters_of
+from autoalign.clustering.roster import Roster
 from autoalign.errors import AutoAlignError, some_of
 from autoalign.io.tables.table import SEVERAL_VALUES, Table, column_names
 from autoalign.merging.inputs import Input
@@ -48,8 +49,10 @@ class Survivorship:
         return by_name.get(column.casefold(), by_name.get("", _ALL))
 
 
-def fuse_clusters(inputs: Sequence[Input], links: ClusterLinks, survivorship: Survivorship) -> pl.DataFrame:
-    """Columns of the same name become one."""
+def fuse_clusters(
+    inputs: Sequence[Input], links: ClusterLinks, survivorship: Survivorship, stated_ids: Mapping[str, int | str]
+) -> pl.DataFrame:
+    """Columns of the same name become one. Clusters are numbered from 1, unless their ids are stated by entity."""
     clusters = clusters_of(links.links, (entity for entity, _, _ in links.entities()))
     cluster_of = {entity: at for at, cluster in enumerate(clusters) for entity in cluster}
     tables = []  # each with the entity, the cluster and the date of its rows
@@ -66,11 +69,18 @@ def fuse_clusters(inputs: Sequence[Input], links: ClusterLinks, survivorship: Su
     names = list(dict.fromkeys(name for table, _ in tables for name in table.columns))
     _check_columns(survivorship, names)
     columns = [
-        pl.int_range(1, len(clusters) + 1, eager=True).cast(pl.String).alias("cluster"),
+        pl.Series("cluster", _cluster_ids(clusters, links.roster, stated_ids), pl.String),
         pl.Series("entities", list(map(SEVERAL_VALUES.join, clusters)), pl.String),
         *(column for name in names for column in _fused(name, tables, len(clusters), survivorship)),
     ]
     return pl.DataFrame(dict(zip(column_names(column.name for column in columns), columns, strict=True)))
+
+
+def _cluster_ids(clusters: list[list[str]], roster: Roster, stated: Mapping[str, int | str]) -> list[str | None]:
+    if not stated:
+        return [str(number) for number in range(1, len(clusters) + 1)]
+    ids = {entity: str(id) for spelling, id in stated.items() for entity in roster.meant_by(spelling)}
+    return [ids.get(cluster[0]) for cluster in clusters]
 
 
 def _fused(

@@ -12,6 +12,7 @@ class Listing:
     rejected: list[IdPair] = field(default_factory=list)
     scores: list[float] | None = None  # of each link, if the file ranks candidates
     is_of_clusters: bool = False  # the links only stand for the groups that they join
+    cluster_of: dict[str, str] = field(default_factory=dict)  # the id of each entity's cluster, if that is stated
     confidences: dict[IdPair, float] = field(default_factory=dict)
     labels: tuple[dict[str, str], dict[str, str]] = field(default_factory=lambda: ({}, {}))  # of sources; of targets
 

@@ -88,6 +88,8 @@ def _listing(path: Path | str, comments: list[str], rows: list[Row]) -> Listing:
     ends = [next(name for name in header if name in names) for names in (_SOURCES, _TARGETS)]
     records = [(line, dict(zip_longest(header, cells, fillvalue=""))) for line, cells in rows]
     records = [(line, record) for line, record in records if not _is_header([record[end] for end in ends])]
+    if any(record.get("change") == "link removed" for _, record in records):
+        raise fault(path, "this is a table of changes, in which some links are removed; give a file of links")
     decided = verdicts(path, records, [name for name in header if name not in ends])
     accepts = [True] * len(records) if decided is None else decided
     if "subject id" in header:
@@ -110,16 +112,18 @@ def _listing(path: Path | str, comments: list[str], rows: list[Row]) -> Listing:
 def _clusters(path: Path | str, header: list[str], rows: list[Row]) -> Listing:
     """Links each entity to the first of its cluster. One with no cluster, or with -1 as for noise, is alone."""
     first_of: dict[str, str] = {}
-    links = []
+    listing = Listing(is_of_clusters=True)
     for line, cells in rows:
         record = dict(zip_longest(header, cells, fillvalue=""))
         cluster, entity = record["cluster"], record["entity"]
         if not entity:
             raise fault(path, "expected an entity", line)
-        is_alone = cluster in ("", "-1") or NULL.fullmatch(cluster)
-        if not is_alone and first_of.setdefault(cluster, entity) != entity:
-            links.append((first_of[cluster], entity))
-    return Listing(links, is_of_clusters=True)
+        if cluster in ("", "-1") or NULL.fullmatch(cluster):
+            continue
+        listing.cluster_of[entity] = cluster
+        if first_of.setdefault(cluster, entity) != entity:
+            listing.links.append((first_of[cluster], entity))
+    return listing
 
 
 def _find_header(rows: list[Row]) -> tuple[list[str], list[Row]]:
