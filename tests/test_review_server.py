@@ -17,6 +17,9 @@ import numpy as np
 import pytest
 
 import autoalign
+import autoalign.pipeline
+from autoalign.core.candidates import Candidates
+from autoalign.core.match_weights import MatchWeights
 from autoalign.io.links.reading import read_links
 from graphs import ROOT, A, B, align, pairs_in, write
 from reviewing import index_of, invented, invented_clusters, serving, table, towns
@@ -168,6 +171,21 @@ def test_the_decisions_on_clusters_are_kept_in_either_spelling(cli):
     cli("export", "run", "-o", "links.tsv", "--report", "report.html")
     assert pairs_in("links.tsv") == {("2", "3")}
     assert ["3", "9", "reject"] in json.loads(index_of("report.html"))["decisions"]
+
+
+def test_a_run_of_clusters_keeps_the_match_weights_and_the_reasons_for_decided_pairs(monkeypatch):
+    weights, solve = [MatchWeights("field born", ("differs", "same"), (-2.0, 4.0))], autoalign.pipeline._solve
+
+    def solve_with_reasons(task, *others):
+        pairs, ones = task.rules.accepted, np.ones(len(task.rules.accepted))
+        decided = Candidates(pairs, ones, ones, ones > 0, {"mine": 3 * ones})
+        return replace(solve(task, *others), match_weights=weights, decided=decided)
+
+    monkeypatch.setattr("autoalign.pipeline._solve", solve_with_reasons)
+    tables = [{"id": "x", "name": "Ann Lee"}, {"id": "y", "name": "Bo Chan"}], [{"id": "a", "name": "Cy Dunn"}]
+    result = autoalign.cluster(*tables, known=[("a", "y")], encoder="none")
+    assert result.match_weights == weights
+    assert "accepted by you\n  log-odds: mine +3.0" in autoalign.explain(result, "y")
 
 
 def facts_for_and_against(source, target, *others):

@@ -38,12 +38,14 @@ class Pairing:
         return make_rules(*self.sides, settings, self._own(accepted), self._own(rejected))
 
     def pooled(self, solution: Solution) -> Solution:
+        decided, weights = replace(solution.decided, pairs=self._pooled(solution.decided.pairs)), solution.match_weights
         if self.source == self.target:  # that each type and predicate is itself is no finding
             solution = Solution(without_relatives(solution.candidates, self.sides[0]), [], [])
         else:
             self._check_shared_iris(solution.candidates.pairs[solution.candidates.confidence > 0.9])
         candidates = replace(solution.candidates, pairs=self._pooled(solution.candidates.pairs))
-        return replace(solution, candidates=candidates, unreported=self._pooled(solution.unreported))
+        unreported = self._pooled(solution.unreported)
+        return replace(solution, candidates=candidates, unreported=unreported, decided=decided, match_weights=weights)
 
     def eligible(self, rules: Rules) -> Mask:
         sources, targets = self.pool.places[self.source], self.pool.places[self.target]
@@ -79,11 +81,15 @@ def pairings(pool: Pool, with_duplicates: bool) -> list[Pairing]:
 
 
 def combine(solutions: Sequence[Solution]) -> Solution:
+    """Where several runs have weights for one comparison, those of the run with the most links are kept."""
+    by_links = sorted(solutions, key=lambda one: one.candidates.confidence[one.candidates.chosen].sum())
     return Solution(
         _each_once(Candidates.concatenated([solution.candidates for solution in solutions])),
         _best_of([pair for solution in solutions for pair in solution.type_pairs]),
         _best_of([pair for solution in solutions for pair in solution.predicate_pairs]),
         unreported=Pairs.union(*(solution.unreported for solution in solutions)),
+        match_weights=list({one.name: one for solution in by_links for one in solution.match_weights}.values()),
+        decided=_each_once(Candidates.concatenated([solution.decided for solution in solutions])),
     )
 
 
