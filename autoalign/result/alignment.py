@@ -34,6 +34,8 @@ _RELATIONS = (vocabulary.EQUIVALENT_PROPERTY, vocabulary.EQUIVALENT_CLASS, vocab
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Alignment(LinkSet):
+    """The links between a source and a target, with the two graphs and every candidate pair that was scored."""
+
     source: Entities
     target: Entities
     eligible: tuple[Mask, Mask]  # the nodes of each graph that could have been linked
@@ -76,7 +78,7 @@ class Alignment(LinkSet):
 
     @cached_property
     def links(self) -> list[Link]:
-        """The most confident first."""
+        """The links at the threshold, the most confident first."""
         rows, (sources, targets) = self.linked_rows, (side.graph.nodes for side in (self.source, self.target))
         pairs = self.candidates.pairs[rows]
         columns = pairs.source, pairs.target, self.candidates.confidence[rows], self._relations(pairs)
@@ -87,13 +89,13 @@ class Alignment(LinkSet):
 
     @cached_property
     def linked_rows(self) -> Ints:
-        """Which of the candidates are the links."""
+        """The rows of `candidates` that are links, the most confident first."""
         rows = np.flatnonzero(self.candidates.chosen & (self.candidates.confidence >= self.threshold))
         return rows[np.argsort(-self.candidates.confidence[rows], kind="stable")]
 
     @property
     def has_probabilities(self) -> bool:
-        """The other methods' confidences are cosines."""
+        """Whether confidences are probabilities, as under the full method. The other methods give cosines."""
         return bool(self.settings["method"] == "full")
 
     @property
@@ -154,7 +156,7 @@ class Alignment(LinkSet):
 
 
 def term_links(pairs: list[TermPair], relation: str) -> list[Link]:
-    """That a standard term is itself is no finding."""
+    """Pairs of types or predicates as links, but for those of a standard term, such as rdfs:label, with itself."""
     links = (pair.as_link(relation) for pair in pairs)
     return [
         link

@@ -48,7 +48,7 @@ def link_changes(result: "Alignment", baseline: Baseline) -> Iterator[Change]:
 
 
 def cluster_changes(result: "Clustering", run: "Clustering", successors: Mapping[str, str]) -> Iterator[Change]:
-    """A link counts only if it changes who is with whom, since a cluster's links need not list its every pair."""
+    """The changes to links, then to clusters. A link whose ends share a cluster in both runs is no change."""
     present = result.cluster_of
     earlier = {successors[entity]: id for entity, id in run.cluster_of.items() if successors.get(entity) in present}
     for link in result.links:

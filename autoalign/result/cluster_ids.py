@@ -15,7 +15,7 @@ class ClusterIds:
 
 
 def number(clusters: Sequence[Sequence[str]], earlier: ClusterIds) -> ClusterIds:
-    """The clusters that inherit no id get the next unused ones, in their order."""
+    """Gives each cluster the id that it inherits, or else the next unused one."""
     inherited, unused = inherited_ids(clusters, earlier.of_entity), count(earlier.first_unused)
     ids = [inherited.get(at) or next(unused) for at in range(len(clusters))]
     return ClusterIds(

@@ -67,7 +67,7 @@ class Clustering(Alignment):
 
     @cached_property
     def clusters(self) -> list[list[str]]:
-        """The largest first. An entity with no link is a cluster of its own."""
+        """The connected components of the links, the largest first. An entity with no link is a cluster of its own."""
         pool, is_listed = self.source, self.eligible[0].copy()
         for member, nodes in zip(pool.roster.members, pool.places, strict=True):
             is_listed[nodes] |= member.is_table  # even a row with nothing to compare
@@ -89,7 +89,7 @@ class Clustering(Alignment):
 
     @property
     def first_free_id(self) -> int:
-        """It is above any id that an export of this run can have."""
+        """The first id for the next run: one above any that an export of this run can have."""
         return (self.given_ids.first_unused if self.given_ids else 1) + self.source.size
 
     def numbered(self, earlier: ClusterIds | None) -> Self:

@@ -20,7 +20,7 @@ _HEADER = ["source", "target", "decision"]
 
 
 class DecisionFile:
-    """It is read again for each change, so that other tabs, other servers and edits by hand lose nothing."""
+    """A saved run's decisions.tsv. It is read again for each change, so that other writers lose nothing."""
 
     def __init__(self, result: Alignment, folder: Path) -> None:
         self.path = folder / DECISIONS
@@ -38,7 +38,7 @@ class DecisionFile:
         return replace(with_decisions(self._result, self.read()), inputs=inputs)
 
     def version(self) -> str:
-        """Changes whenever the file does."""
+        """A hash of the file's content."""
         return hashlib.sha256(self.path.read_bytes() if self.path.exists() else b"").hexdigest()[:16]
 
     def record(self, changes: Decisions, version: str) -> bool:

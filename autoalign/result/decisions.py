@@ -24,7 +24,7 @@ _log = logging.getLogger("autoalign")
 
 
 def given_decisions(result: Alignment) -> Decisions:
-    """Those that the run was given, by --known or --previous."""
+    """The decisions that the run was given, by --known or --previous."""
     sources, targets = result.source.graph.nodes, result.target.graph.nodes
     accepted = result.candidates.pairs[result.candidates.confidence == 1]
     return {oriented(result, ids): decision for ids, decision in result.unplaced.items()} | {
@@ -127,7 +127,7 @@ def _keeping_apart(found: Candidates, rejected: Pairs, ids: list[str]) -> Candid
 
 
 def _as_listed(result: Clustering, spelling: str) -> str:
-    """An id may be written with its input's name, or without."""
+    """The run's own name for an entity that is written as ID or as INPUT#ID."""
     meanings = result.source.roster.meant_by(spelling)
     return meanings[0] if len(meanings) == 1 else spelling
 

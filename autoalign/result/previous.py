@@ -27,7 +27,7 @@ _log = logging.getLogger("autoalign")
 
 
 def load_previous(previous: PathLike | Alignment | None, kind: type[Alignment]) -> Alignment | None:
-    """A saved run is taken as `export` writes it: with the decisions of its review."""
+    """The earlier run, which must be of this kind. A saved one has the decisions of its review applied."""
     if previous is None:
         return None
     if not isinstance(previous, Alignment | str | os.PathLike):

@@ -46,7 +46,7 @@ _log = logging.getLogger("autoalign")
 
 
 def save(result: Alignment, folder: PathLike) -> None:
-    """The data goes under a new name before the index points to it, so a crash leaves the earlier run whole."""
+    """Store a run in a folder. The data is written before the index, so a crash leaves the earlier run whole."""
     path = Path(folder)
     check_destination(path, result.inputs)
     path.mkdir(parents=True, exist_ok=True)
@@ -86,6 +86,7 @@ def save(result: Alignment, folder: PathLike) -> None:
 
 
 def load(folder: PathLike) -> Alignment:
+    """Open a saved run of any released format, without the decisions of its review."""
     path = Path(folder)
     try:
         index, packed = _whole_run(path)
@@ -131,7 +132,7 @@ def check_destination(folder: Path, inputs: tuple[Path, ...]) -> None:
 
 @contextmanager
 def _carrying_decisions(folder: Path, result: Alignment) -> Iterator[None]:
-    """The decisions beside a run that is replaced were made for its rows, which the same ids may no longer name."""
+    """Rewrites decisions.tsv for the run that is saved over its own, in which the same ids may name other rows."""
     file = folder / DECISIONS
     if not (file.exists() and (folder / INDEX).exists()):
         yield

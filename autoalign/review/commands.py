@@ -19,7 +19,7 @@ def shareable(arguments: Sequence[str]) -> tuple[str, ...]:
 
 
 def commands(result: Alignment, served_folder: Path | None) -> dict[str, str]:
-    """A report that is a file has no saved run to export, so it offers only to run again."""
+    """The commands by their use. A report that is a file has no saved run, and so none to export."""
     if served_folder is None:
         return _rerun(result.command, {"--known"}, ["--known", "decisions.tsv"])
     folder = str(served_folder.absolute())
@@ -29,7 +29,7 @@ def commands(result: Alignment, served_folder: Path | None) -> dict[str, str]:
 
 
 def _rerun(command: Sequence[str], dropped: Collection[str], added: list[str]) -> dict[str, str]:
-    """Of a run from Python or from an earlier release, only the option to add is known."""
+    """The run's command with other options. If it is not known, as after a run from Python, only those to add."""
     if not command:
         return {"rerunOption": shlex.join(added)}
     pairs = zip(["", *command], command, strict=False)

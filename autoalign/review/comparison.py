@@ -18,6 +18,8 @@ _CACHED_LOOKUPS = 1000  # an entity is compared with its candidates one after an
 
 
 class Comparer:
+    """Marks each fact of a pair of entities as agreeing, differing or neither, for `explain` and the page."""
+
     def __init__(self, result: Alignment) -> None:
         groups = _groups(result)
         source = Describer(result.source, result.target, groups[0])
@@ -60,12 +62,14 @@ class Comparer:
 
 
 class _Spellings:
+    """The exact and the rougher spellings of some facts' values."""
+
     def __init__(self, facts: Sequence[Fact]) -> None:
         self._exact = {fact.spellings[0] for fact in facts if fact.spellings}
         self._all = {spelling for fact in facts for spelling in fact.spellings}
 
     def has_like(self, fact: Fact) -> bool:
-        """A date is like its year, but not like another date of that year."""
+        """Whether an exact spelling of either is any spelling of the other. So a date matches its year."""
         return bool(fact.spellings) and (fact.spellings[0] in self._all or not self._exact.isdisjoint(fact.spellings))
 
 
@@ -79,7 +83,7 @@ class _Lookup:
         self._figures = [fact.figure for fact in facts if fact.figure]
 
     def agrees_with(self, fact: Fact) -> bool:
-        """Two neighbours that both graphs know agree only if they are the same, whatever their names."""
+        """Whether the entity has this value. Neighbours that are linked agree by their links, not by name."""
         if fact.identity:
             return fact.identity in self._identities or self._unidentified.has_like(fact)
         if self.spellings.has_like(fact):

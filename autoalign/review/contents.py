@@ -23,7 +23,7 @@ _SAMPLED = 2000  # links: enough for the largest spot check, at most thresholds
 
 
 class Contents:
-    """The page numbers the entities of both graphs in one list, those that a curator will open first at its head."""
+    """The data of the page. Both graphs' entities are numbered in one list, those likely to be opened first."""
 
     def __init__(self, result: Alignment) -> None:
         self._result, self._comparer = result, Comparer(result)
@@ -72,7 +72,7 @@ class Contents:
         return list(map(self._details, self._ends[span].tolist(), self._nodes[span].tolist()))
 
     def marks(self, source: int, target: int) -> tuple[str, str]:
-        """Of the facts of any two entities, given by their numbers in the page."""
+        """Which facts agree and which differ, for any two entities given by their numbers in the page."""
         return self._comparer.marks(self._nodes.item(source), self._nodes.item(target))
 
     def _ends_of(self, rows: Ints) -> Ints:
@@ -118,7 +118,7 @@ class Contents:
         return details
 
     def _candidate(self, end: int, node: int, partner: int, row: int | None) -> dict[str, Any]:
-        """`row` is the pair's place among the run's candidates. A rejected pair has none."""
+        """A partner with its confidence and reasons. `row` is among the run's candidates, or None if rejected."""
         found = self._result.candidates
         pair = (node, partner) if row is None else (found.pairs.source.item(row), found.pairs.target.item(row))
         candidate = {

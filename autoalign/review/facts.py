@@ -22,9 +22,11 @@ _ATTRIBUTES, _OUTGOING, _INCOMING = range(3)
 
 
 class Fact(NamedTuple):
+    """A predicate and its value as they are shown, with what is needed to compare them."""
+
     predicate: str
     text: str
-    role: str
+    role: str  # the predicate's IRI, after ^ for an incoming edge
     spellings: tuple[str, ...] = ()  # of the value or the neighbour's name: the exact one, then rougher ones
     identity: int | str = 0  # of a neighbour that both graphs know
     can_differ: bool = False
@@ -40,6 +42,8 @@ def shortened(text: str, length: int) -> str:
 
 
 class Describer:
+    """Gives the name and the facts of each entity of one graph."""
+
     def __init__(self, side: Entities, other: Entities, groups: Ints) -> None:
         """Nodes that are matched, in either graph, have the same number in `groups`. The rest have 0."""
         self._side, self._graph, self._other, self._groups = side, side.graph, other.graph, groups
@@ -50,7 +54,7 @@ class Describer:
         self._neighbour = cache(self._as_neighbour)
 
     def name(self, node: int) -> str:
-        """A node with no name is called by its type and the start of its id."""
+        """The node's best name, or else its type and the start of its id."""
         side, is_blank = self._side, node >= self._graph.iri_count
         if name := side.names.best(node):
             return name
@@ -81,7 +85,7 @@ class Describer:
             yield from facts
 
     def _stated(self, table: int, path: str, predicate: int, value: int, origin: int, hops: int) -> list[Fact]:
-        """A neighbour with no name, such as an address or an event, is shown by its own facts."""
+        """The facts for one triple. A nameless neighbour, such as an address, is shown by its own facts."""
         graph, side = self._graph, self._side
         role = role_of(graph.predicates[predicate], table == _INCOMING)
         if table == _ATTRIBUTES:

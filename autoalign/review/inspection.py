@@ -51,7 +51,7 @@ def describe(side: Entities) -> Iterator[str]:
 
 
 def describe_evidence(result: Alignment) -> Iterator[str]:
-    """What each kind of evidence, and each pair of fields, was worth in a run."""
+    """A table of the match weights that each kind of evidence, and each pair of fields, had in a run."""
     found, links = result.candidates, result.linked_rows
     others = np.flatnonzero(~found.chosen & np.isin(found.pairs.source, found.pairs.source[links]))
     runners_up = others[rank_within(found.pairs.source[others], found.score[others]) == 0]

@@ -51,7 +51,7 @@ def overview(result: Alignment) -> dict[str, Any]:
 
 
 def _paired_fields(result: Alignment) -> list[dict[str, Any]]:
-    """A run that has no match weights still names its paired fields among its evidence."""
+    """Each pair of fields with its match weights. A run of an earlier release has only the names."""
     unweighted = {name: MatchWeights(name, (), ()) for name in result.candidates.evidence}
     comparisons = unweighted | {one.name: one for one in result.match_weights}
     return [
@@ -69,7 +69,7 @@ def _column_titles(predicates: list[dict[str, Any]], fields: list[dict[str, Any]
 
 
 def _input_names(result: Alignment) -> str:
-    """With their folder, but not their whole path, since a report is passed on."""
+    """The input files, each with its folder but not its whole path, since a report is passed on."""
     saved_runs = {path.parent for path in result.inputs if path.name == INDEX}
     own_files = {path for folder in saved_runs for path in (folder / INDEX, *folder.glob("data-*.npz"))}
     return some_of([f"{path.parent.name}/{path.name}" for path in result.inputs if path not in own_files])

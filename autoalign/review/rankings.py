@@ -93,7 +93,7 @@ class Ranking:
 
 
 class Reasons:
-    """What a run has to say of a pair."""
+    """The match weights and the judge's verdict behind a pair's confidence."""
 
     def __init__(self, result: Alignment) -> None:
         self._result = result

@@ -7,7 +7,7 @@ import "overview.js";
 import "partners.js";
 import "spot-check.js";
 import { refresh } from "navigation.js";
-import { keeper } from "saving.js";
+import { decisionStore } from "saving.js";
 
-await keeper.open();
+await decisionStore.open();
 refresh();

@@ -17,6 +17,7 @@ MOST_DETAILED = 100_000  # entities whose facts a file holds
 
 
 def write_report(result: Alignment, path: PathLike) -> None:
+    """Write the review page as one HTML file."""
     output, contents = result.output(path), Contents(result)
     numbers = range(min(contents.block_count, MOST_DETAILED // BLOCK))
     blocks = [packed(contents.block(number)) for number in track("Writing the report", numbers)]
@@ -24,7 +25,7 @@ def write_report(result: Alignment, path: PathLike) -> None:
 
 
 def page(index: dict[str, Any], blocks: list[bytes]) -> str:
-    """The graphs' text goes in packed, so none of it can be taken for markup."""
+    """The page's HTML. Data goes in as gzip and Base64, so that none of it can be taken for markup."""
     folder = files("autoalign.review")
     scripts = sorted((file.name, file.read_bytes()) for file in folder.joinpath("scripts").iterdir())
     imports = {name: f"data:text/javascript;base64,{_base64(code)}" for name, code in scripts}

@@ -28,7 +28,7 @@ class ReviewServer(LoopbackServer):
         super().__init__(port, _Handler, secrets.token_urlsafe(16))
 
     def check_run(self) -> None:
-        """In a run that has replaced ours, the same ids may name other rows."""
+        """Refuses to go on if another run has replaced ours, in which the same ids may name other rows."""
         if self._index_file.read_bytes() != self._index:
             raise AutoAlignError("another run was saved in this folder; start autoalign review again")
 

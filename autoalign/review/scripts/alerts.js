@@ -5,7 +5,7 @@ import { decide, described, history, keepConflicts, PARTICIPLES } from "decision
 import { button, byId, fill, make, namesOf, on, someOf } from "dom.js";
 import { counted } from "numbers.js";
 import { decided, dropped, isStale } from "pairs.js";
-import { keeper } from "saving.js";
+import { decisionStore } from "saving.js";
 
 const alert = (...children) => make("p", {}, ...children);
 
@@ -19,30 +19,30 @@ function versus([pair, decision]) {
 
 function conflictAlert() {
   return alert(
-    `${counted(keeper.conflicts.size, "decision")} of yours in conflict with ${keeper.otherSide}, and not applied: `,
-    someOf([...keeper.conflicts], versus), ". ",
-    button("Keep mine", keepConflicts), " ", button("Drop mine", () => keeper.dropConflicts()));
+    `${counted(decisionStore.conflicts.size, "decision")} of yours in conflict with ${decisionStore.otherSide}, and not applied: `,
+    someOf([...decisionStore.conflicts], versus), ". ",
+    button("Keep mine", keepConflicts), " ", button("Drop mine", () => decisionStore.dropConflicts()));
 }
 
-function strayAlert() {
+function orphanAlert() {
   return alert(
-    `${counted(keeper.strays.size, "decision")} made here before the graphs changed, and never saved: `,
-    someOf([...keeper.strays], (change) => described(...change)), ". ",
-    button("Add them to this review", () => decide(new Map(keeper.strays), ["Added the earlier decisions"])), " ",
-    button("No, thanks", () => keeper.declineStrays()));
+    `${counted(decisionStore.orphans.size, "decision")} made here before the graphs changed, and never saved: `,
+    someOf([...decisionStore.orphans], (change) => described(...change)), ". ",
+    button("Add them to this review", () => decide(new Map(decisionStore.orphans), ["Added the earlier decisions"])), " ",
+    button("No, thanks", () => decisionStore.declineOrphans()));
 }
 
 function drawAlerts() {
   const stale = [...decided].filter(isStale).length;
   const leftOut = [...dropped].filter((pair) => pair.decision);
-  fill(byId("saved"), keeper.status);
+  fill(byId("saved"), decisionStore.status);
   fill(byId("alerts"),
-    keeper.fault && alert(keeper.fault),
-    keeper.conflicts.size > 0 && conflictAlert(),
+    decisionStore.fault && alert(decisionStore.fault),
+    decisionStore.conflicts.size > 0 && conflictAlert(),
     leftOut.length > 0 && alert("Accepted, but left out for joining a rejected pair: ", someOf(leftOut, namesOf), ". Take back either decision."),
     data.noLinks && alert(`The run made no links: ${data.noLinks}.`),
     stale > 0 && alert(`${counted(stale, "decision")} about entities that have left the graphs: kept in decisions.tsv, and listed after the links.`),
-    keeper.strays.size > 0 && strayAlert());
+    decisionStore.orphans.size > 0 && orphanAlert());
 }
 
 function drawLastStep() {
@@ -54,4 +54,4 @@ function drawLastStep() {
 on("saving", drawAlerts);
 on("list", drawAlerts);
 on("list", drawLastStep);
-addEventListener("beforeunload", (event) => keeper.unsaved && event.preventDefault());
+addEventListener("beforeunload", (event) => decisionStore.unsaved && event.preventDefault());

@@ -4,7 +4,7 @@ import { isCluster } from "clusters.js";
 import { button, byId, fill, make, namesOf, someOf } from "dom.js";
 import { indexOf, keyOf, listName, moveTo, now, place, relist, returnTo, selectedItem } from "navigation.js";
 import { allAs, applyChanges, statusOf } from "pairs.js";
-import { keeper } from "saving.js";
+import { decisionStore } from "saving.js";
 
 export const history = { steps: [], undone: null };
 
@@ -23,7 +23,7 @@ function ask(question, choices) {
 
 // Calls `onSaved` with the changes that undo these, unless the user cancels. `seen` has what they agreed to overwrite.
 function save(changes, onSaved, seen = new Map()) {
-  const isUnseen = (pair) => keeper.decidedElsewhere.has(pair) && ![changes.get(pair), seen.get(pair)].includes(pair.decision);
+  const isUnseen = (pair) => decisionStore.decidedElsewhere.has(pair) && ![changes.get(pair), seen.get(pair)].includes(pair.decision);
   const overwritten = [...changes.keys()].filter(isUnseen);
   if (overwritten.length) {
     const agreed = new Map([...seen, ...overwritten.map((pair) => [pair, pair.decision])]);
@@ -37,7 +37,7 @@ function save(changes, onSaved, seen = new Map()) {
       earlier.map((pair) => [described(pair), () => takeBack(pair)]));
   }
   const before = applyChanges(changes);
-  keeper.keep(changes);
+  decisionStore.keep(changes);
   onSaved(before);
 }
 
@@ -64,15 +64,15 @@ function nextItem() {
 
 // The alert has named what these overwrite.
 export function keepConflicts() {
-  const seen = new Map([...keeper.conflicts.keys()].map((pair) => [pair, pair.decision]));
-  decide(new Map(keeper.conflicts), ["Kept your decisions"], { seen });
+  const seen = new Map([...decisionStore.conflicts.keys()].map((pair) => [pair, pair.decision]));
+  decide(new Map(decisionStore.conflicts), ["Kept your decisions"], { seen });
 }
 
 // Goes back to where the decision was made, so that it is undone in sight. The threshold stays where it is.
 export function undo() {
   const step = history.steps.at(-1);
   if (!step) return;
-  const rivals = acceptedRivals(step.before).filter((rival) => keeper.decidedElsewhere.has(rival));
+  const rivals = acceptedRivals(step.before).filter((rival) => decisionStore.decidedElsewhere.has(rival));
   save(rejecting(rivals, step.before), () => {
     history.undone = history.steps.pop();
     returnTo(step.where, step.item, isCluster(step.item) ? null : step.trial);

@@ -2,7 +2,7 @@
 import { make } from "dom.js";
 import { now, place } from "navigation.js";
 import { decided, given, idsOf, isLink } from "pairs.js";
-import { keeper } from "saving.js";
+import { decisionStore } from "saving.js";
 
 const confidenceOf = (link) => (link.decision === "accept" ? 1 : link.confidence);
 
@@ -23,7 +23,7 @@ function download(name, column, pairs, valueOf) {
 // An empty cell takes back a decision that the run was given.
 export function downloadDecisions() {
   download("decisions.tsv", "decision", [...new Set([...decided, ...given.keys()])], (pair) => pair.decision);
-  keeper.noteDownload();
+  decisionStore.noteDownload();
 }
 
 export function downloadLinks() {

@@ -7,7 +7,7 @@ import { byDoubt, isLink, isProposed } from "pairs.js";
 import { cutAt } from "views.js";
 
 const BARS = 25;
-const SIDES = data.isOneGraph ? ["graph"] : ["source", "target"];
+const SIDES = data.isOneGraph ? ["data"] : ["source", "target"];
 
 const barSizes = Array(BARS).fill(0);
 for (const { confidence } of byDoubt) barSizes[Math.max(0, Math.floor(confidence * BARS))]++;
@@ -28,7 +28,7 @@ function drawCounts() {
     const { size } = data.sides[end].coverage[0];
     const unlinked = now.lists.unlinked.filter((item) => item[side]).length;
     fill(byId(`${side}-share`), percent(1 - unlinked / size));
-    fill(byId(`${side}-label`), `of the ${name}'s ${count(size)} entities linked`);
+    fill(byId(`${side}-label`), data.isOneGraph ? `of ${count(size)} entities linked` : `of the ${name}'s ${count(size)} entities linked`);
   });
   if (data.isOneGraph) {
     fill(byId("target-share"), count(now.lists.clusters.length));

@@ -7,7 +7,7 @@ import { entityColumn, reasons } from "facts.js";
 import { now, place, selectedItem } from "navigation.js";
 import { decimal } from "numbers.js";
 import { allAs, isLink, isPair, isProposed, isStale, rivalsOf, statusOf } from "pairs.js";
-import { keeper } from "saving.js";
+import { decisionStore } from "saving.js";
 import { causeOf } from "views.js";
 
 const STATUS = { accept: "Accepted", reject: "Rejected", replaced: data.isOneGraph ? "Cut by a rejection" : "Replaced" };
@@ -15,7 +15,7 @@ const DONE = { accept: "Accepted ", reject: "Rejected ", "": "Took back the deci
 
 function heading(pair, confidence) {
   const status = STATUS[statusOf(pair)] ?? (isProposed(pair, place.threshold) ? "" : "Not a link");
-  const where = pair.decision && keeper.decidedElsewhere.has(pair) ? " on another page" : "";
+  const where = pair.decision && decisionStore.decidedElsewhere.has(pair) ? " on another page" : "";
   const isScored = (confidence ?? 1) < 1; // a link that the run was given has 1
   const score = isScored && `${data.probabilities ? "Confidence" : "Cosine"} ${decimal(confidence)}`;
   return [status + where, score].filter(Boolean).join(" · ");

@@ -31,7 +31,7 @@ function option({ entity, partner, confidence }) {
 }
 
 // The candidates of an entity, and any other partner that was decided on.
-function offersTo(entity, { candidates }) {
+function candidatesOf(entity, { candidates }) {
   const confidences = new Map(candidates.map(({ partner, confidence }) => [entities[partner], confidence]));
   const decided = entity.pairs.filter((pair) => pair.decision).map((pair) => partnerIn(pair, entity));
   return [...new Set([...decided, ...confidences.keys()])].map((partner) => ({ entity, partner, confidence: confidences.get(partner) }));
@@ -46,10 +46,10 @@ function section(title, owners, details, shown) {
 
   function redraw() {
     const query = input.value.trim();
-    const offers = owners.flatMap((owner, at) => offersTo(owner, details[at]));
-    if (owners.length > 1) offers.sort((a, b) => (b.confidence ?? 0) - (a.confidence ?? 0));
-    const offerOf = (partner) => offers.find((offer) => offer.partner === partner) ?? { entity: owners[0], partner };
-    const found = (query ? search(query).filter(mayLink).map(offerOf) : offers).filter(({ partner }) => !shown.has(partner));
+    const scored = owners.flatMap((owner, at) => candidatesOf(owner, details[at]));
+    if (owners.length > 1) scored.sort((a, b) => (b.confidence ?? 0) - (a.confidence ?? 0));
+    const candidateFor = (partner) => scored.find((one) => one.partner === partner) ?? { entity: owners[0], partner };
+    const found = (query ? search(query).filter(mayLink).map(candidateFor) : scored).filter(({ partner }) => !shown.has(partner));
     const listed = [...Map.groupBy(found, groupOf).values()].slice(0, MOST_LISTED).map(([best]) => option(best));
     const focused = [...options.children].indexOf(document.activeElement);
     fill(options, ...listed, !listed.length && quiet(query ? "Nothing is found." : "It has no other candidate."));

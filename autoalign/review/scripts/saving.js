@@ -15,13 +15,13 @@ const pairIn = (edit) => pairNamed(...edit.ids);
 const changesIn = (edits) => new Map(edits.map((edit) => [pairIn(edit), edit.decision]));
 const keyOf = (edit) => JSON.stringify(edit.ids);
 
-class Keeper {
+class DecisionStore {
   base = given;
   version = data.version; // of the base
   conflicts = new Map(); // the decision that this browser has for each pair
-  strays = new Map(); // never saved, from a run on other graphs whose file this one has replaced
+  orphans = new Map(); // never saved, from a run on other graphs whose file this one has replaced
   decidedElsewhere = new Set(); // the pairs that another tab or person has changed since this page opened
-  #strayEdits = [];
+  #orphanEdits = [];
   #isOpen = false;
 
   constructor(name, file) {
@@ -47,7 +47,7 @@ class Keeper {
       this.put({ ids: idsOf(pair), names, decision, ...origin });
       for (const settled of [this.conflicts, this.decidedElsewhere]) settled.delete(pair);
     }
-    if ([...changes.keys()].some((pair) => this.strays.has(pair))) this.#dismiss((edit) => changes.has(pairIn(edit)));
+    if ([...changes.keys()].some((pair) => this.orphans.has(pair))) this.#dismiss((edit) => changes.has(pairIn(edit)));
     emit("saving");
   }
 
@@ -57,7 +57,7 @@ class Keeper {
     emit("saving");
   }
 
-  declineStrays() {
+  declineOrphans() {
     this.#dismiss(() => true);
     emit("saving");
   }
@@ -78,7 +78,7 @@ class Keeper {
       }
     }
     this.conflicts = changesIn(outdated);
-    this.#findStrays();
+    this.#findOrphans();
 
     const changed = [...shown.keys(), ...decided].filter((pair) => pair.decision !== (shown.get(pair) ?? ""));
     if (this.#isOpen) for (const pair of changed) this.decidedElsewhere.add(pair);
@@ -93,25 +93,25 @@ class Keeper {
   }
 
   // Any two tables may use the same ids, so the names must be the same too.
-  #findStrays() {
+  #findOrphans() {
     const isHere = ({ ids, names }) => ids.every((id, end) => names && entityNamed(end, id)?.name === names[end]);
     const isUnsaved = (edit) => edit.decision && !edit.isDownloaded && !edit.wasOffered;
-    this.#strayEdits = [...new Store(this.name).entries().values()].filter(
+    this.#orphanEdits = [...new Store(this.name).entries().values()].filter(
       (edit) => edit.graphs !== data.graphs && edit.file === this.file && isUnsaved(edit) && isHere(edit) && !pairIn(edit).decision,
     );
-    this.strays = changesIn(this.#strayEdits);
+    this.orphans = changesIn(this.#orphanEdits);
   }
 
   // They stay stored, for a report on their own graphs.
   #dismiss(isDismissed) {
-    for (const edit of this.#strayEdits.filter(isDismissed)) {
+    for (const edit of this.#orphanEdits.filter(isDismissed)) {
       new Store(`${this.name} ${edit.graphs}`).put(keyOf(edit), { ...edit, wasOffered: true });
-      this.strays.delete(pairIn(edit));
+      this.orphans.delete(pairIn(edit));
     }
   }
 }
 
-class BrowserKeeper extends Keeper {
+class BrowserDecisionStore extends DecisionStore {
   otherSide = "the decisions that this run was given";
 
   constructor() {
@@ -142,7 +142,7 @@ class BrowserKeeper extends Keeper {
   }
 }
 
-class ServerKeeper extends Keeper {
+class ServerDecisionStore extends DecisionStore {
   otherSide = "what someone else has saved";
   #turn = Promise.resolve();
   #failure = "";
@@ -217,4 +217,4 @@ class ServerKeeper extends Keeper {
   }
 }
 
-export const keeper = isServed ? new ServerKeeper() : new BrowserKeeper();
+export const decisionStore = isServed ? new ServerDecisionStore() : new BrowserDecisionStore();
