@@ -36,6 +36,7 @@ USES = {
     "name": ("title", RUNS),
     "ignore": ("year", RUNS),
     "must_agree": ("year", RUNS),
+    "synonyms": ("words.txt", RUNS),
     "threshold": (0.5, RUNS),
     "source_types": (["film"], RUNS),
     "target_types": (["movie"], RUNS),
