@@ -1,7 +1,7 @@
 """The inputs of a merge. Tables and graphs can each be had as rows or as RDF."""
 
 from collections.abc import Collection, Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -40,9 +40,19 @@ class Input:
         """In order. A graph has none."""
         return dict.fromkeys(self.content.ids.to_list()) if isinstance(self.content, Database) else ()
 
-    @cached_property
-    def table_graph(self) -> Graph | None:
-        return self.content.graph() if isinstance(self.content, Database) else None
+    def sample_graph(self, ids: Collection[str]) -> Graph | None:
+        """A table's first row and those with these ids, as a graph. Checking links needs no more."""
+        if not isinstance(self.content, Database):
+            return None
+        keyed = self.as_table(None)
+        rows = keyed.ids.is_in([keyed.ids[0], *ids])
+        table = replace(
+            keyed.table,
+            frame=keyed.table.frame.filter(rows),
+            positions=keyed.table.positions.filter(rows),
+            references={},
+        )
+        return Database(self.content.name, {"": KeyedTable(table, keyed.id_column, keyed.ids.filter(rows))}).graph()
 
     def iri(self, space: str, id: str) -> str:
         return row_iri(space, id) if self.is_table else id

@@ -8,7 +8,7 @@ from pathlib import Path
 from autoalign.clustering.decisions import locate_among
 from autoalign.clustering.roster import Member, Roster, input_names
 from autoalign.errors import AutoAlignError
-from autoalign.io.links.checks import check_links_fit, refuse_row_numbers
+from autoalign.io.links.checks import SAMPLED_LINKS, check_links_fit, refuse_row_numbers
 from autoalign.io.links.known import locate
 from autoalign.io.links.listing import IdPair, Listing
 from autoalign.merging.inputs import Input
@@ -47,15 +47,18 @@ def place_links(
     roster = _roster(inputs, listing.pairs)
     if is_pair and not _needs_clusters(listing, roster):
         return _place_in_pair(listing, *inputs, path=path)
-    if not all(any(end in input.ids for input in inputs) for pair in listing.pairs for end in pair):
-        refuse_row_numbers(listing, [input.table_graph for input in inputs if input.table_graph], path)
+    if not all(roster.meant_by(end) for pair in listing.pairs for end in pair):
+        ends = {end.rpartition("#")[2] for pair in listing.pairs for end in pair}
+        samples = (input.sample_graph(ends) for input in inputs)
+        refuse_row_numbers(listing, [graph for graph in samples if graph is not None], path)
     if listing.links and not any(all(map(roster.meant_by, link)) for link in listing.links):
         raise AutoAlignError(f"{path}: none of its links is between entities of the inputs; give LINKS last")
     return ClusterLinks(locate_among(listing, roster, path).links, roster)
 
 
 def _place_in_pair(listing: Listing, source: Input, target: Input, *, path: Path | str) -> PairLinks:
-    check_links_fit(listing, source.table_graph, target.table_graph, path)
+    ids = {end for pair in listing.pairs[:SAMPLED_LINKS] for end in pair}
+    check_links_fit(listing, source.sample_graph(ids), target.sample_graph(ids), path)
     links, stated = locate(listing, source.ids, target.ids, path).links, listing.confidences
     return PairLinks(links, [stated.get(link, stated.get((link[1], link[0]))) for link in links])
 

@@ -11,7 +11,7 @@ from autoalign.core.text import fold
 from autoalign.errors import AutoAlignError
 from autoalign.io.links.listing import Listing
 
-_SAMPLED_LINKS = 200
+SAMPLED_LINKS = 200
 _LEAST_OVERLAP = 1 / 3  # of the words of two rows that are alike
 _ROW_NUMBER = re.compile(r"(.*#)?[1-9]\d*")
 
@@ -30,7 +30,7 @@ def check_links_fit(listing: Listing, source: Graph | None, target: Graph | None
             continue
         # A label that is not ASCII may have been spoilt by an encoding.
         usable = ((id, label) for id, label in labels.items() if label.isascii() and fold(label) and id in graph)
-        placed = list(islice(usable, _SAMPLED_LINKS))
+        placed = list(islice(usable, SAMPLED_LINKS))
         wrong = [(id, label) for id, label in placed if _words(graph, id).isdisjoint(fold(label).split())]
         if len(wrong) > len(placed) / 2:
             raise AutoAlignError(
@@ -61,7 +61,7 @@ def _refuse_numbers(ids: Iterable[str], path: Path | str) -> None:
 def _runs_backwards(listing: Listing, source: Graph, target: Graph) -> bool:
     """Whether the linked rows are alike only when the links are turned round. One such link may be chance."""
     forwards = backwards = 0
-    for start, end in listing.pairs[:_SAMPLED_LINKS]:
+    for start, end in listing.pairs[:SAMPLED_LINKS]:
         as_written = _overlap(_words(source, start), _words(target, end))
         turned = _overlap(_words(source, end), _words(target, start))
         forwards += as_written > turned

@@ -25,6 +25,8 @@ def row(*cells: str | float, decimals: int = 4) -> str:
 def cell_text(cell: str) -> str:
     """An id in a table of links, as it was before `as_id` or `row` escaped it."""
     text = cell.strip()
+    if not text.startswith(("=", "<", "'")):
+        return text
     if kept := KEPT_AS_TEXT.fullmatch(text):
         return kept[1]
     if text.startswith("<") and text.endswith(">"):
