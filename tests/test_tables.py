@@ -312,6 +312,11 @@ def test_sheets_are_chosen_by_name():
         read("t.xlsx", sheet="Newer")
 
 
+def test_a_cover_sheet_is_passed_over():
+    workbook("t.xlsx", Cover=[["Exported from the shop"], ["on Monday"]], Data=[["id", "name"], ["a", "Ada"]])
+    assert cells("t.xlsx") == {("a", "name", "Ada")}
+
+
 def test_parquet_keeps_binary_columns_and_an_index_that_is_a_range():
     key = uuid.UUID(int=2**127 + 5)
     frame = pl.DataFrame({"name": ["Zoë".encode(), b"Bo"], "key": [key.bytes, None]})

@@ -17,13 +17,15 @@ from autoalign.io.tables.frames import from_polars, parquet_parts, read_parquet
 from autoalign.io.tables.grids import table_in, tables_in
 from autoalign.io.tables.ids import RowIds
 from autoalign.io.tables.records import from_pandas, from_records, read_json
-from autoalign.io.tables.separated import SeparatedFile
+from autoalign.io.tables.separated import Row, SeparatedFile
 from autoalign.io.tables.sqlite import read_sqlite
 from autoalign.io.tables.table import Table
 from autoalign.io.tables.workbooks import Workbook
 from autoalign.settings import Settings
 
 _log = logging.getLogger("autoalign")
+
+_MOST_LINES_OF_COVER = 5  # a longer sheet of one column may be a list of names
 
 
 def open_tables(given: Any, settings: Settings) -> Database:
@@ -90,9 +92,9 @@ def _of_file(file: File, settings: Settings) -> dict[str, Table]:
 
 
 def _of_workbook(book: Workbook, settings: Settings) -> dict[str, Table]:
-    """The sheets that were named; else those that ids relate; else the first that holds anything."""
+    """The sheets that were named; else those that ids relate; else the first that holds more than a title."""
 
-    def table(sheet: str, rows: list[Any]) -> Table:
+    def table(sheet: str, rows: list[Row]) -> Table:
         name = f"{book.path}, sheet {sheet}" if len(book.sheets) > 1 else str(book.path)
         return table_in(rows, name, _has_header(book.path, settings), is_workbook=True)
 
@@ -101,7 +103,7 @@ def _of_workbook(book: Workbook, settings: Settings) -> dict[str, Table]:
     filled = {sheet: rows for sheet in book.visible_sheets if (rows := book.rows(sheet))}
     if not filled:
         raise AutoAlignError(f"{book.path}: it holds no rows")
-    first, *others = _chosen(book.path, list(filled), settings)
+    first, *others = sorted(_chosen(book.path, list(filled), settings), key=lambda sheet: _is_cover(filled[sheet]))
     tables = {first: table(first, filled[first])}
     for sheet in others:
         with suppress(AutoAlignError):  # it may hold notes or a report
@@ -110,6 +112,10 @@ def _of_workbook(book: Workbook, settings: Settings) -> dict[str, Table]:
     if unread := [sheet for sheet in filled if sheet not in read]:
         _log.warning("%s: read the sheet %s, and not %s; --sheet chooses", book.path, some_of(read), some_of(unread))
     return {sheet: tables[sheet] for sheet in read}
+
+
+def _is_cover(rows: list[Row]) -> bool:
+    return len(rows) <= _MOST_LINES_OF_COVER and all(sum(map(bool, cells)) == 1 for _, cells in rows)
 
 
 def _related(tables: dict[str, Table], settings: Settings) -> list[str]:

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice, pairwise
+from typing import IO
 
 from autoalign.io.rdf.syntax import MAX_LITERAL, TOO_LONG, fault
 from autoalign.io.streams import File, open_bytes, unpacked_name
@@ -95,12 +96,12 @@ class SeparatedFile:
 def _encoding_of(path: File, given: str | None) -> str:
     """Unicode if the file is that, or else the given encoding, or else Windows-1252 as Excel saves it."""
     with open_bytes(path) as stream:
-        start = stream.read(_SAMPLED_CHARACTERS) + stream.readline(_SAMPLED_CHARACTERS)
+        block = start = _block(stream)
         if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             raise fault(path, "this is a workbook or an archive; give it the extension .xlsx, .xls or .zip")
-        blocks = chain([start], iter(lambda: stream.read(_SAMPLED_CHARACTERS) + stream.readline(MAX_LITERAL), b""))
-        block = next((block for block in blocks if not block.isascii()), b"")
-    if (unicode := json.detect_encoding(start)) != "utf-8" or not block:
+        while block.isascii() and (b"\n" in block or b"\r" in block):
+            block = _block(stream)
+    if (unicode := json.detect_encoding(start)) != "utf-8" or block.isascii():
         return unicode
     from charset_normalizer import from_bytes
 
@@ -115,6 +116,11 @@ def _encoding_of(path: File, given: str | None) -> str:
         raise fault(path, f"neither UTF-8 nor Windows-1252 text; {_ADVICE}")
     _log.warning("%s is not UTF-8, and was read as Windows-1252; --encoding names another", path)
     return "windows-1252"
+
+
+def _block(stream: IO[bytes]) -> bytes:
+    """It ends with a line, so that no character is cut."""
+    return stream.read(_SAMPLED_CHARACTERS) + stream.readline(MAX_LITERAL)
 
 
 def _first_lines(lines: Iterator[str]) -> list[str]:
