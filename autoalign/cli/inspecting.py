@@ -1,4 +1,4 @@
-"""The command that shows one graph, or what the evidence was worth between two."""
+"""The command that shows one graph, or the match weights between two."""
 
 from pathlib import Path
 from typing import Annotated
@@ -32,7 +32,7 @@ def inspect(
     name: o.Name = None,
     ignore: o.Ignore = None,
 ) -> None:
-    """Show what the aligner sees in one input; or, for two or a saved run, the paired fields and their worth."""
+    """Show what the aligner sees in one input; or, for two or a saved run, the paired fields and match weights."""
     options = o.settings_among(dict(locals()))
     settings = Settings(**options)
     from autoalign.entities.entities import describe_all

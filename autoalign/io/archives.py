@@ -19,7 +19,7 @@ def is_archive(file: File) -> bool:
 
 
 def members(archive: File) -> Iterator[Member]:
-    """Plain files, hidden ones apart. Each can be read until the next is asked for."""
+    """The archive's regular files, less the hidden ones. Each can be read until the next is asked for."""
     with open_bytes(archive) as stream:
         for member in (_of_zip if unpacked_name(archive).suffix == ".zip" else _of_tar)(archive, stream):
             if not any(part.startswith((".", "__MACOSX")) and part != ".." for part in member.path.parts):

@@ -41,7 +41,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def _removed_on_termination(draft: Path) -> Iterator[None]:
-    """These signals end a process with no clean-up, unless its program handles them."""
+    """Deletes the draft on SIGTERM and the like, which would end the process with no clean-up."""
 
     def terminate(number: int, _: object) -> None:
         try:

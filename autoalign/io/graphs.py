@@ -92,7 +92,7 @@ def settings_for_each(inputs: Sequence[GraphInput], settings: Settings) -> list[
 
 
 def read_input(source: GraphInput, settings: Settings, side: int = 1) -> Graph:
-    """One graph, one table or related tables."""
+    """Reads one graph, one table or related tables."""
     if holds_tables(source, settings.format):
         from autoalign.io.tables.opening import open_tables
 
@@ -106,7 +106,7 @@ def read_input(source: GraphInput, settings: Settings, side: int = 1) -> Graph:
 
 
 def read_graph(source: GraphInput, side: int = 1, format: str | None = None, skip_bad_lines: bool = False) -> Graph:
-    """RDF. `side` picks one of a benchmark folder's two graphs; `format` serves files whose name tells none."""
+    """Reads RDF. `side` picks one of a benchmark folder's two graphs; `format` serves files whose name tells none."""
     skipped: list[str] = []
     if isinstance(source, str | os.PathLike):
         name, found = str(source), read_statements(Path(source), side, format, skipped if skip_bad_lines else None)
@@ -141,7 +141,7 @@ def read_statements(
 
 
 def _is_large_file(given: GraphInput) -> bool:
-    """Another process can open it too, and takes less time to start than to read it."""
+    """Whether it is a file that another process can open too, and that takes longer to read than one takes to start."""
     if not isinstance(given, str | Path) or Path(given).absolute().is_relative_to("/dev"):
         return False
     return Path(given).is_file() and Path(given).stat().st_size > _BYTES_WORTH_A_PROCESS
@@ -166,7 +166,7 @@ def as_quad(statement: Statement) -> Quad:
 def _read_files(
     path: Path, format: str | None, skipped: list[str] | None, converter: Callable[[int], Convert[Item]]
 ) -> Iterator[Item]:
-    """`converter` is given each file's number."""
+    """The statements of a file, a folder or an archive. `converter` is given each file's number."""
     files = input_files(path, format)
     if path.is_dir() and (others := passed_over(path, files)):
         warn_of_unread(path, others)

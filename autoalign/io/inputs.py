@@ -46,7 +46,7 @@ _SIGNS_OF_RDF = {
 
 
 def is_frame(given: object) -> bool:
-    """Whoever has a data frame has imported its library."""
+    """Whether it is a pandas or Polars frame. Neither library is imported to find out."""
     kinds = ("pandas", "DataFrame"), ("polars", "DataFrame"), ("polars", "LazyFrame")
     return any(name in sys.modules and isinstance(given, getattr(sys.modules[name], kind)) for name, kind in kinds)
 
@@ -56,13 +56,13 @@ def is_records(given: object) -> bool:
 
 
 def listed_inputs(inputs: Iterable[object]) -> list[Any]:
-    """Inputs may be given singly or in lists. A list of dicts is one input."""
+    """One list of the inputs, which may be given singly or in lists. A list of dicts is one input."""
     lists = (given if isinstance(given, list | tuple) and not is_records(given) else [given] for given in inputs)
     return [one for several in lists for one in several]
 
 
 def holds_tables(given: object, format: str | None) -> bool:
-    """A folder or an archive does if it has tables and no RDF."""
+    """Whether the input is tabular. A folder or an archive is if it has tables and no RDF."""
     if not isinstance(given, str | os.PathLike):
         return is_frame(given) or is_records(given)
     if benchmark_side(path := Path(given), 1):
@@ -137,7 +137,7 @@ def passed_over(folder: Path, files: list[Path]) -> list[str]:
 
 
 def table_format(file: File, format: str | None = None) -> str | None:
-    """None for RDF. The file's name outranks `format`, except that JSON can be declared to be records or JSON-LD."""
+    """A table's format, or None for RDF. The file's name outranks `format`, unless that says what JSON holds."""
     extension, told = unpacked_name(file).suffix[1:], (format or "").lower()
     is_declared = extension in _JSON_NAMES and told in ("records", "jsonld", "json-ld")
     name = extension if extension in _BY_NAME and not is_declared else told
@@ -167,7 +167,7 @@ def inner_syntax(archive: File) -> str | None:
 
 
 def is_rdf(file: File, format: str | None = None) -> bool:
-    """Of one file among many. Dumps come with catalogues and metadata in plain XML and JSON."""
+    """Whether a file in a folder or an archive is RDF. Dumps also come with metadata in plain XML and JSON."""
     if not (suffix := unpacked_name(file).suffix):
         return bool(format)
     if is_archive(file):

@@ -23,12 +23,12 @@ _log = logging.getLogger("autoalign")
 
 
 def likely_need(statements: float, text: float) -> float:
-    """In bytes, beyond those of an idle process. `text` is the length of all the statements."""
+    """The bytes that a run needs beyond those of an idle process. `text` is the length of all the statements."""
     return _PER_STATEMENT * statements + _PER_BYTE * text
 
 
 def warn_if_too_large(inputs: Sequence[Sequence[Path]], format: str | None) -> None:
-    """Given each input's files. This is only an estimate, so it stops no run."""
+    """Warns if the inputs, each given as its files, may not fit in memory. It is an estimate, so it stops no run."""
     limit = _memory_here()
     inputs = [[file for file in files if file.is_file()] for files in inputs]  # a look would empty a pipe
     if sum(file.stat().st_size for files in inputs for file in files) * _MOST_PER_STORED_BYTE < limit:
@@ -40,7 +40,7 @@ def warn_if_too_large(inputs: Sequence[Sequence[Path]], format: str | None) -> N
 
 
 def check_table_size(name: str, rows: int = 0, columns: int = 0, text: int = 0) -> None:
-    """A small packed file can stand for a vast table. `text` is the length of its cells in bytes."""
+    """Refuses a table that cannot fit in memory. `text` is the length of its cells in bytes."""
     need = rows * (_LEAST_PER_ROW + _LEAST_PER_CELL * columns) + _LEAST_PER_BYTE * text
     if need > _memory_here():
         size = f"{rows:,} rows of {columns:,} columns" if rows else "its contents"

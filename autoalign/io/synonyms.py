@@ -13,7 +13,7 @@ _IGNORED = ""  # words to ignore are synonyms of nothing
 
 
 def read_synonyms(path: str | None) -> Synonyms:
-    """Lines that share a phrase make one group. Its phrases are replaced by the first in the file."""
+    """The file's synonyms. Lines that share a phrase make one group, whose first phrase replaces the others."""
     if path is None:
         return NO_SYNONYMS
     from scipy.cluster.hierarchy import DisjointSet
@@ -35,7 +35,7 @@ def read_synonyms(path: str | None) -> Synonyms:
 
 
 def _phrases(line: str) -> list[str]:
-    """Those after an arrow come first."""
+    """The line's folded phrases, with those after an arrow first."""
     if line.lstrip().startswith("#"):
         return []
     left, arrow, right = line.partition("=>")

@@ -33,7 +33,7 @@ class Survivorship:
 
     @classmethod
     def of(cls, keep: str | Sequence[str] | None, date_column: str | None, provenance: bool) -> Self:
-        """Each of `keep` is RULE or COLUMN=RULE."""
+        """Parses the options. Each of `keep` is RULE or COLUMN=RULE."""
         parts = (str(one).rpartition("=") for one in ([keep] if isinstance(keep, str) else keep or ()))
         rules = {column: rule for column, _, rule in parts}
         if unknown := sorted(set(rules.values()) - {_ALL, *_PRIORITIES}):
@@ -52,7 +52,7 @@ class Survivorship:
 def fuse_clusters(
     inputs: Sequence[Input], links: ClusterLinks, survivorship: Survivorship, stated_ids: Mapping[str, int | str]
 ) -> pl.DataFrame:
-    """Columns of the same name become one. Clusters are numbered from 1, unless their ids are stated by entity."""
+    """A row for each cluster, with its stated id or else a number from 1. Columns of one name become one."""
     clusters = clusters_of(links.links, (entity for entity, _, _ in links.entities()))
     cluster_of = {entity: at for at, cluster in enumerate(clusters) for entity in cluster}
     tables = []  # each with the entity, the cluster and the date of its rows
@@ -90,7 +90,7 @@ def _fused(
     rule = survivorship.rule_for(name)
 
     def values(table: Table) -> pl.DataFrame:
-        """A chosen value is never "N/A" or the like, while a list of all shows the cells as they were read."""
+        """The column's values. "N/A" and the like are never chosen, but a list of all values shows them."""
         return table.texts(name).to_frame("text").with_row_index("row") if rule == _ALL else table.cells(name)
 
     parts = (

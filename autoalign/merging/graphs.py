@@ -48,7 +48,7 @@ def _renamed(triple: Triple, names: dict[str, str]) -> Triple:
 
 
 def merge_pair(inputs: Sequence[Input], id_pairs: Sequence[tuple[str, str]]) -> MergedGraph:
-    """Each group of linked entities takes the first of its IRIs in the source graph."""
+    """The union of two graphs, in which linked entities take the first of their IRIs in the source."""
     first, second = inputs
     source, target = first.as_dataset("source"), second.as_dataset("target")
     links = [(first.iri("source", start), second.iri("target", end)) for start, end in id_pairs]
@@ -69,7 +69,7 @@ def merge_pair(inputs: Sequence[Input], id_pairs: Sequence[tuple[str, str]]) -> 
 
 
 def merge_clusters(inputs: Sequence[Input], links: ClusterLinks) -> MergedGraph:
-    """Each cluster takes the first of its IRIs in the first input that has any."""
+    """The union of the graphs, in which each cluster takes the first of its IRIs in the first input that has any."""
     spaces = [quote(member.name, safe="") for member in links.roster.members]
     places = defaultdict(list)
     for entity, input, id in links.entities():

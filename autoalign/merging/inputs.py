@@ -37,7 +37,7 @@ class Input:
 
     @cached_property
     def row_ids(self) -> Collection[str]:
-        """In order. A graph has none."""
+        """A table's ids, in order. A graph has none."""
         return dict.fromkeys(self.content.ids.to_list()) if isinstance(self.content, Database) else ()
 
     def sample_graph(self, ids: Collection[str]) -> Graph | None:
@@ -58,7 +58,7 @@ class Input:
         return row_iri(space, id) if self.is_table else id
 
     def as_dataset(self, space: str) -> Dataset:
-        """`space` keeps the IRIs of rows apart from those of other inputs."""
+        """The input as RDF. `space` keeps the IRIs of rows apart from those of other inputs."""
         assert not isinstance(self.content, Graph)
         return self.content.dataset(space) if isinstance(self.content, Database) else self.content
 

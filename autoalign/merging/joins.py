@@ -12,7 +12,7 @@ from autoalign.settings import Join
 
 
 def join_pair(source: Input, target: Input, *, links: PairLinks, join: Join | None) -> pl.DataFrame:
-    """By default every row of a table is kept, and of a graph only the linked entities. Cells are as they were read."""
+    """The joined table. By default it has every row of a table, and of a graph only the linked entities."""
     if join not in (None, *get_args(Join)):
         raise AutoAlignError(f"--join must be one of {', '.join(get_args(Join))}")
     keeps_sources = join in ("left", "outer") if join else source.is_table

@@ -33,7 +33,7 @@ class ClusterLinks:
         return cls([(roster.entity(0, start), roster.entity(1, end)) for start, end in placed.links], roster)
 
     def entities(self) -> Iterator[tuple[str, int, str]]:
-        """Each with its input and its id there."""
+        """Each entity with the number of its input and its id there."""
         members = enumerate(self.roster.members)
         return ((self.roster.entity(input, id), input, id) for input, member in members for id in member.ids)
 
@@ -64,7 +64,7 @@ def _place_in_pair(listing: Listing, source: Input, target: Input, *, path: Path
 
 
 def _are_one_file(source: Input, target: Input) -> bool:
-    """A benchmark folder, or a workbook, may hold both inputs."""
+    """Whether both inputs are in one workbook or benchmark folder."""
     paths = [Path(one.given) for one in (source, target) if isinstance(one.given, str | os.PathLike)]
     return len(paths) == 2 and paths[0].samefile(paths[1])
 
@@ -74,7 +74,7 @@ def _run_between(listing: Listing, source: Input, target: Input) -> bool:
 
 
 def _roster(inputs: Sequence[Input], pairs: Sequence[IdPair]) -> Roster:
-    """Of a graph's entities, only those in the pairs matter."""
+    """The inputs' entities: all rows of a table, and of a graph only those in the pairs."""
     spellings = {end for pair in pairs for end in pair}
 
     def member(name: str, input: Input) -> Member:

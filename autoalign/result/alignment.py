@@ -122,7 +122,7 @@ class Alignment(LinkSet):
         return change_frame(self.changes, with_clusters=self.source is self.target)
 
     def write_changes(self, path: PathLike) -> None:
-        """The extension names the format: .csv, .tsv or .parquet."""
+        """Writes the changes as the extension says: .csv, .tsv or .parquet."""
         write_frame(self.output(path), self.change_frame(), ids=("source", "target"))
 
     def write_type_pairs(self, path: PathLike) -> None:

@@ -126,5 +126,5 @@ class Clustering(Alignment):
         return f"<p>{len(self.clusters):,} clusters. {self.outcome()}</p>{self.cluster_frame()._repr_html_()}"
 
     def write_clusters(self, path: PathLike) -> None:
-        """The extension names the format: .csv, .tsv or .parquet."""
+        """Writes each entity's cluster as the extension says: .csv, .tsv or .parquet."""
         write_frame(self.output(path), self.cluster_frame(), ids=("entity", "id"))

@@ -27,12 +27,12 @@ class LinkSet(ABC):
     @property
     @abstractmethod
     def links(self) -> list[Link]:
-        """The most confident first."""
+        """The links at the threshold, the most confident first."""
 
     @property
     @abstractmethod
     def chosen_confidences(self) -> Floats:
-        """Of the pairs that are links if they reach the threshold."""
+        """The confidences of the pairs that are links if they reach the threshold."""
 
     @property
     @abstractmethod
@@ -63,13 +63,13 @@ class LinkSet(ABC):
         return replace(self, threshold=threshold_for(self.chosen_confidences, precision), asked_precision=precision)
 
     def cut(self, threshold: float | None, min_precision: float | None) -> Self:
-        """By whichever of the two is given."""
+        """The same run, cut at the threshold or the precision, whichever is given."""
         if min_precision is not None:
             return self.with_precision(min_precision)
         return self if threshold is None else self.above(threshold)
 
     def write(self, path: PathLike) -> None:
-        """The extension names the format: .nt, .ttl, .tsv, .rdf, .sssom.tsv, .csv or .parquet."""
+        """Writes the links as the extension says: .nt, .ttl, .tsv, .rdf, .sssom.tsv, .csv or .parquet."""
         write_links(self.output(path), self.links, labels=self.labels, rows=self.row_numbers)
 
     def to_frame(self) -> "polars.DataFrame":

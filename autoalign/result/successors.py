@@ -20,7 +20,7 @@ _LEAST_OVERLAP = 0.5  # between a row and its edited form
 
 
 class Successors:
-    """`ids` has, for the source and for the target, the present id of what each earlier id stood for."""
+    """For the source and for the target, the present id of what each earlier id stood for."""
 
     def __init__(self, earlier: Alignment, source: Entities, target: Entities) -> None:
         self._earlier, self._present = (earlier.source, earlier.target), (source, target)
@@ -30,7 +30,7 @@ class Successors:
             self.ids = list(map(_in_inputs, self._earlier, self._present))
 
     def carried_over(self, decisions: Decisions) -> Decisions:
-        """An entity that has left keeps its id, as it may come back. If the id may be another's, its decisions go."""
+        """The decisions in today's ids. An entity that has left keeps its id, unless that may now be another's."""
         followed = ((self._of_entity(0, ids[0]), self._of_entity(1, ids[1]), one) for ids, one in decisions.items())
         return {(source, target): decision for source, target, decision in followed if source and target}
 
@@ -53,7 +53,7 @@ def _in_pools(earlier: Pool, present: Pool) -> dict[str, str]:
 
 
 def _paired_inputs(earlier: Sequence[str], present: Sequence[str]) -> list[tuple[int, int]]:
-    """By name, and the rest in their order, as january.csv with february.csv."""
+    """Pairs earlier inputs with present ones by name, and the rest in order, as january.csv with february.csv."""
     by_name = [(old, present.index(name)) for old, name in enumerate(earlier) if name in present]
     left = [old for old, name in enumerate(earlier) if name not in present]
     come = [new for new, name in enumerate(present) if name not in earlier]
@@ -77,7 +77,7 @@ def _in_inputs(earlier: Entities, present: Entities) -> dict[str, str]:
 
 
 def _same_rows(earlier: dict[str, Cells], present: dict[str, Cells]) -> dict[str, str]:
-    """First the rows with the same id and cells, then those with the same cells, then those edited under their id."""
+    """Each earlier row's present id: by the same id and cells, else the same cells, else the same id and like cells."""
     found = {id: id for id, cells in earlier.items() if present.get(id) == cells}
 
     unclaimed = defaultdict(list)
@@ -97,7 +97,7 @@ def _same_rows(earlier: dict[str, Cells], present: dict[str, Cells]) -> dict[str
 
 
 def _rows(side: Entities, columns: Collection[str]) -> dict[str, Cells]:
-    """Values are in their canonical spelling, which is the same whatever release or format they came from."""
+    """Each row's cells, in their canonical spelling, which is the same in every release and format."""
     graph, keys = side.graph, side.value_keys
     cells: list[list[tuple[str, str]]] = [[] for _ in graph.nodes]
     for node, predicate, value in graph.attributes.tolist():

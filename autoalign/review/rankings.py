@@ -41,7 +41,7 @@ class Ranking:
         self._rows, self._starts = rows[order], np.searchsorted(owners[order], np.arange(self._side.size + 1))
 
     def links(self, node: int) -> list[int]:
-        """Rows of the candidates, the best first."""
+        """The node's links, as rows of the candidates, the best first."""
         rows = self._rows[self._starts[node] : self._starts[node + 1]]
         return list(rows[self._is_link[rows]].tolist())
 

@@ -107,7 +107,7 @@ def _parts(text: str, mark: re.Pattern[str]) -> list[str]:
 
 
 def _list_mark(column: Column) -> re.Pattern[str] | None:
-    """Commas also part an address or a name. They make a list only where the later parts also occur as first ones."""
+    """The separator of the column's lists. A comma is one only where later parts also occur as first ones."""
     if not column.may_hold_lists:
         return None
     for mark in (_LIST_MARK, _LIST_MARK_OR_COMMA):
@@ -155,7 +155,7 @@ def _identifiers(column: Column) -> Parser | None:
 
 
 def _booleans(column: Column) -> Parser | None:
-    """Both answers must occur, since "N" alone may be north."""
+    """A parser of yes and no, if the column has both and nothing else. "N" alone may be north."""
 
     def parse(text: str) -> list[str]:
         return [truth for truth, pattern in _BOOLEANS.items() if pattern.fullmatch(text)]
@@ -165,7 +165,7 @@ def _booleans(column: Column) -> Parser | None:
 
 
 def _amounts(column: Column, usual: Counter[str]) -> Parser | None:
-    """Numbers whose decimal mark is in doubt, and those whose unit is in the heading, as in "weight (kg)"."""
+    """A parser of numbers whose decimal mark is in doubt, or whose unit is in the heading, as in "weight (kg)"."""
     *subject, last_word = re.split(r"[\s(\[]+", column.heading.rstrip(")]"))
     unit = last_word if subject and len(last_word) > 1 and last_word != "in" and is_unit(last_word) else ""
     if not column.mostly(numbers.readings) or not (unit or any(map(_AMBIGUOUS_NUMBER.fullmatch, column.texts))):
@@ -183,7 +183,7 @@ def _amounts(column: Column, usual: Counter[str]) -> Parser | None:
 
 
 def _likelier_mark_first(column: Column, usual: Counter[str]) -> list[str]:
-    """Beside "850", "12.500" has thousands: a program that pads decimals with zeros would write "850.000"."""
+    """Both decimal marks, the likelier first. Beside "850", "12.500" has thousands, or "850" would be padded too."""
     is_padded = any(text.endswith("0") and "." in text for text in column.sample)
     has_thousands = is_padded and any(map(str.isdigit, column.sample))
     is_comma = has_thousands or usual[numbers.COMMA] > usual[numbers.POINT]
@@ -214,7 +214,7 @@ def _countries(column: Column) -> Parser | None:
 
 
 def _cautious(column: Column, parse: Parser) -> Parser:
-    """In a column too short to be sure of its form, a value also keeps its own spelling."""
+    """The parser, which also keeps a value's own spelling if the column is too short to be sure of its form."""
     if len(column.sample) >= _FEWEST_TO_BE_SURE:
         return parse
     return lambda text: _distinct([*spellings, text]) if (spellings := parse(text)) else []

@@ -44,7 +44,7 @@ def _national_number(international: str) -> list[str]:
 
 
 def email_addresses(text: str) -> list[str]:
-    """Without a display name or a subaddress after a plus, and at Gmail without dots."""
+    """The address without a display name or a subaddress after a plus, and at Gmail without dots."""
     if not (found := _EMAIL.fullmatch(text)):
         return []
     mailbox, domain = found[1].lower(), found[2].lower()

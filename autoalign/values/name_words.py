@@ -24,7 +24,7 @@ MARKERS = (
 
 @cache
 def legal_forms() -> frozenset[str]:
-    """Those of some sixty countries, mostly abbreviated, without their spaces."""
+    """The legal forms of companies in some sixty countries, mostly abbreviated, without their spaces."""
     from cleanco.termdata import terms_by_country, terms_by_type
 
     lists = [*terms_by_country.values(), *terms_by_type.values()]

@@ -12,7 +12,7 @@ class Synonyms:
     replacements: Mapping[str, str] = field(default_factory=dict)
 
     def applied(self, folded: str) -> str:
-        """The longest phrase at each word is replaced. A text that would vanish stays as it is."""
+        """The text with the longest phrase at each word replaced. One that would vanish stays as it is."""
         if not self.replacements:
             return folded
         words, kept, at = folded.split(), [], 0

@@ -17,7 +17,7 @@ _ROW_NUMBER = re.compile(r"(.*#)?[1-9]\d*")
 
 
 def check_links_fit(listing: Listing, source: Graph | None, target: Graph | None, path: Path | str) -> None:
-    """Only tables are checked, so an input that is RDF may be left out."""
+    """Refuses links that were made for other tables, or for these in the other order. RDF may be given as None."""
     source, target = (graph if graph and graph.is_table else None for graph in (source, target))
     has_derived_ids = any(DERIVED_ID_PREFIX in end for pair in listing.pairs for end in pair)
     for at, graph in enumerate((source, target)):
@@ -40,7 +40,7 @@ def check_links_fit(listing: Listing, source: Graph | None, target: Graph | None
 
 
 def refuse_row_numbers(listing: Listing, graphs: Sequence[Graph], path: Path | str) -> None:
-    """Of links among any number of inputs."""
+    """Refuses links among any number of inputs that give a row's number where its id is a hash."""
     ends = [end for pair in listing.pairs for end in pair]
     if not any(graph.has_derived_ids for graph in graphs) or any(DERIVED_ID_PREFIX in end for end in ends):
         return
@@ -50,7 +50,7 @@ def refuse_row_numbers(listing: Listing, graphs: Sequence[Graph], path: Path | s
 
 
 def _refuse_numbers(ids: Iterable[str], path: Path | str) -> None:
-    """Nothing tells whether a number still counts the row that it was written for."""
+    """Refuses row numbers, since nothing tells whether the rows have moved."""
     if any(map(_ROW_NUMBER.fullmatch, ids)):
         raise AutoAlignError(
             f"{path}: it names rows by number, but a table with no id column has ids made from its cells; "

@@ -42,7 +42,7 @@ def read_known(known: Known | None, name: str = "known") -> Listing | None:
 
 
 def listing_of(links: Known, name: str) -> Listing:
-    """Of a file, a data frame, a run's result or pairs. Messages call what is no file by `name`."""
+    """The links of a file, a data frame, a run's result or pairs. `name` is for messages, where there is no file."""
     if isinstance(links, str | os.PathLike):
         return read_links(links)
     given: Any = links.to_frame() if isinstance(links, Result) else links

@@ -18,11 +18,11 @@ class Listing:
 
     @property
     def pairs(self) -> list[IdPair]:
-        """The accepted and the rejected."""
+        """The accepted and the rejected pairs."""
         return [*self.links, *self.rejected]
 
     def note_confidence(self, pair: IdPair, text: str) -> None:
-        """A confidence that is no number, such as "high", is passed over."""
+        """Records a link's confidence, unless it is no number, such as "high"."""
         if (confidence := number_in(text)) is not None:
             self.confidences[pair] = confidence
 

@@ -23,7 +23,7 @@ def is_alignment(path: Path) -> bool:
 
 
 def read_alignment(path: Path) -> Listing:
-    """Read as XML, not as RDF: many published alignments are not valid RDF/XML."""
+    """The file's links. It is read as XML, since many published alignments are not valid RDF/XML."""
     listing, cell = Listing(), {}
     for element in xml_elements(path):
         if (name := _name(element)) in ("entity1", "entity2"):

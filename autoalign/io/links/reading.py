@@ -33,7 +33,7 @@ def read_links(file: PathLike) -> Listing:
 
 
 def read_decisions(file: PathLike) -> Listing:
-    """Links to act on."""
+    """The accepted and the rejected links of a file. Ranked candidates are refused."""
     return without_candidates(read_links(file), file)
 
 

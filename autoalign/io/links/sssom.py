@@ -41,7 +41,7 @@ def read_mappings(path: Path | str, comments: list[str], mappings: Records, acce
         return compact
 
     def end(mapping: Mapping[str, str], role: str, line: int) -> str:
-        """A local part that was percent-encoded comes with its exact IRI, which counts unless the id was edited."""
+        """The IRI of the subject or the object. The column of exact IRIs counts unless the id was edited."""
         iri, exact = expand(mapping.get(f"{role} id", ""), line), mapping.get(f"{role} iri", "")
         exact = exact.removeprefix(BARE_ID_PREFIX)
         return exact if exact and unquote(exact) == unquote(iri) else iri

@@ -71,7 +71,7 @@ def read_rows(path: Path) -> tuple[list[str], list[Row]]:
 
 
 def listing_in(table: "Table") -> Listing:
-    """Of a data frame or a Parquet file. Two columns need no known names."""
+    """The links in a data frame or a Parquet file. If it has just two columns, their names do not matter."""
     header = table.columns
     if not _is_header(header):
         if len(header) != 2:
@@ -142,7 +142,7 @@ def _find_header(rows: list[Row]) -> tuple[list[str], list[Row]]:
 
 
 def _first_iris(rows: list[Row]) -> tuple[int, list[int]]:
-    """With no known column names, the links are the first two columns of IRIs, from the first row that has them."""
+    """The first row with two IRIs, and their columns. These are the links' ends if no column has a known name."""
     for at, (_, cells) in enumerate(rows):
         if len(columns := [column for column, cell in enumerate(cells) if _IRI.match(cell)]) > 1:
             return at, columns

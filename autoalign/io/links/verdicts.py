@@ -103,6 +103,6 @@ def _warn_of_stray_rejections(path: Path | str, records: Records, others: Sequen
 
 
 def _word(cell: str) -> str:
-    """The cell "No match" gives "nomatch", and a relation's IRI its last part."""
+    """The cell as verdicts are looked up: "No match" gives "nomatch", and a relation's IRI its last part."""
     word = (local_name(cell) if ":" in cell else cell).lower()
     return re.sub(r"(?<=[a-z])[ _-](?=[a-z])", "", word) or cell

@@ -55,7 +55,7 @@ def write_links(
     labels: Labels | None = None,
     rows: RowNumbers | None = None,
 ) -> None:
-    """`with_relations` gives a plain table the column that tells an inverse from an equivalent."""
+    """Writes the links. `with_relations` adds to a plain table the column that tells an inverse from an equivalent."""
     path = Path(file)
     if (extension := format_of(path)) in _FRAMES:
         write_frame(path, link_frame(links, with_relations, labels, rows), ids=("source", "target"))

@@ -14,7 +14,7 @@ _MOST_REFINEMENTS = 16
 
 
 def build_graph(statements: Iterable[Statement], row_ids: Iterable[str] = ()) -> Graph:
-    """Each of `row_ids` is a node and not blank, however it is spelled, and even if no statement holds it."""
+    """The graph of the statements. Each of `row_ids` is a node that is not blank, even if no statement holds it."""
     nodes, predicates, literals = numbering(), numbering(), numbering()
     edge_terms, attribute_terms = array("i"), array("i")
     rows = {row: nodes[row] for row in row_ids}
@@ -87,7 +87,7 @@ def _renumber(terms: Any, *positions: Ints) -> Ints:
 
 
 def _sorted_rows(*columns: Ints) -> Ints:
-    """With no repeats."""
+    """The distinct rows of these columns, in order."""
     rows = np.column_stack(columns).astype(np.int32)[np.lexsort(columns[::-1])]
     fresh = np.ones(len(rows), bool)
     fresh[1:] = (rows[1:] != rows[:-1]).any(axis=1)

@@ -14,7 +14,7 @@ _DECODER = json.JSONDecoder()
 
 
 def with_known_contexts(text: Iterable[str]) -> Iterator[str]:
-    """The text comes in pieces, which may end anywhere. Its lines keep their numbers."""
+    """The text with the context replaced. Pieces may end anywhere, and lines keep their numbers."""
     held = ""
     for piece in text:
         done, held = _replaced(held + piece)

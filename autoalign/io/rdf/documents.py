@@ -50,7 +50,7 @@ def _screen_turtle(text: Iterator[str]) -> Iterator[str]:
 
 
 def depth_guard() -> Callable[[list[str]], None]:
-    """The parser recurses on JSON and on triple terms, and would crash the process on deep ones."""
+    """A function that follows brackets and refuses deep nesting, on which the recursive parser would crash."""
     depth = 0
 
     def follow(brackets: list[str]) -> None:
@@ -80,7 +80,7 @@ class Pipe(io.RawIOBase):
         return self._piece.readinto(buffer)
 
     def line_of(self, error: Exception) -> int | None:
-        """The parser does not say where a literal was too long, but it has read no further."""
+        """The line of a literal that was too long. The parser does not give it, but has read no further."""
         if not isinstance(error, MemoryError) and str(error) != TOO_LONG:
             return None
         return 1 + self._earlier_lines + self._piece.getvalue().count(b"\n", 0, self._piece.tell() - 1)

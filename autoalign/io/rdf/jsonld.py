@@ -29,7 +29,7 @@ def read_jsonld(path: File, convert: Convert[Item]) -> Iterator[Item]:
 
 
 def read_jsonld_lines(path: File, convert: Convert[Item], skipped: list[str] | None) -> Iterator[Item]:
-    """Each line has blank nodes of its own. Unreadable lines are listed in `skipped`, if that is given."""
+    """Reads each line as a document with its own blank nodes. Unreadable lines are listed in `skipped`, if given."""
     undefined: set[str] = set()
     base = base_iri(path)
     with open_text(path) as stream:
@@ -48,7 +48,7 @@ def read_jsonld_lines(path: File, convert: Convert[Item], skipped: list[str] | N
 
 
 def _with_defined_keys(parsed: Iterable[ox.Quad], undefined: set[str]) -> Iterator[ox.Quad]:
-    """A key that stands for no IRI says nothing. The lenient parser would take it for a predicate."""
+    """The quads whose predicate is an IRI. Other keys, which the lenient parser lets through, go to `undefined`."""
     for quad in parsed:
         if is_absolute(quad.predicate.value):
             yield quad

@@ -15,7 +15,7 @@ _NO_STATEMENT = re.compile(r"\n[ \t]*(?=[#\n]|\Z)")
 
 
 def read_lines(path: File, convert: Convert[Item], skipped: list[str] | None) -> Iterator[Item]:
-    """Unreadable lines are listed in `skipped`; without that list, the first one is an error."""
+    """The file's statements. Unreadable lines are listed in `skipped`; without that list, the first is an error."""
     first = 1
     with open_text(path, errors="surrogateescape") as stream:
         for chunk in chunks(stream):

@@ -122,7 +122,7 @@ class _Translator:
 
 
 def _scope(tag: str, value: str) -> str:
-    """It follows the text, or in OBO 1.0 stands in the tag, as in `exact_synonym`."""
+    """A synonym's scope. It follows the text, or in OBO 1.0 stands in the tag, as in `exact_synonym`."""
     quoted = _QUOTED.match(value)
     stated = (tag.partition("_")[0], quoted[2].lower() if quoted else "")
     return next((scope for scope in stated if scope in _SCOPES), "related")

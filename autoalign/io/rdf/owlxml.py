@@ -78,7 +78,7 @@ class _Translator:
         self.unknown: set[str] = set()
 
     def triples(self, element: Any) -> Iterator[tuple[str, str, str]]:
-        """Those of one child of the root."""
+        """The triples of one child of the root."""
         if _name(element) == "Prefix":
             self._prefixes[element.get("name", "").rstrip(":")] = element.attrib["IRI"]
         elif _name(element) == "Import":

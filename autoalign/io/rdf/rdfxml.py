@@ -28,7 +28,7 @@ def read_rdfxml(path: File, convert: Convert[Item]) -> Iterator[Item]:
 
 
 def is_owlxml(path: File) -> bool:
-    """RDF/XML may have owl:Ontology for its root too, but describes it with RDF's own attributes."""
+    """Whether the file is OWL/XML. RDF/XML may have owl:Ontology for its root too, but with RDF's own attributes."""
     first = next(xml_elements(path))
     root = first.getroottree().getroot()
     has_rdf_attributes = any(name.startswith(f"{{{RDF}}}") for name in (*root.attrib, *first.attrib))
@@ -80,6 +80,6 @@ def _descriptions(path: File) -> Iterator[tuple[int, bytes]]:
 
 
 def _opening_tag(root: Any) -> str:
-    """The root hands down its base, its language, its version of RDF and the direction of its text."""
+    """The root's start tag, from which descriptions inherit the base, language, RDF version and text direction."""
     empty = etree.Element(root.tag, dict(root.attrib), nsmap={"rdf": RDF})
     return etree.tostring(empty, encoding="unicode").removesuffix("/>") + ">"

@@ -19,7 +19,7 @@ _TAGGED = RDF + "langString"  # the parser's datatype for an empty language tag
 
 
 def to_statements(scope: str) -> Convert[Statement]:
-    """What the aligner compares: no graph names, and a triple term as text."""
+    """The statements as the aligner compares them: with no graph names, and a triple term as text."""
 
     def convert(parsed: Iterable[Any]) -> Iterator[Statement]:
         named, literal, blank = ox.NamedNode, ox.Literal, ox.BlankNode
@@ -38,7 +38,7 @@ def to_statements(scope: str) -> Convert[Statement]:
 
 
 def to_quads(scope: str) -> Convert[Quad]:
-    """Everything that the file says."""
+    """The statements with nothing left out."""
     blanks = numbering()  # the parser labels anonymous nodes at random
 
     def node(term: Any) -> str:

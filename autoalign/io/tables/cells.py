@@ -35,7 +35,7 @@ def cell_text(cell: str) -> str:
 
 
 def as_text(text: str) -> str:
-    """A number may keep its sign, since it computes nothing."""
+    """The text with an apostrophe before what would be a formula. A signed number needs none."""
     return "'" + text if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 

@@ -45,7 +45,7 @@ class Database:
 
     @cached_property
     def ids(self) -> pl.Series:
-        """Those of all rows. They are TABLE/ID throughout a table that shares any id with another."""
+        """The ids of all rows. They are TABLE/ID throughout a table that shares any id with another."""
         if len(self.tables) == 1:
             return next(iter(self.tables.values())).ids
         every = pl.concat(keyed.ids.unique() for keyed in self.tables.values())
@@ -81,7 +81,7 @@ class Database:
         )
 
     def dataset(self, space: str) -> Dataset:
-        """For a merged graph, in which `space` keeps the rows apart from those of other inputs."""
+        """The tables as RDF, for a merged graph. `space` keeps the rows' IRIs apart from those of other inputs."""
         predicates, attributes, edges = self._triples(with_ids=True)
         iris = [row_iri(space, id) for id in self.ids]
 
@@ -154,7 +154,7 @@ def _numbered(texts: pl.Series) -> tuple[list[str], Ints]:
 
 
 def _sorted_rows(heads: Ints, predicates: pl.Series, tails: Ints) -> Ints:
-    """With no repeats. Each row is packed into one number, since those sort fastest."""
+    """The distinct triples, in order. Each is packed into one number, since those sort fastest."""
     columns = heads, predicates.to_numpy(), tails
     shape = [int(column.max(initial=0)) + 1 for column in columns]
     keys = distinct(np.ravel_multi_index(columns, shape))

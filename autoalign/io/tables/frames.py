@@ -64,7 +64,7 @@ def _reading_parquet(path: File) -> Iterator[None]:
 
 
 def _scan(source: Path | bytes) -> pl.LazyFrame:
-    """pandas stores an index of evenly spaced numbers in the metadata, not as a column."""
+    """A lazy frame of the file, with the range index that pandas stores in the metadata as a column."""
     rows = pl.scan_parquet(source, glob=False)
     for index in json.loads(pl.read_parquet_metadata(source).get("pandas", "{}")).get("index_columns", []):
         if isinstance(index, dict) and index["name"] is not None and str(index["name"]) not in rows.collect_schema():
@@ -86,7 +86,7 @@ def _is_bytes(column: pl.Series) -> bool:
 
 
 def _as_text(column: pl.Series) -> Iterator[pl.Series]:
-    """A struct gives columns such as "address.city", and a list several values."""
+    """The column as text. A struct gives columns such as "address.city", and a list several values."""
     kind = column.dtype
     if isinstance(kind, pl.BaseExtension):
         yield from _as_text(column.ext.storage())

@@ -100,14 +100,14 @@ def _without_notes(body: list[Row], width: int, name: str) -> list[Row]:
 
 
 def _is_total(cells: list[str], header: list[str]) -> bool:
-    """The word and some figures. A row that is filled throughout may be a firm of that name."""
+    """Whether the row is "Total" and some figures. One that is filled throughout may be a firm of that name."""
     first, *others = filled = [cell.strip() for cell in cells if cell.strip()]
     is_sparse = len(filled) < sum(bool(cell.strip()) for cell in header)
     return bool(_TOTAL.fullmatch(first) and others) and is_sparse and not any(map(str.isalpha, "".join(others)))
 
 
 def _are_row_numbers(labels: pl.Series) -> bool:
-    """pandas counts from 0, and keeps the numbers when rows are sorted or removed. R counts from 1."""
+    """Whether the labels only count rows: from 0 as in pandas, where they outlast sorting, or from 1 as in R."""
     labels = labels.drop_nulls().str.strip_chars()
     if not labels.str.contains(r"^(0|[1-9][0-9]{0,17})$").all():
         return False

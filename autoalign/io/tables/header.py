@@ -60,12 +60,12 @@ def _spans(cells: list[str], usual: list[int]) -> bool:
 
 
 def _is_caption(cells: list[str]) -> bool:
-    """Such as "Exported:" and a date."""
+    """Whether the row is a label and a figure, such as "Exported:" and a date."""
     return cells[0].endswith(":") and any(_FIGURE.fullmatch(cell.strip()) for cell in cells)
 
 
 def _may_be_header(row: Row, below: Row, rows_apart: int, width: int) -> bool:
-    """A title has one cell, or is prose that its commas split, or is short and set off by an empty line."""
+    """Whether the row is no title, which has one cell, or is prose split at commas, or is short and set off."""
     number, cells = row
     filled = [cells[column] for column in _filled(cells)]
     is_prose = len(filled) > 1 and all(cell.startswith(" ") for cell in filled[1:])

@@ -32,7 +32,7 @@ class RowIds:
         self._uses: Counter[str] = Counter()
 
     def keyed(self, table: Table, column: str | None = None) -> KeyedTable:
-        """`column` overrules the usual choice."""
+        """The table with its ids. `column` overrules the usual choice of the id column."""
         column = column or table.column_called([*self._settings.id_column, table.primary_key or "id"])
         if column is None and table.index_column and table.is_unique(table.index_column):
             column = table.index_column

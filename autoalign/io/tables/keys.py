@@ -35,7 +35,7 @@ class ForeignKey:
 
 
 def primary_key(name: str, table: Table, given: Sequence[str]) -> str | None:
-    """Among related tables, a column of one's ids is often also in the others, where it repeats."""
+    """A related table's column of ids. A given name counts only where it is unique, since foreign keys share it."""
     for column in filter(None, (table.column_called([one]) for one in given)):
         if table.is_unique(column):
             return column
@@ -47,7 +47,7 @@ def primary_key(name: str, table: Table, given: Sequence[str]) -> str | None:
 
 
 def foreign_keys(tables: Mapping[str, KeyedTable]) -> list[ForeignKey]:
-    """Those that are declared, if any is, and else those that the values show."""
+    """The declared foreign keys, or if there are none, those that the values show."""
     if len(tables) == 1 and not next(iter(tables.values())).table.references:
         return []
     return list(_declared(tables)) or list(_found(tables))

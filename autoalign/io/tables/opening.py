@@ -29,7 +29,7 @@ _MOST_LINES_OF_COVER = 5  # a longer sheet of one column may be a list of names
 
 
 def open_tables(given: Any, settings: Settings) -> Database:
-    """Of an input that `holds_tables`."""
+    """Reads an input that `holds_tables`."""
     if is_frame(given) or is_records(given):
         table = table_of(given)
         return Database.of(table.name, {"": table}, settings)
@@ -49,7 +49,7 @@ def open_tables(given: Any, settings: Settings) -> Database:
 
 
 def table_of(given: Any) -> Table:
-    """Of a data frame or a list of dicts."""
+    """The table of a data frame or a list of dicts."""
     if is_records(given):
         return from_records(given, "the list of records")
     return (from_polars if isinstance(given, pl.DataFrame | pl.LazyFrame) else from_pandas)(given, "the data frame")
@@ -66,7 +66,7 @@ def table_parts(path: Path, settings: Settings, size: int) -> Iterator[Database]
 
 
 def _of_files(files: Iterable[tuple[PurePath, File]], settings: Settings) -> dict[str, Table]:
-    """A table is named after its file, and after its sheet if the file has several."""
+    """The files' tables, each named after its file, and after its sheet if the file has several."""
     tables: dict[str, Table] = {}
     for relative, file in files:
         found = _of_file(file, settings)
@@ -139,7 +139,7 @@ def _chosen(path: File, names: Sequence[str], settings: Settings) -> Sequence[st
 
 
 def _has_header(file: File, settings: Settings) -> bool:
-    """--no-header may also name the archive or the folder that holds the file."""
+    """Whether --no-header names neither the file nor an archive or a folder that holds it."""
     if isinstance(file, Member):
         return _has_header(file.archive, settings)
     return not any(file.resolve().is_relative_to(Path(given).resolve()) for given in settings.no_header)

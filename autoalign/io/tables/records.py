@@ -24,7 +24,7 @@ _COLLECTIONS = (list, tuple, set, np.ndarray)
 
 
 def read_json(path: File) -> Table:
-    """A list of objects, an object that holds one such list, or one object a line."""
+    """Reads a list of objects, an object that holds one such list, or one object a line."""
     try:
         values = list(_json_values(_whole_text(path)))
         records = _records_in(values[0]) if len(values) == 1 else values
@@ -42,7 +42,7 @@ def from_records(records: Sequence[Mapping[Any, Any]], name: str) -> Table:
 
 
 def from_pandas(frame: Any, name: str) -> Table:
-    """A named index is a column. So is an unnamed one, unless it only numbers the rows."""
+    """The frame as a table. Its index is a column, unless it has no name and only numbers the rows."""
     if levels := [level for level in frame.index.names if level is not None and level not in frame.columns]:
         frame = frame.reset_index(levels)
     has_labels = frame.index.names == [None] and frame.index.dtype.kind not in "iu"
@@ -53,7 +53,7 @@ def from_pandas(frame: Any, name: str) -> Table:
 
 
 def text_columns(name: str, values: Sequence[Any]) -> Iterator[pl.Series]:
-    """A dict gives columns such as "address.city", and a list several values."""
+    """The values as text. A dict gives columns such as "address.city", and a list several values."""
     kinds = set(map(type, values)) - {type(None)}
     if any(issubclass(kind, _COLLECTIONS) for kind in kinds):
         lists = [value if isinstance(value, _COLLECTIONS) else [value] for value in values]

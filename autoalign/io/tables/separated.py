@@ -119,7 +119,7 @@ def _encoding_of(path: File, given: str | None) -> str:
 
 
 def _block(stream: IO[bytes]) -> bytes:
-    """It ends with a line, so that no character is cut."""
+    """The next megabyte or so, up to the end of a line, so that no character is cut."""
     return stream.read(_SAMPLED_CHARACTERS) + stream.readline(MAX_LITERAL)
 
 
@@ -132,7 +132,7 @@ def _first_lines(lines: Iterator[str]) -> list[str]:
 
 
 def _separator(lines: list[str], is_named_tsv: bool) -> tuple[str, int]:
-    """The one that splits the most rows into the same number of cells, and that number."""
+    """The separator that splits the most rows into the same number of cells, and that number."""
     fits = {separator: _fit(lines, separator) for separator in ",\t;|"}
     # Text and IRIs often hold commas, so in a tie another separator wins.
     best = max(fits, key=lambda separator: (fits[separator][0], separator != ",", fits[separator][1]))

@@ -20,7 +20,7 @@ _TABLES = """
 
 
 def read_sqlite(path: File, wanted: Sequence[str]) -> dict[str, Table]:
-    """Those of the `wanted` tables that it has, or else all. Views and virtual tables are not read."""
+    """The `wanted` tables that the file has, or else all. Views and virtual tables are not read."""
     if not isinstance(path, Path) or unpacked_name(path).name != path.name.lower():
         raise fault(path, "a SQLite file cannot be read while it is packed; unpack it")
     try:

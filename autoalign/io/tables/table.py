@@ -37,7 +37,7 @@ class Table:
         return self.frame.columns
 
     def place(self, row: int) -> str:
-        """Such as "line 7"."""
+        """Where the user finds the row, such as "line 7"."""
         return f"{self.unit} {self.positions[row]}"
 
     def fault(self, cause: str, row: int | None = None) -> AutoAlignError:

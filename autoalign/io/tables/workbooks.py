@@ -41,7 +41,7 @@ class Workbook:
         self.visible_sheets = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
 
     def rows(self, sheet: str) -> list[Row]:
-        """Those that hold anything, each without its empty end."""
+        """The rows that hold anything, each without its trailing empty cells."""
         rows = []
         with self._naming_faults():
             for number, cells in enumerate(self._formatted(sheet) if self._needs_openpyxl else self._plain(sheet), 1):

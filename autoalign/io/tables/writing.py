@@ -29,7 +29,7 @@ def text_frame(columns: Texts) -> "polars.DataFrame":
 
 
 def write_frame(path: Path, frame: "polars.DataFrame", ids: Collection[str] = ()) -> None:
-    """`ids` are the columns that must read back exactly as a file of links."""
+    """Writes CSV, TSV or Parquet. `ids` are the columns that must read back exactly as a file of links."""
     import polars as pl
 
     check_table(path)
@@ -47,6 +47,6 @@ def write_frame(path: Path, frame: "polars.DataFrame", ids: Collection[str] = ()
 
 
 def _guarded(column: "polars.Series", escape: Callable[[str], str]) -> "polars.Series":
-    """Most cells need no escape, and are not looked at one by one."""
+    """The column with `escape` applied, only to the few cells that may need it."""
     suspects = column.str.contains(MAY_NEED_ESCAPE).arg_true()
     return column.clone().scatter(suspects, list(map(escape, column.gather(suspects)))) if len(suspects) else column
