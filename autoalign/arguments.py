@@ -153,6 +153,8 @@ def _flag(name: str) -> str:
 def _check_graph(name: str, graph: object) -> None:
     if _is_path(graph) or is_frame(graph) or is_records(graph):
         return
+    if isinstance(graph, list | tuple) and not graph:
+        raise AutoAlignError(f"the {name} is an empty list; give at least one record, table or graph")
     import rdflib
 
     if not isinstance(graph, rdflib.Graph):

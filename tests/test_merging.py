@@ -55,6 +55,17 @@ def test_a_graph_adds_columns_to_a_table(cli, links):
     assert set(unlinked.values()) == {"2", "Atlantis", None}
 
 
+def test_languages_share_a_column_where_each_entity_has_one():
+    graph = turtle('a:x rdfs:label "Oslo"@no . a:y rdfs:label "Atlantide"@fr .')
+    joined = autoalign.merge(LIST, graph, links=[("1", f"{A}x"), ("2", f"{A}y")])
+    assert joined["target_label"].to_list() == ["Oslo", "Atlantide"]
+
+
+def test_an_empty_list_of_records_is_not_passed_over():
+    with pytest.raises(AutoAlignError, match="input 1 is an empty list"):
+        autoalign.merge([], VERSIONS, links=SAME)
+
+
 def test_a_graph_may_come_first_or_have_no_link():
     graph = turtle(AUTHORITY)
     joined = autoalign.merge(graph, LIST, links=[Link("1", f"{A}oslo", 0.75)])

@@ -57,7 +57,9 @@ def is_records(given: object) -> bool:
 
 def listed_inputs(inputs: Iterable[object]) -> list[Any]:
     """One list of the inputs, which may be given singly or in lists. A list of dicts is one input."""
-    lists = (given if isinstance(given, list | tuple) and not is_records(given) else [given] for given in inputs)
+    lists = (
+        given if isinstance(given, list | tuple) and given and not is_records(given) else [given] for given in inputs
+    )
     return [one for several in lists for one in several]
 
 

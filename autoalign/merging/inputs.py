@@ -105,7 +105,8 @@ def _entity_table(side: Entities, iris: Collection[str] | None) -> KeyedTable:
     of_blanks = blanks.join(values, left_on="blank", right_on="node", maintain_order="left_right")
     of_blanks = of_blanks.with_columns(column=pl.format("{}.{}", "path", "column")).select(values.columns)
     cells = pl.concat([values, of_blanks]).join(rows, on="node", maintain_order="left")
-    has_languages = pl.col("language").n_unique().over("column") > 1
+    cells = cells.with_columns(languages=pl.col("language").n_unique().over("row", "column"))
+    has_languages = pl.col("languages").max().over("column") > 1
     cells = cells.with_columns(
         column=pl.when(has_languages).then(pl.col("column") + pl.col("language")).otherwise("column")
     )
