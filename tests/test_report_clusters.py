@@ -57,6 +57,14 @@ def test_the_most_doubtful_cluster_comes_first_and_splits_at_its_weakest_link(cl
     expect_clusters(page, "Ann; Ann Lee; Anna; Anna Lee", "Bo; Bo Chan")
 
 
+def test_the_members_to_split_off_come_into_view(show, example):
+    rows = [(at, at + 1, 0.6 if at == 38 else 0.9, True) for at in range(39)]
+    page = show(invented_clusters(example, table(*(f"Ann {at}" for at in range(40))), rows))
+    press_at(page, "Cluster of 40", "r")
+    for part in (".members .marked", ".notice"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.9)
+
+
 @pytest.mark.parametrize("by_keyboard", [False, True])
 def test_a_member_is_removed(cli, page, by_keyboard):
     if by_keyboard:

@@ -40,9 +40,11 @@ on("selection", async () => {
   fill(byId("heading"), heading);
   fill(facts, ...body).scrollTop = scrollTop;
   facts.querySelectorAll("input")[focused]?.focus();
+  // The members that Split… ticks may be far down a large cluster.
+  if (now.ticked.length && !drawn.hasTicks) facts.querySelector(".marked")?.scrollIntoView({ block: "nearest" });
   for (const name of ACTIONS) {
     Object.assign(fill(byId(name), actions[name]?.label), { hidden: !actions[name], ariaPressed: Boolean(actions[name]?.isDone) });
   }
   byId("back").hidden = !now.trial && !now.ticked.length;
-  drawn = { item: now.trial ?? item, actions };
+  drawn = { item: now.trial ?? item, actions, hasTicks: now.ticked.length > 0 };
 });

@@ -38,7 +38,7 @@ function drawCounts() {
 
 function drawCommands() {
   const { export: exporting, rerun, rerunOption } = data.commands;
-  const command = (text) => make("code", {}, text);
+  const command = (text) => make("code", {}, ...text.split(/(?<= )(--?[a-z-]+)/).map((part, at) => (at % 2 ? make("span", {}, part) : part)));
   const cut = place.threshold === data.threshold ? "" : ` --threshold ${place.threshold}`;
   fill(byId("commands"),
     "The most doubtful come first. ",
