@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from autoalign.comparing.protocol import Evidence
     from autoalign.core.link import Link
     from autoalign.core.pairs import Pairs
     from autoalign.errors import AutoAlignError
     from autoalign.evaluation.flow import evaluate
+    from autoalign.evidence.protocol import Evidence
     from autoalign.merging.flow import merge
     from autoalign.pipeline import align, align_types, cluster
     from autoalign.result.alignment import Alignment
@@ -39,7 +39,7 @@ _MODULES = {
     "result.alignment": ("Alignment",),
     "result.clustering": ("Clustering",),
     "errors": ("AutoAlignError",),
-    "comparing.protocol": ("Evidence",),
+    "evidence.protocol": ("Evidence",),
     "core.pairs": ("Pairs",),
     "core.link": ("Link",),
     "evaluation.flow": ("evaluate",),

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from numbers import Integral
 
 from autoalign.errors import AutoAlignError
+from autoalign.evidence.kinds import NAMES
 from autoalign.io.inputs import is_frame, is_records
 from autoalign.settings import Settings
 
@@ -85,6 +86,8 @@ def _check_others(known: object, evidence: object) -> None:
 
 
 def refuse_unused(settings: Settings, llm: object, has_evidence: bool, has_known_links: bool) -> None:
+    if not set(settings.without) <= set(NAMES):
+        raise AutoAlignError("--without must be one of " + ", ".join(NAMES))
     is_full, is_nmn = settings.method == "full", settings.method == "nmn"
     # With no links to train on, nmn first gets some from the full method.
     weighs_evidence = is_full or (is_nmn and not has_known_links)

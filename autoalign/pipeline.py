@@ -16,23 +16,23 @@ from autoalign.clustering.joining import join
 from autoalign.clustering.pairings import combine, pairings
 from autoalign.clustering.pool import Pool
 from autoalign.clustering.roster import input_names
-from autoalign.comparing.materials import Materials
-from autoalign.comparing.protocol import Evidence
 from autoalign.core.progress import stage, track
 from autoalign.entities import types
 from autoalign.entities.entities import Entities, describe_all, describe_pair
-from autoalign.entities.pictures import find_pictures
+from autoalign.entities.pictures import Pictures, find_pictures
 from autoalign.entities.rules import Rules, make_rules
+from autoalign.evidence.kinds import built_in_evidence
+from autoalign.evidence.materials import Materials
+from autoalign.evidence.protocol import Evidence
 from autoalign.io.files import PathLike
 from autoalign.io.graphs import GraphInput, read_all, read_pair
 from autoalign.io.inputs import all_input_files, listed_inputs
 from autoalign.io.links.known import Known, is_among, known_pairs, read_known, unplaced_decisions
 from autoalign.io.memory import warn_if_too_large
+from autoalign.linking.solving import match
 from autoalign.llm.dry_run import DryRun
 from autoalign.llm.judge.judges import Judge
 from autoalign.llm.prompting import ChatModel
-from autoalign.matching.gathering import built_in_evidence
-from autoalign.matching.solving import match
 from autoalign.neural.embedding import Embedding, earns_its_time
 from autoalign.preparing import Models, open_models
 from autoalign.result.alignment import Alignment
@@ -184,7 +184,8 @@ def _solve(task: Task, models: Models, own_evidence: Sequence[EvidenceMaker]) ->
 
 
 def _full_method(task: Task, models: Models, own_evidence: Sequence[EvidenceMaker]) -> Solution:
-    without, pictures, notes = task.settings.without, None, []
+    without, notes = task.settings.without, []
+    pictures: Sequence[Pictures] = ()
     # The stages have threads of their own. Those of BLAS would only compete with them, and spin while they wait.
     with Embedding(task) as embedding, threadpool_limits(1, "blas"):
         if "embedding" not in without and earns_its_time(task):
@@ -196,8 +197,8 @@ def _full_method(task: Task, models: Models, own_evidence: Sequence[EvidenceMake
                 task.source.graph, task.target.graph, *models.vision, task.settings.image_predicates
             )
             notes.append(count)
-        materials = Materials(task.source, task.target, task.type_pairs, embedding, models.encoder, pictures)
-        evidence = built_in_evidence(materials, without)
+        materials = Materials(task.source, task.target, task.type_pairs, embedding, models.encoder, pictures, without)
+        evidence = built_in_evidence(materials)
         evidence += [make(task.source, task.target) for make in own_evidence]
         solution = match(task, materials, evidence, models.judge)
     return replace(solution, notes=notes + solution.notes)

@@ -9,7 +9,6 @@ from numbers import Integral, Real
 from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
 
 from autoalign.errors import AutoAlignError
-from autoalign.evidence import KINDS
 
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -103,7 +102,6 @@ class Settings:
             _require(getattr(self, name) is None or getattr(self, name) >= least, name, f"must be at least {least}")
         _require(self.seed < 2**32, "seed", "must be below 2^32")
         _require(bool(re.fullmatch(r"auto|cpu|cuda(:\d+)?", self.device)), "device", "must be auto, cpu or cuda[:N]")
-        _require(set(self.without) <= set(KINDS), "without", "must be one of " + ", ".join(KINDS))
         _require(self.encoding is None or _is_encoding(self.encoding), "encoding", "names no known encoding")
         check_cut(self.threshold, self.min_precision)
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from autoalign import Evidence, Pairs
-from autoalign.comparing.materials import Materials
-from autoalign.comparing.protocol import Family
+from autoalign.evidence.materials import Materials
+from autoalign.evidence.protocol import Family
 from autoalign.core.pairs import Beliefs
 from autoalign.entities.entities import describe_pair
 from autoalign.entities.pictures import Pictures

@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from autoalign import settings
-from autoalign.evidence import KINDS
 
 
 def settings_among(arguments: dict[str, Any]) -> dict[str, Any]:
@@ -152,7 +151,7 @@ TypeAlignment = Annotated[bool, _types("Align types by name before training.")]
 Method = Annotated[settings.Method, _method("autoalign is the published method alone; nmn is neighbourhood matching.")]
 Without = Annotated[
     list[str] | None,
-    _method(f"Leave out a kind of evidence: {', '.join(KINDS)}. May be repeated.", metavar="KIND"),
+    _method("Leave out a kind of evidence, such as names, fields or embedding. May be repeated.", metavar="KIND"),
 ]
 AdaptiveWeights = Annotated[bool, _method("Weigh the evidence by each entity's degree.")]
 Encoder = Annotated[str, _method("A sentence-transformers model, its folder, or none.", metavar="MODEL")]

@@ -7,7 +7,6 @@ from itertools import combinations, combinations_with_replacement
 import numpy as np
 
 from autoalign.clustering.agreements import hints_between
-from autoalign.clustering.copies import without_relatives
 from autoalign.clustering.pool import Pool
 from autoalign.core.arrays import Mask, mask_of
 from autoalign.core.candidates import Candidates
@@ -40,7 +39,7 @@ class Pairing:
     def pooled(self, solution: Solution) -> Solution:
         decided, weights = replace(solution.decided, pairs=self._pooled(solution.decided.pairs)), solution.match_weights
         if self.source == self.target:  # that each type and predicate is itself is no finding
-            solution = Solution(without_relatives(solution.candidates, self.sides[0]), [], [])
+            solution = Solution(solution.candidates, [], [])
         else:
             self._check_shared_iris(solution.candidates.pairs[solution.candidates.confidence > 0.9])
         candidates = replace(solution.candidates, pairs=self._pooled(solution.candidates.pairs))

@@ -1,7 +1,7 @@
 """A graph as integer arrays and string tables."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
@@ -35,6 +35,7 @@ class Graph:
     opaque_ids: bool = False  # the nodes are rows, whose ids are no evidence, whatever they look like
     id_column: str | None = None  # of a table that has one
     id_columns: tuple[str, ...] = ()  # those of all its tables
+    columns: Sequence[str] = ()  # the predicates of a table, from left to right
     row_numbers: list[int] = field(default_factory=list)  # in a table with no ids, each node's row, from 1
     notes: tuple[str, ...] = ()  # the columns and keys that were read
     name_predicates: tuple[str, ...] = ()  # those that the user says hold the names

@@ -8,6 +8,7 @@ import numpy as np
 from autoalign.core.arrays import Floats, Ints, Mask, distinct, find, joint_keys
 
 MORE_LIKELY_THAN_NOT = 0.5
+_CONFIDENT = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +46,8 @@ class Pairs:
 
 
 @dataclass(frozen=True, eq=False)
-class Beliefs:
-    """The likeliest partners so far."""
+class Posteriors:
+    """The likely pairs of a round of matching, each with its probability of being a link."""
 
     pairs: Pairs = field(default_factory=Pairs)
     probability: Floats = field(default_factory=lambda: np.zeros(0))
@@ -57,4 +58,14 @@ class Beliefs:
 
     @property
     def confident(self) -> Pairs:
-        return self.pairs[self.probability > 0.9]
+        return self.pairs[self.probability > _CONFIDENT]
+
+    def likeliest(self, count: int) -> Pairs:
+        """All the links, or the `count` likeliest pairs where those are more."""
+        count = max(count, len(self.links))
+        return self.pairs[np.sort(np.argsort(-self.probability, kind="stable")[:count])]
+
+    def sample(self, most: int) -> "Posteriors":
+        """Evenly spaced ones."""
+        step = len(self.pairs) // most + 1
+        return Posteriors(self.pairs[::step], self.probability[::step])

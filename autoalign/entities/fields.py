@@ -5,11 +5,11 @@ from typing import Literal
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, Mask, distinct, number, numbering, spans, take
+from autoalign.core.arrays import Floats, Ints, Mask, spans, take
 from autoalign.entities.entities import Entities
-from autoalign.entities.figures import DAYS_IN_A_YEAR, read_figures
+from autoalign.entities.figures import read_figures
 from autoalign.entities.places import find_places
-from autoalign.entities.predicates import predicate_name
+from autoalign.entities.predicates import Naming, namings, predicate_name
 from autoalign.values.dates import read_date
 
 Form = Literal["text", "figure", "place"]
@@ -17,6 +17,7 @@ Form = Literal["text", "figure", "place"]
 _MOST_FIELDS = 30  # the most used; rarer ones count only where their values are equal
 _MOST_VALUES = 8  # of one field and node
 _SAMPLE_SIZE = 100
+_PARTS = (Naming.GIVEN, Naming.FAMILY)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,47 +30,50 @@ class Field:
     starts: Ints  # the values of node n are starts[n]:starts[n + 1]
     texts: list[str]  # in canonical spelling
     figures: Floats  # rows of centre and margin, or of a place's three coordinates
-    frequency: Floats  # the share of the field's nodes that have this very value
     is_date: bool = False  # the figures are then in years
-
-    @property
-    def days(self) -> Floats:
-        """The middle of each date, as a number of days."""
-        return self.figures[:, 0] * DAYS_IN_A_YEAR
 
     @property
     def held(self) -> Mask:
         return np.diff(self.starts) > 0
 
 
-def find_fields(side: Entities) -> list[Field]:
-    """Names and types are left out: they have kinds of evidence of their own."""
+def find_fields(side: Entities, as_places: bool = True) -> list[Field]:
+    """Coordinates make one field if `as_places`. Types are left out, and so are whole names: see `name_field`."""
     graph, places = side.graph, find_places(side)
     has_key = np.array([bool(keys) for keys in side.value_keys], bool)
     rows = graph.attributes
-    rows = rows[has_key[rows[:, 2]] & ~places.predicates[rows[:, 1]] & side.matchable[rows[:, 0]]]
-    rows = rows[~graph.using(rows, [*side.type_predicates, *side.names.origins])]
+    rows = rows[has_key[rows[:, 2]] & ~(as_places & places.predicates[rows[:, 1]]) & side.matchable[rows[:, 0]]]
+    rows = rows[~graph.using(rows, [*side.type_predicates, *([] if _has_names_in_parts(side) else side.names.origins)])]
     uses = np.bincount(rows[:, 1])
     fields = [
         _field(side, predicate, rows[rows[:, 1] == predicate])
         for predicate in np.argsort(-uses, kind="stable")[:_MOST_FIELDS]
         if uses[predicate]
     ]
-    if len(places.nodes):
+    if as_places and len(places.nodes):
         starts = np.searchsorted(places.nodes, np.arange(side.size + 1))
         texts = [str(point) for point in places.points.tolist()]
-        fields.append(
-            Field(
-                "place",
-                np.flatnonzero(places.predicates).tolist(),
-                "place",
-                starts,
-                texts,
-                places.points,
-                _frequencies(number(texts, numbering()), len(texts)),
-            )
-        )
+        fields.append(Field("place", np.flatnonzero(places.predicates).tolist(), "place", starts, texts, places.points))
     return fields
+
+
+def name_field(side: Entities) -> Field | None:
+    """All of each node's names, wherever they stand. It has no predicates. Given and family names are fields apart."""
+    names = side.names
+    if not names.text or _has_names_in_parts(side):
+        return None
+    place_in_node = np.arange(len(names.text)) - names.starts[names.owner]
+    kept = np.flatnonzero((place_in_node < _MOST_VALUES) & side.matchable[names.owner])
+    if not len(kept):
+        return None
+    starts, texts = np.searchsorted(names.owner[kept], np.arange(side.size + 1)), [names.folded[at] for at in kept]
+    return Field("name", [], "text", starts, texts, np.zeros((len(kept), 0)))
+
+
+def _has_names_in_parts(side: Entities) -> bool:
+    kinds = dict(zip(side.graph.predicates, namings(side.graph), strict=True))
+    from_parts = sum(count for origin, count in side.names.origins.items() if kinds.get(origin) in _PARTS)
+    return 2 * from_parts > len(side.names.text)
 
 
 def _field(side: Entities, predicate: int, rows: Ints) -> Field:
@@ -89,10 +93,5 @@ def _field(side: Entities, predicate: int, rows: Ints) -> Field:
         starts=np.searchsorted(owner, np.arange(side.size + 1)),
         texts=take(keys, reading),
         figures=figures,
-        frequency=_frequencies(number(keys, numbering())[reading], len(distinct(owner))),
         is_date=sum(read_date(spelling) is not None for spelling in sample) > len(sample) / 2,
     )
-
-
-def _frequencies(values: Ints, holders: int) -> Floats:
-    return (np.bincount(values)[values] / holders).clip(max=1)

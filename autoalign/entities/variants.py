@@ -140,3 +140,8 @@ class Markers:
         for kind in self._kinds:
             found |= (only_left & kind > 0) & (only_right & kind > 0)
         return found
+
+
+def is_marker(folded: str) -> bool:
+    """Whether a whole value is a word such as "jr" or "xl". A single letter is more often a code."""
+    return len(folded) > 1 and any(folded in listed.replace(",", "").split() for listed in MARKERS)

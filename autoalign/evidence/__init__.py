@@ -1,5 +1,1 @@
-"""One file for each kind of evidence. A kind is called as its file is, and is listed nowhere else."""
-
-from pkgutil import iter_modules
-
-KINDS = tuple(module.name.replace("_", "-") for module in iter_modules(__path__))
+"""The kinds of evidence: the ways in which two entities are compared. kinds.py lists them."""

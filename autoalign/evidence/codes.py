@@ -1,66 +1,62 @@
-"""The rarest code that two entities share, however each spells it. Codes that all differ count against."""
+"""Evidence from model numbers and other identifiers, wherever in a record they stand."""
 
 import numpy as np
 from rapidfuzz.distance import Postfix, Prefix
 from rapidfuzz.process import cpdist
 
-from autoalign.comparing.facts import FORMS, VALUE
-from autoalign.comparing.features import alike_both_ways
-from autoalign.comparing.items import best_pair
-from autoalign.comparing.materials import Materials
-from autoalign.comparing.overlap import Overlap
-from autoalign.comparing.protocol import FittedEvidence
-from autoalign.constants.evidence import LETTERS_OF_A_STEM, WORTH_OF_A_PART
-from autoalign.constants.worth import ALIKE_BY_CHANCE, DECISIVE
 from autoalign.core.arrays import Floats, Ints, Mask, incidence, mask_of, number, numbering
-from autoalign.core.pairs import Beliefs, Pairs
+from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.entities.codes import Codes, find_codes
+from autoalign.evidence.materials import Materials
+from autoalign.evidence.protocol import BuiltInEvidence
+from autoalign.evidence.similarity import best_pair, search_sparse
+
+# One code may begin or end with the other, which lacks a maker's prefix or a colour.
+_SCORE_OF_A_PART, _SHORTEST_PART = 0.7, 5
 
 
-def make(materials: Materials) -> "CodeEvidence":
-    return CodeEvidence(*find_codes(materials.source, materials.target), materials.overlap)
+class SharedCodes(BuiltInEvidence):
+    name, weight, neutral = "codes", 4.8, 0.15
+    description = "The rarest code that two entities share, however it is spelled. Codes that all differ count against."
 
-
-class CodeEvidence(FittedEvidence):
-    name, weight, neutral = "codes", DECISIVE, ALIKE_BY_CHANCE
-
-    def __init__(self, source: Codes, target: Codes, overlap: Overlap) -> None:
+    def __init__(self, materials: Materials) -> None:
+        source, target = find_codes(materials.source, materials.target)
         table = numbering()
         left, right = number(source.text, table), number(target.text, table)
         # A bare code matters only where the other graph spells it out.
-        self._source = _Side(source, left, mask_of(right[~target.is_bare], len(table)))
-        self._target = _Side(target, right, mask_of(left[~source.is_bare], len(table)))
-        self._overlap = overlap
-        self.update(Beliefs())
+        self._source = _IndexedCodes(source, left, mask_of(right[~target.is_bare], len(table)))
+        self._target = _IndexedCodes(target, right, mask_of(left[~source.is_bare], len(table)))
+        self._fields = materials.field_pairs
+        self.update(Posteriors())
 
     def score(self, pairs: Pairs) -> Floats:
         return best_pair(self._source.starts, self._target.starts, pairs, self._compare)
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
-        return alike_both_ways(self._source.held, self._target.held, sources, targets)
+        return search_sparse(self._source.held, self._target.held, sources, targets)
 
-    def update(self, beliefs: Beliefs) -> bool:
-        sides = zip((self._source, self._target), self._overlap.in_fields, strict=True)
-        changed = [side.leave_to_fields(in_fields) for side, in_fields in sides]
+    def update(self, posteriors: Posteriors) -> bool:
+        sides = zip((self._source, self._target), self._fields.predicates, strict=True)
+        changed = [side.mark_fields(predicates) for side, predicates in sides]
         return any(changed)
 
     def _compare(self, left: Ints, right: Ints) -> Floats:
         source, target = self._source, self._target
         texts, lengths = (source.text[left], target.text[right]), (source.lengths[left], target.lengths[right])
         in_common = np.maximum(cpdist(*texts, scorer=Prefix.similarity), cpdist(*texts, scorer=Postfix.similarity))
-        is_part = (in_common == np.minimum(*lengths)) & (in_common > LETTERS_OF_A_STEM)
+        is_part = (in_common == np.minimum(*lengths)) & (in_common >= _SHORTEST_PART)
         is_part &= source.has_letters[left] & target.has_letters[right]
-        worth = np.where(in_common == np.maximum(*lengths), 1, WORTH_OF_A_PART * is_part)
+        match = np.where(in_common == np.maximum(*lengths), 1, _SCORE_OF_A_PART * is_part)
+        match = np.where(source.in_field[left] & target.in_field[right], match / 2, match)  # the field counts it too
         rarity = 1 / np.sqrt(source.holders[left] * target.holders[right])
-        worth = np.where(source.in_field[left] & target.in_field[right], worth / 2, worth)  # the field counts it too
-        are_counted = source.is_bare[left] & target.is_bare[right]
+        shared = self.neutral + (1 - self.neutral) * match * rarity
+        are_bare = source.is_bare[left] & target.is_bare[right]
         # Only two codes that each look like their entity's own can contradict each other.
         contradict = source.is_own[left] & target.is_own[right]
-        shared = self.neutral + (1 - self.neutral) * worth * rarity
-        return np.select([are_counted, worth > 0, contradict], [np.nan, shared, 0], np.nan)
+        return np.select([are_bare, match > 0, contradict], [np.nan, shared, 0], np.nan)
 
 
-class _Side:
+class _IndexedCodes:
     def __init__(self, codes: Codes, ids: Ints, is_spelled_out: Mask) -> None:
         kept = ~codes.is_bare | is_spelled_out[ids]
         owner, ids, nodes = codes.owner[kept], ids[kept], len(codes.starts) - 1
@@ -75,7 +71,7 @@ class _Side:
         self.in_field = np.zeros(len(ids), bool)
         self._value_of = codes.value_of[kept]
 
-    def leave_to_fields(self, roles: Mask) -> bool:
+    def mark_fields(self, predicates: list[int]) -> bool:
         """Mark the codes that are values of paired fields, and say whether that changes any."""
-        before, self.in_field = self.in_field, np.isin(self._value_of * FORMS + VALUE, np.flatnonzero(roles))
+        before, self.in_field = self.in_field, np.isin(self._value_of, predicates)
         return not np.array_equal(before, self.in_field)

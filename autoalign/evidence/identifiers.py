@@ -1,33 +1,34 @@
-"""A link that either graph states, directly or through other IRIs, or an IRI that describes the entity in both."""
+"""Evidence from links that the graphs state, and from IRIs that both use."""
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from autoalign.comparing.materials import Materials
-from autoalign.comparing.protocol import Evidence
-from autoalign.constants.amounts import PLENTY
-from autoalign.constants.worth import SAME_IRI, STATED
 from autoalign.core.arrays import Floats, Ints, find, group_max, incidence, number, numbering
 from autoalign.core.pairs import Pairs
 from autoalign.entities.entities import Entities
 from autoalign.entities.shared_iris import is_global, mere_mentions, shared_iris, stated_pairs
 from autoalign.entities.triples import join
+from autoalign.evidence.materials import Materials
+from autoalign.evidence.protocol import BuiltInEvidence
+
+_STATED = 100.0  # log-odds: enough to beat a namesake that agrees in everything
+_SAME_IRI = 14.0  # nobody vouches for it: two exports may number their records alike
+_MOST_PAIRS_OF_A_CHAIN = 50  # an IRI that more are said to be the same as identifies none of them
 
 
-def make(materials: Materials) -> "IdentifierEvidence":
-    return IdentifierEvidence(materials.source, materials.target)
+class Identifiers(BuiltInEvidence):
+    name, weight = "identifiers", _STATED
+    description = "A link that either graph states, directly or through other IRIs, or one IRI in both graphs."
+    refitted = False
 
-
-class IdentifierEvidence(Evidence):
-    name, weight = "identifiers", STATED
-
-    def __init__(self, source: Entities, target: Entities) -> None:
+    def __init__(self, materials: Materials) -> None:
+        source, target = materials.source, materials.target
         stated, shared = stated_pairs(source, target), shared_iris(source, target)
         chained, rivals = _chained(source, target)
         is_open = ~np.isin(chained.source, stated.source) & ~np.isin(chained.target, stated.target)
         chained, rivals = chained[is_open], rivals[is_open]
         self._pairs = Pairs.union(stated, shared, chained)
-        scores = np.concatenate([np.ones(len(stated)), np.full(len(shared), SAME_IRI / STATED), 1 / rivals])
+        scores = np.concatenate([np.ones(len(stated)), np.full(len(shared), _SAME_IRI / _STATED), 1 / rivals])
         self._scores = group_max(find(self._pairs.keys, (stated + shared + chained).keys), scores, len(self._pairs))
 
     def score(self, pairs: Pairs) -> Floats:
@@ -61,6 +62,6 @@ def _chained(source: Entities, target: Entities) -> tuple[Pairs, Ints]:
     )
     left_group, right_group = group[left], group[source.size + right]
     sizes = (np.bincount(left_group, minlength=size) * np.bincount(right_group, minlength=size))[left_group]
-    few = sizes <= PLENTY  # an IRI that more are said to be the same as identifies none of them
+    few = sizes <= _MOST_PAIRS_OF_A_CHAIN
     here, there = join(left_group[few], right_group)
     return Pairs(left[few][here], right[there]), sizes[few][here]

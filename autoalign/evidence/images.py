@@ -1,27 +1,25 @@
-"""How alike two entities' pictures look."""
+"""Evidence from pictures."""
 
-from autoalign.comparing.items import best_pair, items_of
-from autoalign.comparing.materials import Materials
-from autoalign.comparing.protocol import FittedEvidence
-from autoalign.comparing.vectors import nearest_both_ways
-from autoalign.constants.worth import ALIKE_TO_A_MODEL, BY_A_MODEL
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.dense import paired
 from autoalign.core.pairs import Pairs
-from autoalign.entities.pictures import Pictures
+from autoalign.evidence.materials import Materials
+from autoalign.evidence.protocol import BuiltInEvidence
+from autoalign.evidence.similarity import best_pair, items_of, search_dense
 
 
-def make(materials: Materials) -> "ImageEvidence | None":
-    return ImageEvidence(*materials.pictures) if materials.pictures else None
+class Images(BuiltInEvidence):
+    """The squared cosine of the best pair of pictures: those of two things of one sort are already fairly alike."""
 
+    name, weight, neutral = "images", 12.0, 0.07
+    description = "How alike two entities' pictures look."
 
-class ImageEvidence(FittedEvidence):
-    """A pair of entities scores as its best pair of pictures."""
+    @staticmethod
+    def applies(materials: Materials) -> bool:
+        return bool(materials.pictures)
 
-    name, weight, neutral = "images", BY_A_MODEL, ALIKE_TO_A_MODEL
-
-    def __init__(self, source: Pictures, target: Pictures) -> None:
-        self._source, self._target = source, target
+    def __init__(self, materials: Materials) -> None:
+        self._source, self._target = materials.pictures
 
     def score(self, pairs: Pairs) -> Floats:
         return best_pair(self._source.starts, self._target.starts, pairs, self._compare)
@@ -29,9 +27,8 @@ class ImageEvidence(FittedEvidence):
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
         source, target = self._source, self._target
         left, right = items_of(source.starts, sources), items_of(target.starts, targets)
-        found = nearest_both_ways(source.vectors, target.vectors, left, right)
+        found = search_dense(source.vectors, target.vectors, left, right)
         return Pairs(source.owner[found.source], target.owner[found.target])
 
     def _compare(self, left: Ints, right: Ints) -> Floats:
-        # Squared, because pictures of two things of one sort are already fairly alike.
         return paired(self._source.vectors, self._target.vectors, left, right).clip(0, 1) ** 2

@@ -1,36 +1,87 @@
-"""The words of an entity's names and values, and the IRIs that both graphs mention."""
+"""Evidence from whole records: how alike two are, and how far that stands out from their other candidates."""
 
-from scipy.sparse import csr_array
+import numpy as np
 
-from autoalign.comparing.features import FeatureEvidence, alike_both_ways
-from autoalign.comparing.materials import Materials
-from autoalign.comparing.words import held_tokens
-from autoalign.constants.limits import LONGEST_SPELLING
-from autoalign.constants.worth import HINT
-from autoalign.core.arrays import Ints
-from autoalign.core.pairs import Pairs
-from autoalign.core.sparse import tfidf
-from autoalign.entities.entities import Entities
+from autoalign.core.arrays import Floats, Ints, rank_within
+from autoalign.core.pairs import Pairs, Posteriors
+from autoalign.core.sparse import cosines, most_alike
+from autoalign.evidence.materials import Materials
+from autoalign.evidence.protocol import BuiltInEvidence
+from autoalign.evidence.similarity import search_sparse
+
+_NEIGHBOURS, _NEIGHBOURS_IN_ONE_INPUT = 7, 12  # the nearest may be true partners, and one input has more of those
+_GAPS = 4  # between the last neighbours
+_PRIOR_GAPS = 8  # a record's own gaps are few, so their mean is shrunk towards that of all records
+_LEAST_GAP = 0.01
+_HIGHEST_LEAD = 50
 
 
-def make(materials: Materials) -> "WordEvidence":
-    return WordEvidence(materials.source, materials.target, materials.words)
-
-
-class WordEvidence(FeatureEvidence):
-    name, weight = "words", HINT
+class Words(BuiltInEvidence):
+    name, weight = "words", 2.6
+    description = "The rare words and trigrams that two records share, in whichever column."
     spelled = True
 
-    def __init__(self, source: Entities, target: Entities, words: list[csr_array]) -> None:
-        super().__init__(*words)
-        self._wholes = tfidf(*held_tokens(source, target, _whole))
+    def __init__(self, materials: Materials) -> None:
+        self._records = materials.records
+        self._vectors = self._records.vectors
+
+    def score(self, pairs: Pairs) -> Floats:
+        return self._cosines(pairs) ** 2
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
-        # A search passes over common words, yet a name or value made of them can be rare as a whole.
-        return super().propose(sources, targets) + alike_both_ways(*self._wholes, sources, targets)
+        return search_sparse(*self._vectors, sources, targets)
+
+    def update(self, posteriors: Posteriors) -> bool:
+        before, self._vectors = self._vectors, self._records.vectors
+        return self._vectors is not before
+
+    def _cosines(self, pairs: Pairs) -> Floats:
+        return cosines(*self._vectors, *pairs.ends)
 
 
-def _whole(text: str) -> list[str]:
-    if len(text) > LONGEST_SPELLING:
-        return [text]
-    return [" ".join(sorted(text.split()))] if " " in text else []
+class Lead(Words):
+    """Each record of the smaller input looks up the larger. The cosines of false candidates have an exponential tail.
+
+    The lead of a pair is its cosine less that of the last neighbour, in units of the tail's scale. In such a tail,
+    k times the gap after the k-th neighbour estimates the scale, for every k (Rényi).
+    """
+
+    name, weight = "lead", 9.5
+    description = "How far two records' likeness stands out from that of the next candidates."
+
+    def __init__(self, materials: Materials) -> None:
+        super().__init__(materials)
+        self._nodes = [np.flatnonzero(side.matchable) for side in (materials.source, materials.target)]
+        self._query_side = int(len(self._nodes[1]) < len(self._nodes[0]))
+        self._is_one_input = materials.source is materials.target
+        self._measure_tails()
+
+    def score(self, pairs: Pairs) -> Floats:
+        query = pairs.ends[self._query_side]
+        lead = (self._cosines(pairs) - self._last[query]) / self._scale[query]
+        return (np.log1p(lead.clip(0, _HIGHEST_LEAD)) / np.log1p(_HIGHEST_LEAD)) ** 2
+
+    def propose(self, sources: Ints, targets: Ints) -> Pairs:
+        return Pairs()
+
+    def update(self, posteriors: Posteriors) -> bool:
+        if changed := super().update(posteriors):
+            self._measure_tails()
+        return changed
+
+    def _measure_tails(self) -> None:
+        side = self._query_side
+        count = _NEIGHBOURS_IN_ONE_INPUT if self._is_one_input else _NEIGHBOURS
+        (queries, of_queries), (items, of_items) = ((self._nodes[at], self._vectors[at]) for at in (side, 1 - side))
+        rows, columns = most_alike(of_queries[queries], of_items[items], count + self._is_one_input)
+        query, item = queries[rows], items[columns]
+        if self._is_one_input:
+            query, item = query[query != item], item[query != item]
+        cosine = np.nan_to_num(cosines(of_queries, of_items, query, item))
+        nearest = np.zeros((of_queries.shape[0], count + 1), np.float32)
+        nearest[query, rank_within(query, cosine)] = cosine
+        nearest = nearest[:, :count]
+        gaps = (-np.diff(nearest) * np.arange(1, count))[:, -_GAPS:]
+        usual = gaps[queries].mean() if len(queries) else 0.0
+        self._scale = (gaps.sum(axis=1) + _PRIOR_GAPS * usual) / (gaps.shape[1] + _PRIOR_GAPS) + _LEAST_GAP
+        self._last = nearest[:, -1]

@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+import numpy as np
+
 from autoalign.core.arrays import Floats
 from autoalign.core.link import Link
+from autoalign.core.pairs import MORE_LIKELY_THAN_NOT
 from autoalign.errors import AutoAlignError
 from autoalign.io.files import PathLike, check_outputs
 from autoalign.io.links.writing import Labels, RowNumbers, link_frame, write_links
-from autoalign.scoring.confidence import threshold_for
 from autoalign.settings import check_cut
 
 if TYPE_CHECKING:
@@ -93,3 +95,13 @@ class LinkSet(ABC):
     @property
     def _confidences(self) -> Floats:
         return self.chosen_confidences[self.chosen_confidences >= self.threshold]
+
+
+def threshold_for(confidence: Floats, precision: float) -> float:
+    """The lowest threshold at which the links' mean confidence reaches `precision`."""
+    values, counts = np.unique(confidence[confidence >= MORE_LIKELY_THAN_NOT], return_counts=True)
+    values, counts = values[::-1], counts[::-1]
+    enough = np.cumsum(values * counts) >= precision * np.cumsum(counts) - 1e-9
+    if enough.all():
+        return MORE_LIKELY_THAN_NOT
+    return float(values[enough][-1]) if enough.any() else precision

@@ -40,7 +40,7 @@ from autoalign.values.synonyms import Synonyms
 FORMAT, VERSION = "autoalign-run", 2
 INDEX = "run.json"
 _DATA = re.compile(r"data-[0-9a-f]{16}\.npz")
-_AS_TEXT = ("iri_count", "nodes", "predicates", "values", "tags", "opaque_ids", "id_column", "row_numbers")
+_AS_TEXT = ("iri_count", "nodes", "predicates", "values", "tags", "opaque_ids", "id_column", "columns", "row_numbers")
 
 _log = logging.getLogger("autoalign")
 

@@ -1,28 +1,24 @@
-"""What each kind of evidence means, in a line."""
+"""What each term of a pair's log-odds means, in a line."""
 
-import ast
 from collections.abc import Iterable
-from importlib.resources import files
 
-from autoalign.evidence import KINDS
+from autoalign.core.match_weights import FIELD_PREFIX
+from autoalign.evidence.kinds import KINDS
+
+_DESCRIPTIONS = {kind.name: kind.description for kind in KINDS} | {
+    "prior": "The odds that two entities picked at random are the same, given how far the inputs overlap.",
+    "look-alikes": "What the pair loses because it differs as twins, namesakes or sister products do in this data.",
+    "rivals": "What the pair loses because either entity has other candidates.",
+    "judge": "A language model's verdict, weighed by how well it answered control questions.",
+}
 
 
 def glossary(names: Iterable[str]) -> dict[str, str]:
     """A user's own kinds, and those that only an older release had, are left out."""
-    return {name: meaning for name in names if (meaning := _meaning(name))}
+    return {name: description for name in names if (description := _description(name))}
 
 
-def _meaning(name: str) -> str:
-    if name == "judge":
-        return "A language model's verdict, weighed by how well it answered control questions."
-    if name == "prior":
-        return "The odds that two such entities are the same, before any evidence but how common their name is."
-    if name == "decisions":
-        return "What the pair loses for being like those that you rejected."
-    if name.startswith("field "):
+def _description(name: str) -> str | None:
+    if name.startswith(FIELD_PREFIX):
         return "How close the two entities' values are in this pair of fields."
-    if name not in KINDS:
-        return ""
-    # Read, not imported: a kind may need libraries that are slow to load.
-    source = files("autoalign.evidence").joinpath(name.replace("-", "_") + ".py").read_text("utf-8")
-    return (ast.get_docstring(ast.parse(source)) or "").partition("\n")[0]
+    return _DESCRIPTIONS.get(name)

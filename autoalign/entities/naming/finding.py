@@ -125,7 +125,10 @@ def _likeliest_name_rows(graph: Graph, iri_count: int) -> Ints:
     variety = distinct_values(graph, graph.attributes[wordy[graph.attributes[:, 2]]])
     if variety.max(initial=0) <= iri_count / 3:
         return graph.attributes[:0]
-    return _usable(graph, graph.attributes[graph.attributes[:, 1] == variety.argmax()])
+    # In a short list several columns never repeat. Tables have their names further left.
+    tied = [graph.predicates[at] for at in np.flatnonzero(variety >= variety.max() - 1)]
+    chosen = next((column for column in graph.columns if column in tied), graph.predicates[variety.argmax()])
+    return _usable(graph, graph.attributes[graph.using(graph.attributes, [chosen])])
 
 
 def _worth_keeping(owner: Ints, spelling: Ints, language: Ints) -> Mask:

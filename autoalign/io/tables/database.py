@@ -76,6 +76,7 @@ class Database:
             opaque_ids=not compare_ids,
             id_column=next(iter(self.id_columns), None),
             id_columns=tuple(self.id_columns),
+            columns=[column_predicate(name) for keyed in self.tables.values() for name in keyed.table.columns],
             row_numbers=(np.argsort(node_of) + 1).tolist() if has_derived_ids else [],
             notes=tuple(self._notes()),
         )

@@ -8,6 +8,7 @@ from autoalign.core.arrays import Floats, Ints, Mask, rank_within
 from autoalign.core.candidates import Candidates
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
 from autoalign.entities.entities import Entities
+from autoalign.linking.comparisons import RIVALS
 from autoalign.llm.judge.questions import are_namesakes
 
 _SURE, _HOPELESS = 0.95, 0.001
@@ -69,7 +70,9 @@ def _best_rivals(candidates: Candidates, is_sure: Mask) -> Ints:
     """For each sure link, the other target that looks most like its source."""
     sources = candidates.pairs.source
     rows = np.flatnonzero(np.isin(sources, sources[is_sure]) & ~is_sure)
-    likeness = np.sum([amounts[rows] for amounts in candidates.evidence.values()], axis=0, dtype=float)
+    likeness = np.sum(
+        [weights[rows] for name, weights in candidates.evidence.items() if name != RIVALS], axis=0, dtype=float
+    )
     return rows[rank_within(sources[rows], likeness) == 0]
 
 

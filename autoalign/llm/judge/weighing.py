@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.optimize import minimize
 
-from autoalign.comparing.protocol import Evidence
 from autoalign.core.arrays import Floats, Ints, find
 from autoalign.core.judgement import Judgement
 from autoalign.core.pairs import Pairs
 from autoalign.entities.entities import Entities
+from autoalign.evidence.protocol import Evidence
 from autoalign.llm.judge.judges import Judge
 from autoalign.llm.judge.questions import QuestionWriter
 from autoalign.llm.judge.selection import Selection

@@ -1,0 +1,164 @@
+"""Distances between the values of two fields: one class for each form of value.
+
+The source's values and the target's are numbered in one run, so that two values of one input can be compared too.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from functools import cached_property
+
+import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cpdist
+from scipy.sparse import csr_array
+from scipy.spatial import KDTree
+
+from autoalign.core.arrays import Floats, Ints, Mask, matching, number, numbering
+from autoalign.core.sparse import bags, cosines, most_alike, ngrams, rarity, unit_rows
+from autoalign.entities.fields import Field
+
+_LETTERS_WITH_EDITS = 64  # edit distances take quadratic time, and typos matter in short values
+_LETTERS_WITH_TRIGRAMS = 400
+_SHORT_NUMBER = re.compile(r"([a-z]+ )?\d{1,3}")
+_WORDS_OF_A_WHOLE = 1.8  # for each word of its part
+
+
+class Distances(ABC):
+    def __init__(self, source: Field, target: Field) -> None:
+        self.source, self.target = source, target
+        self.texts = source.texts + target.texts
+
+    @abstractmethod
+    def between(self, left: Ints, right: Ints) -> list[Floats]:
+        """One array for each way in which two values can be close."""
+
+    @abstractmethod
+    def agree(self, left: Ints, right: Ints) -> Mask:
+        """Whether two values say the same."""
+
+    @abstractmethod
+    def nearest(self, queries: Ints, among: Ints, count: int) -> tuple[Ints, Ints]:
+        """Each query beside each of its nearest values."""
+
+
+class TextDistances(Distances):
+    def __init__(self, source: Field, target: Field) -> None:
+        super().__init__(source, target)
+        letters = [text.replace(" ", "") for text in self.texts]
+        self._spelling = number(letters, numbering())
+        self._letters = np.array([text[:_LETTERS_WITH_EDITS].replace("-", "") for text in letters], object)
+
+    def between(self, left: Ints, right: Ints) -> list[Floats]:
+        return [self._edits(left, right), 1 - np.nan_to_num(cosines(self._trigrams, self._trigrams, left, right))]
+
+    def agree(self, left: Ints, right: Ints) -> Mask:
+        return self._spelling[left] == self._spelling[right]
+
+    def nearest(self, queries: Ints, among: Ints, count: int) -> tuple[Ints, Ints]:
+        rows, columns = most_alike(self._trigrams[queries], self._trigrams[among], count)
+        return queries[rows], among[columns]
+
+    def _edits(self, left: Ints, right: Ints) -> Floats:
+        return cpdist(self._letters[left], self._letters[right], scorer=OSA.normalized_distance)
+
+    @cached_property
+    def _trigrams(self) -> csr_array:
+        trigrams = ngrams([text[:_LETTERS_WITH_TRIGRAMS] for text in self.texts])
+        return unit_rows(trigrams, weights=rarity(trigrams))
+
+
+class FigureDistances(TextDistances):
+    """Numbers and dates are close in their digits, as after a typo, or in their size."""
+
+    def __init__(self, source: Field, target: Field) -> None:
+        super().__init__(source, target)
+        self._centre, self._margin = np.vstack([source.figures, target.figures]).T
+
+    def between(self, left: Ints, right: Ints) -> list[Floats]:
+        one, other = self._centre[left], self._centre[right]
+        relative = np.abs(one - other) / (np.abs(one) + np.abs(other) + 1e-30)
+        return [self._edits(left, right), np.nan_to_num(relative, nan=1)]
+
+    def agree(self, left: Ints, right: Ints) -> Mask:
+        """As far as the less precise of the two goes."""
+        margin = np.maximum(self._margin[left], self._margin[right])
+        return super().agree(left, right) | (np.abs(self._centre[left] - self._centre[right]) < margin)
+
+    def nearest(self, queries: Ints, among: Ints, count: int) -> tuple[Ints, Ints]:
+        return _nearest_points(np.nan_to_num(self._centre)[:, None], queries, among, count)
+
+
+class PlaceDistances(Distances):
+    def __init__(self, source: Field, target: Field) -> None:
+        super().__init__(source, target)
+        self._points = np.vstack([source.figures, target.figures])
+
+    def between(self, left: Ints, right: Ints) -> list[Floats]:
+        return [np.linalg.norm(self._points[left] - self._points[right], axis=1)]
+
+    def agree(self, left: Ints, right: Ints) -> Mask:
+        """The same point is only the nearest of all."""
+        return np.zeros(len(left), bool)
+
+    def nearest(self, queries: Ints, among: Ints, count: int) -> tuple[Ints, Ints]:
+        return _nearest_points(self._points, queries, among, count)
+
+
+class PartDistances(Distances):
+    """One field is a part of the other, as a street is of an address: the share of it that the whole lacks."""
+
+    def __init__(self, source: Field, target: Field, part_side: int) -> None:
+        super().__init__(source, target)
+        self.part_side = part_side
+        self._trigrams = ngrams([text[:_LETTERS_WITH_TRIGRAMS] for text in self.texts])
+        # A date or a code may stand in the whole with or without its punctuation.
+        squeezed = ngrams([text.replace(" ", "").replace("-", "")[:_LETTERS_WITH_EDITS] for text in self.texts])
+        weights = np.sqrt(rarity(self._trigrams))
+        self._shares = [unit_rows(trigrams, weights=weights).power(2) for trigrams in (self._trigrams, squeezed)]
+        # A word that most of the parts have, such as "flat" in a column of flats, says nothing.
+        (self._words,) = bags(text.split() for text in self.texts)
+        parts = self._words[len(source.texts) :] if part_side else self._words[: len(source.texts)]
+        self._is_short_number = matching(_SHORT_NUMBER.fullmatch, self.texts)
+        self._word_shares = unit_rows(self._words, weights=rarity(parts)).power(2)
+
+    def between(self, left: Ints, right: Ints) -> list[Floats]:
+        part, whole = (right, left) if self.part_side else (left, right)
+        found = np.fmax(*(cosines(shares, self._trigrams, part, whole) for shares in self._shares))
+        words_found = cosines(self._word_shares, self._words, part, whole)
+        found[self._is_short_number[part]] = 0  # 10 is no closer to 12 than to 9
+        return [1 - np.nan_to_num(np.fmax(found, words_found)).round(2)]
+
+    def agree(self, left: Ints, right: Ints) -> Mask:
+        return self.between(left, right)[0] <= 0
+
+    def nearest(self, queries: Ints, among: Ints, count: int) -> tuple[Ints, Ints]:
+        """An input has only the part or only the whole, so it has no neighbours to show."""
+        return queries[:0], among[:0]
+
+
+def distances_of(source: Field, target: Field) -> Distances | None:
+    """None where the two fields cannot be compared."""
+    if (side := part_side(source, target)) is not None:
+        return PartDistances(source, target, side)
+    if source.form != target.form:
+        return None
+    return {"text": TextDistances, "figure": FigureDistances, "place": PlaceDistances}[source.form](source, target)
+
+
+def part_side(source: Field, target: Field) -> int | None:
+    """0 or 1 if that field's values could be parts of the other's, which is text with at least twice the words."""
+    for side, (part, whole) in enumerate(((source, target), (target, source))):
+        if whole.form == "text" and part.form != "place" and _words(whole) >= _WORDS_OF_A_WHOLE * _words(part):
+            return side
+    return None
+
+
+def _words(field: Field) -> float:
+    sample = field.texts[:: len(field.texts) // 200 + 1]
+    return sum(text.count(" ") + 1 for text in sample) / len(sample)
+
+
+def _nearest_points(points: Floats, queries: Ints, among: Ints, count: int) -> tuple[Ints, Ints]:
+    count = min(count, len(among))
+    _, found = KDTree(points[among]).query(points[queries], count)
+    return np.repeat(queries, count), among[found.ravel()]

@@ -1,0 +1,111 @@
+"""Comparison levels of two fields, and their u probabilities: how often two different entities show each level.
+
+Values that differ have a level by their surprise: minus the log of the share of random pairs that are at least as
+close. That is one scale for text, numbers, dates and places.
+"""
+
+import numpy as np
+
+from autoalign.core.arrays import Floats, Ints, number, numbering
+from autoalign.entities.fields import Field
+from autoalign.evidence.fields.distances import Distances, PartDistances
+
+SURPRISES = np.arange(0, 16, 1.7)  # at which each level starts
+AGREEING = len(SURPRISES)  # the last level
+_QUERIES, _NEIGHBOURS = 300, 10
+_HIGHEST_DISCOUNT = 0.98
+
+
+class Levels:
+    """A random sample shows the common levels. For the rare ones, some values of the larger field look it up."""
+
+    def __init__(self, distances: Distances, sample_size: int, look_up: bool = True) -> None:
+        self._distances, source, target = distances, distances.source, distances.target
+        self._offset = len(source.texts)
+        random = np.random.default_rng(0)
+        self.sample = (
+            random.integers(self._offset, size=sample_size),
+            random.integers(len(target.texts), size=sample_size),
+        )
+        sampled = self.sample[0], self.sample[1] + self._offset
+        self._nulls: list[tuple[tuple[Ints, Ints], int]] = [(sampled, sample_size)]
+        if look_up and (neighbours := self._neighbours(random)):
+            self._nulls.append(neighbours)
+        self._sorted = [[np.sort(found) for found in distances.between(*pairs)] for pairs, _ in self._nulls]
+        self._resolution = max(total for _, total in self._nulls)
+
+    def of(self, left: Ints, right: Ints) -> Ints:
+        return self._levels(left, right + self._offset)
+
+    def surprise(self, left: Ints, right: Ints) -> Floats:
+        return self._surprise(left, right + self._offset)
+
+    def u_probabilities(self) -> Floats:
+        shares = [np.bincount(self._levels(*pairs), minlength=AGREEING + 1) / total for pairs, total in self._nulls]
+        return np.max(shares, axis=0) + 1 / self._resolution
+
+    @property
+    def reachable(self) -> int:
+        """How many levels of difference the samples can tell apart."""
+        return int(np.searchsorted(SURPRISES, np.log(self._resolution + 1), "right"))
+
+    def _levels(self, left: Ints, right: Ints) -> Ints:
+        levels = np.full(len(left), AGREEING)
+        differ = ~self._distances.agree(left, right)
+        levels[differ] = np.searchsorted(SURPRISES[1:], self._surprise(left[differ], right[differ]))
+        return levels
+
+    def _surprise(self, left: Ints, right: Ints) -> Floats:
+        """By whichever distance finds the two closest."""
+        least_share = np.ones(len(left))
+        for which, distance in enumerate(self._distances.between(left, right)):
+            shares = [
+                np.searchsorted(found[which], distance, "right") / total
+                for found, (_, total) in zip(self._sorted, self._nulls, strict=True)
+            ]
+            least_share = np.minimum(least_share, np.max(shares, axis=0))
+        return -np.log(least_share + 1 / self._resolution).clip(max=0)
+
+    def _neighbours(self, random: np.random.Generator) -> tuple[tuple[Ints, Ints], int] | None:
+        """The closest pairs of different nodes' values, and the number of pairs that they are the closest of."""
+        source, target = self._distances.source, self._distances.target
+        field, first = (source, 0) if len(source.texts) > len(target.texts) else (target, self._offset)
+        values = first + np.arange(len(field.texts))
+        queries = random.permutation(values)[:_QUERIES]
+        query, found = self._distances.nearest(queries, values, _NEIGHBOURS)
+        owner = np.searchsorted(field.starts, np.array([query, found]) - first, "right")
+        apart = owner[0] != owner[1]
+        return ((query[apart], found[apart]), len(queries) * len(values)) if len(query) else None
+
+
+class Frequencies:
+    """The u probability of agreeing on a given value: its term frequency, with absolute discounting (Good and Turing).
+
+    Where most values occur once, one that does is far rarer than one in N.
+    """
+
+    def __init__(self, distances: Distances) -> None:
+        self._source, self._target = distances.source, distances.target
+        self._part_side = distances.part_side if isinstance(distances, PartDistances) else None
+        is_one_input = self._source is self._target
+        self._of = _discounted(self._source, is_one_input), _discounted(self._target, is_one_input)
+
+    def of(self, left: Ints, right: Ints) -> Floats:
+        """In the larger field. That of a part, or of the less precise of two figures, is in its own."""
+        of_source, of_target = self._of[0][left], self._of[1][right]
+        if self._part_side is not None:
+            return (of_source, of_target)[self._part_side]
+        in_larger = of_source if len(self._source.texts) > len(self._target.texts) else of_target
+        if self._source.form != "figure":
+            return in_larger
+        margin, other_margin = self._source.figures[left, 1], self._target.figures[right, 1]
+        return np.select([margin > other_margin, margin < other_margin], [of_source, of_target], in_larger)
+
+
+def _discounted(field: Field, is_one_input: bool) -> Floats:
+    value = number(field.texts, numbering())
+    counts = np.bincount(value)
+    once, twice = np.count_nonzero(counts == 1), np.count_nonzero(counts == 2)
+    discount = min(once / (once + 2 * twice + 1), _HIGHEST_DISCOUNT)
+    counts = np.maximum(counts - is_one_input, 1)  # within one input, both ends of a pair are in the count
+    return ((counts[value] - discount) / np.count_nonzero(field.held)).clip(max=1)

@@ -1,0 +1,144 @@
+"""Which field of one input says the same as which of the other."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from autoalign.core.arrays import Ints
+from autoalign.core.pairs import Pairs, Posteriors
+from autoalign.entities.entities import Entities
+from autoalign.entities.fields import Field, find_fields, name_field
+from autoalign.evidence.fields.distances import distances_of, part_side
+from autoalign.evidence.fields.levels import Levels
+from autoalign.evidence.fields.weights import FieldEvidence
+
+FieldPair = tuple[Field, Field]
+
+_LINKS, _RANDOM_PAIRS, _FEWEST_LINKS = 200, 1000, 4  # the samples on which two fields are tried
+_STANDARD_ERRORS = 4.0  # hundreds of pairs of fields are tried, and none may pass by luck
+_LEAST_EXCESS = 0.25  # of surprise; fields that are only correlated show less
+_BONUS_OF_ONE_NAME = 0.5  # of surprise
+_LEAST_SHARED_VALUES, _OUTLIERS = 0.1, 0.1
+
+
+class FieldPairs:
+    """Fields are paired by their names at first, and by their values whenever the links have doubled."""
+
+    def __init__(self, source: Entities, target: Entities, enabled: bool = True) -> None:
+        self._fields = _fields_of_both(source, target) if enabled else ([], [])
+        of_source = self._fields[0]
+        self._is_one_input = source is target
+        self._by_name = [(one, other) for one in of_source for other in self._fields[1] if _are_namesakes(one, other)]
+        self._evidence: dict[FieldPair, FieldEvidence] = {}
+        self._links_when_paired = 0.0
+        self._use([(field, field) for field in of_source] if source is target else self._by_name)
+
+    @property
+    def evidence(self) -> list[FieldEvidence]:
+        return list(self._evidence.values())
+
+    @property
+    def predicates(self) -> tuple[list[int], list[int]]:
+        """The source's and the target's predicates whose values are in paired fields."""
+        source, target = ([at for pair in self._evidence for at in pair[side].predicates] for side in (0, 1))
+        return source, target
+
+    def update(self, posteriors: Posteriors) -> None:
+        links = posteriors.probability.sum()
+        if not self._is_one_input and links > 2 * self._links_when_paired:
+            self._links_when_paired = links
+            self._use(_by_values(*self._fields, posteriors.likeliest(_LINKS)) + self._by_name)
+
+    def _use(self, best_first: list[FieldPair]) -> None:
+        earlier, self._evidence = self._evidence, {}
+        for pair in _compatible(best_first):
+            if not any(field.predicates for field in pair):
+                continue  # two names have kinds of evidence of their own
+            if distances := pair not in earlier and distances_of(*pair):
+                is_name = any(not field.predicates for field in pair)
+                earlier[pair] = FieldEvidence(_name(*pair), distances, spelled=is_name)
+            self._evidence[pair] = earlier[pair]
+
+
+def _fields_of_both(source: Entities, target: Entities) -> tuple[list[Field], list[Field]]:
+    """Coordinates stay plain numbers unless both inputs are known to have some."""
+    of_source = _fields(source)
+    of_target = of_source if target is source else _fields(target)
+    if _has_place(of_source) and not _has_place(of_target):
+        of_source = _fields(source, as_places=False)
+    elif _has_place(of_target) and not _has_place(of_source):
+        of_target = _fields(target, as_places=False)
+    return of_source, of_target
+
+
+def _fields(side: Entities, as_places: bool = True) -> list[Field]:
+    return [*filter(None, [name_field(side)]), *find_fields(side, as_places)]
+
+
+def _has_place(fields: list[Field]) -> bool:
+    return any(field.form == "place" for field in fields)
+
+
+def _name(source: Field, target: Field) -> str:
+    return f"field {source.name}" + (f" ~ {target.name}" if target.name != source.name else "")
+
+
+def _compatible(best_first: list[FieldPair]) -> list[FieldPair]:
+    """A field is in one pair, unless it is a whole that has several parts."""
+    taken: set[tuple[int, Field]] = set()
+    chosen: dict[str, FieldPair] = {}  # two predicates may be called alike
+    for pair in best_first:
+        side = part_side(*pair)
+        claims = {(at, pair[at]) for at in ((0, 1) if side is None else (side,))}
+        if taken.isdisjoint(claims) and _name(*pair) not in chosen:
+            taken |= claims
+            chosen[_name(*pair)] = pair
+    return list(chosen.values())
+
+
+def _are_namesakes(source: Field, target: Field) -> bool:
+    """Two fields called "id" or "category" may follow different schemes, and two called "height" different units."""
+    if source.form != target.form or source.name != target.name:
+        return False
+    if source.form == "place" or not source.predicates:
+        return True
+    if source.form == "figure":
+        (low, high), (other_low, other_high) = (
+            np.nanquantile(field.figures[:, 0], [_OUTLIERS, 1 - _OUTLIERS]) for field in (source, target)
+        )
+        return bool(low <= other_high and other_low <= high)
+    values, other_values = set(source.texts), set(target.texts)
+    return len(values & other_values) > _LEAST_SHARED_VALUES * min(len(values), len(other_values))
+
+
+def _by_values(source: list[Field], target: list[Field], links: Pairs) -> list[FieldPair]:
+    """Fields whose values are closer on the links than between the same entities shuffled, the best first."""
+    merit = {}
+    for one in source:
+        for other in target:
+            both = links[one.held[links.source] & other.held[links.target]]
+            if len(both) >= _FEWEST_LINKS:
+                some = both[:: len(both) // _LINKS + 1]
+                if excess := _excess_surprise(_first_values(one, some.source), _first_values(other, some.target)):
+                    merit[one, other] = (excess + _BONUS_OF_ONE_NAME * (one.name == other.name)) * len(both)
+    return [pair for pair in sorted(merit, key=merit.__getitem__, reverse=True) if _are_comparable(*pair)]
+
+
+def _are_comparable(source: Field, target: Field) -> bool:
+    return source.form == target.form or part_side(source, target) is not None
+
+
+def _excess_surprise(source: Field, target: Field) -> float:
+    """How much more surprising the values side by side are than random pairs of them; 0 unless that is significant."""
+    if not (distances := distances_of(source, target)):
+        return 0.0
+    levels, every = Levels(distances, _RANDOM_PAIRS, look_up=False), np.arange(len(source.texts))
+    on_links, by_chance = levels.surprise(every, every), levels.surprise(*levels.sample)
+    excess, error = on_links.mean() - by_chance.mean(), by_chance.std() / np.sqrt(len(every))
+    return float(excess) if excess > max(_STANDARD_ERRORS * error, _LEAST_EXCESS) else 0.0
+
+
+def _first_values(field: Field, nodes: Ints) -> Field:
+    at = field.starts[nodes]
+    texts = [field.texts[value] for value in at.tolist()]
+    return replace(field, starts=np.arange(len(at) + 1), texts=texts, figures=field.figures[at])

@@ -1,0 +1,139 @@
+"""The match weights of a pair of fields: log(m / u) for each level, as in Fellegi and Sunter."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+
+from autoalign.core.arrays import Floats, Ints, Mask, matching, sums
+from autoalign.core.match_weights import MatchWeights
+from autoalign.core.pairs import Pairs, Posteriors
+from autoalign.entities.fields import Field
+from autoalign.entities.variants import Markers, is_marker
+from autoalign.evidence.fields.distances import Distances
+from autoalign.evidence.fields.levels import AGREEING, SURPRISES, Frequencies, Levels
+from autoalign.evidence.protocol import Evidence
+from autoalign.evidence.similarity import CANDIDATES, best_level, best_pair, items_of
+
+_RANDOM_PAIRS, _LINKS = 20_000, 5000  # the samples for the u and the m probabilities
+_SHARE = 0.345  # of log(m / u) that counts: fields repeat each other, and whole records repeat them
+# Of the pseudo-counts of a level and of the next farther one
+_RATIO_OF_LEVELS = {"text": 1.5, "figure": 1.5, "place": 5.0}
+_WEIGHT_OF_A_DISTANCE = 4.0  # against a link; nothing else says it again, so it needs no tempering
+_SAMPLE_SIZE = 100
+_CODE = re.compile(r"[a-z]{,4}|\S*\d\S*( \S*\d\S*)*")
+_REPEATS_OF_A_KEY = 0.08
+_HIGHEST_WEIGHT = 28.0  # either way, so that no single value outweighs all the rest
+_CHANGE_TO_RESCORE = 0.25  # log-odds
+
+_PRIOR_LINKS = 4  # pseudo-counts, half of which agree
+# The share of links whose values are no closer than random ones: before any link is seen, and at the least.
+# A text may be replaced whole, as when someone moves. Two records of one place are never far apart.
+_PRIOR_UNRELATED = {"text": 0.05, "figure": 0.03, "place": 0.001}
+_LEAST_UNRELATED = {"text": 0.003, "figure": 0.001, "place": 0.0}
+
+
+class FieldEvidence(Evidence):
+    weight, neutral = 2 * _HIGHEST_WEIGHT * _SHARE, 0.5
+    refitted = True
+
+    def __init__(self, name: str, distances: Distances, spelled: bool) -> None:
+        self.name, self.spelled = name, spelled
+        self._distances, self._source, self._target = distances, distances.source, distances.target
+        self._form = self._source.form if self._source.form == self._target.form else "text"
+        self._levels, self._frequencies = Levels(distances, _RANDOM_PAIRS), Frequencies(distances)
+        self.is_place, self.is_date = (
+            self._form == "place",
+            self._form == "figure" and (self._source.is_date or self._target.is_date),
+        )
+        self.is_key = not (spelled or self.is_place or self.is_date) and all(map(_is_key, (self._source, self._target)))
+        self.has_markers = _mostly(is_marker, distances.texts)
+        self._u = self._levels.u_probabilities()
+        self._prior = self._prior_counts()
+        self._weights = self._estimate(Posteriors())
+
+    def score(self, pairs: Pairs) -> Floats:
+        return best_pair(self._source.starts, self._target.starts, pairs, self._compare)
+
+    def levels(self, pairs: Pairs) -> Ints:
+        """The level of each pair's closest values; -1 where either has none."""
+        return best_level(self._source.starts, self._target.starts, pairs, self._levels.of, AGREEING)
+
+    def markers_conflict(self, pairs: Pairs) -> Mask:
+        """Whether all values of each pair differ as "Jr" does from "Sr"."""
+        markers, offset = Markers(self._distances.texts), len(self._source.texts)
+        fits = best_pair(
+            self._source.starts,
+            self._target.starts,
+            pairs,
+            lambda left, right: 1.0 - markers.conflict(left, right + offset),
+        )
+        return fits == 0
+
+    def propose(self, sources: Ints, targets: Ints) -> Pairs:
+        """Places near each other. Like texts are found by the other kinds."""
+        source, target, offset = self._source, self._target, len(self._source.texts)
+        left, right = items_of(source.starts, sources), items_of(target.starts, targets)
+        if self._form != "place" or not len(left) or not len(right):
+            return Pairs()
+        left, right = self._distances.nearest(left, right + offset, CANDIDATES)
+        return Pairs(
+            *(np.searchsorted(f.starts, at, "right") - 1 for f, at in ((source, left), (target, right - offset)))
+        )
+
+    def update(self, posteriors: Posteriors) -> bool:
+        weights = self._estimate(posteriors.sample(_LINKS))
+        if changed := bool(np.abs(weights - self._weights).max() > _CHANGE_TO_RESCORE):
+            self._weights = weights
+        return changed
+
+    def match_weights(self, in_favour: float, against: float) -> MatchWeights:
+        """With the model's coefficients. Agreement is on a value of average frequency."""
+        shown = np.flatnonzero(self._prior)
+        levels = [
+            "unrelated",
+            *(f"as close as 1 in {float(f'{odds:.1g}'):,.0f}" for odds in np.exp(SURPRISES[1:])),
+            "equal",
+        ]
+        weights = self._weights * np.where(self._weights > 0, in_favour, against)
+        return MatchWeights(self.name, tuple(levels[at] for at in shown), tuple(weights[shown].round(2).tolist()))
+
+    def _prior_counts(self) -> Floats:
+        """Among the levels of difference that can occur, each is more common on links than the next farther one."""
+        counts = np.zeros(AGREEING + 1)
+        near = np.arange(1, self._levels.reachable)
+        counts[near] = _RATIO_OF_LEVELS[self._form] ** near
+        counts /= max(counts.sum(), 1)
+        counts[AGREEING] = self._form != "place"
+        counts /= max(counts.sum(), 1)
+        counts[0] = _PRIOR_UNRELATED[self._form]
+        return _PRIOR_LINKS * counts
+
+    def _estimate(self, links: Posteriors) -> Floats:
+        """The M step: levels are counted on the likely pairs, each by its posterior. Closer is never worse."""
+        levels = self.levels(links.pairs)
+        counts = sums(levels[levels >= 0], links.probability[levels >= 0], AGREEING + 1)
+        counts[0] = max(counts[0], _LEAST_UNRELATED[self._form] * counts.sum())
+        counts += self._prior + 1e-6
+        weights = np.log(counts / counts.sum() / self._u)
+        return np.append(np.maximum.accumulate(weights[:AGREEING]), weights[AGREEING])
+
+    def _compare(self, left: Ints, right: Ints) -> Floats:
+        levels = self._levels.of(left, right)
+        weights = self._weights[levels]
+        if self._form != "place":
+            # To agree on a common value says less than on a rare one. To come near a value is never the rarer chance.
+            by_frequency = (weights + np.log(self._u[levels] / self._frequencies.of(left, right))).clip(min=0)
+            weights = np.where(levels == AGREEING, by_frequency, np.minimum(weights, by_frequency))
+        else:
+            weights = np.where(weights < 0, weights * _WEIGHT_OF_A_DISTANCE, weights)
+        return (self.neutral + weights * _SHARE / self.weight).clip(0, 1)
+
+
+def _is_key(field: Field) -> bool:
+    """A number or a code that hardly repeats. An address is none: a household shares it."""
+    return _mostly(_CODE.fullmatch, field.texts) and len(set(field.texts)) > (1 - _REPEATS_OF_A_KEY) * len(field.texts)
+
+
+def _mostly(test: Callable[[str], object], texts: list[str]) -> bool:
+    return bool(matching(test, texts[:: len(texts) // _SAMPLE_SIZE + 1]).mean() > 0.5)

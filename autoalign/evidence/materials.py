@@ -1,0 +1,73 @@
+"""What the built-in kinds of evidence are made from."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from scipy.sparse import csr_array
+
+from autoalign.core.dense import Encoder, Vectors
+from autoalign.core.pairs import Posteriors
+from autoalign.core.sparse import ngrams, tfidf
+from autoalign.entities.entities import Entities
+from autoalign.entities.hierarchy import Hierarchy, find_hierarchy
+from autoalign.entities.names import Names
+from autoalign.entities.pictures import Pictures
+from autoalign.entities.term_pairs import TermPair
+from autoalign.evidence.fields.pairing import FieldPairs
+from autoalign.evidence.names.differences import NameDifferences
+from autoalign.evidence.records import Records
+from autoalign.evidence.structure.overlap import Overlap
+
+
+@dataclass(eq=False)
+class Materials:
+    """What several kinds need is worked out once. Only `update` changes it; the kinds just read it."""
+
+    source: Entities
+    target: Entities
+    type_pairs: Sequence[TermPair]
+    embedding: Callable[[], tuple[Vectors, Vectors]]  # it waits for the training
+    encoder: Encoder | None
+    pictures: Sequence[Pictures]  # the source's and the target's, or none
+    without: Collection[str] = ()
+
+    def update(self, posteriors: Posteriors) -> None:
+        self.records.update(posteriors)
+        self.field_pairs.update(posteriors)
+        self.overlap.update(posteriors, self.field_pairs.predicates)
+
+    @property
+    def names(self) -> tuple[Names, Names]:
+        return self.source.names, self.target.names
+
+    @property
+    def has_edges(self) -> bool:
+        return bool(self.source.degrees.any() or self.target.degrees.any())
+
+    @cached_property
+    def records(self) -> Records:
+        return Records(self.source, self.target)
+
+    @cached_property
+    def field_pairs(self) -> FieldPairs:
+        return FieldPairs(self.source, self.target, enabled="fields" not in self.without)
+
+    @cached_property
+    def overlap(self) -> Overlap:
+        overlap = Overlap(self.source, self.target)
+        overlap.update(Posteriors(), self.field_pairs.predicates)
+        return overlap
+
+    @cached_property
+    def trigrams(self) -> tuple[csr_array, csr_array]:
+        """A row for each name."""
+        return tfidf(ngrams(self.source.names.folded), ngrams(self.target.names.folded))
+
+    @cached_property
+    def differences(self) -> NameDifferences:
+        return NameDifferences(*self.names)
+
+    @cached_property
+    def hierarchies(self) -> tuple[Hierarchy, Hierarchy]:
+        return find_hierarchy(self.source), find_hierarchy(self.target)

@@ -1,0 +1,1 @@
+"""Evidence from names: their spelling, wording, sound and meaning."""

@@ -1,0 +1,90 @@
+"""Names compared word by word, with translations and synonyms learned from the links so far."""
+
+import re
+
+import numpy as np
+from scipy.sparse import csr_array, eye_array, vstack
+
+from autoalign.core.arrays import Floats, Ints, rank_within
+from autoalign.core.pairs import Pairs, Posteriors
+from autoalign.core.sparse import bags, cosines, frequencies, rarity, unit_rows
+from autoalign.entities.names import Names
+from autoalign.evidence.materials import Materials
+from autoalign.evidence.names.spelling import BestNameEvidence
+
+_UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+_LETTERS_OF_A_STEM = 4
+_GROWTH_TO_RELEARN = 1.25  # of the number of links
+_LEAST_STRENGTH = 0.1  # the cosine of two words' occurrences on links
+_BEST_RANK, _WORST_RANK = 1, 3  # a translation is among the first two of one word, and the first four of the other
+
+
+class Lexicon(BestNameEvidence):
+    """The score is the product of the shares of each name that the other one covers."""
+
+    name, weight, neutral = "lexicon", 1.8, 0.15
+    description = "Names compared word by word, with translations and synonyms learned from the links."
+
+    def __init__(self, materials: Materials) -> None:
+        self._names = materials.names
+        self._words = bags(*(map(tokens, names.text, names.folded) for names in self._names))
+        self._rarity = rarity(*self._words)
+        self._weighted = [unit_rows(words, weights=self._rarity) for words in self._words]
+        self._mass = [weighted.power(2) for weighted in self._weighted]
+        self._synonyms = _synonyms(self._names, self._words)
+        self._learn(Pairs())
+
+    def update(self, posteriors: Posteriors) -> bool:
+        if is_due := len(posteriors.confident) > _GROWTH_TO_RELEARN * self._learned_from:
+            self._learn(posteriors.confident)
+        return is_due
+
+    def _compare(self, left: Ints, right: Ints) -> Floats:
+        scores = cosines(self._mass[0], self._covered[1], left, right)
+        some = np.flatnonzero(scores > 0)
+        scores[some] *= cosines(self._covered[0], self._mass[1], left[some], right[some])
+        return scores
+
+    def _learn(self, links: Pairs) -> None:
+        self._learned_from = len(links)
+        source, target = self._names
+        links = links[(source.counts[links.source] > 0) & (target.counts[links.target] > 0)]
+        linked = self._words[0][source.starts[links.source]], self._words[1][target.starts[links.target]]
+        first, other = self._synonyms
+        table = _translations(vstack([linked[0], first, other]), vstack([linked[1], other, first]))
+        self._covered = [csr_array(self._words[0] @ table), csr_array(self._words[1] @ table.T)]
+        for covered in self._covered:
+            covered.data.clip(max=1, out=covered.data)
+            covered.sort_indices()
+        self._vectors = unit_rows(self._covered[0], weights=self._rarity), self._weighted[1]
+
+
+def tokens(text: str, folded: str) -> list[str]:
+    """The stems of a name's words. In scripts without spaces, also its characters and their bigrams."""
+    tokens = [word[:_LETTERS_OF_A_STEM] if word.isalpha() else word for word in folded.split()]
+    for run in () if text.isascii() else _UNSPACED.findall(text):
+        tokens += [*run, *(run[at : at + 2] for at in range(len(run) - 1))]
+    return tokens
+
+
+def _synonyms(sides: tuple[Names, Names], words: list[csr_array]) -> tuple[csr_array, csr_array]:
+    """The words of each entity's first name, beside those of each of its other names."""
+    first, other = [], []
+    for names, of_names in zip(sides, words, strict=True):
+        later = np.setdiff1d(np.arange(len(names.text)), names.starts)
+        first.append(of_names[names.starts[names.owner[later]]])
+        other.append(of_names[later])
+    return vstack(first), vstack(other)
+
+
+def _translations(left: csr_array, right: csr_array) -> csr_array:
+    """Each word stands for itself, and for the few that keep taking its place in linked names."""
+    both = left.multiply(right)
+    left, right = csr_array(left - both), csr_array(right - both)
+    together = (left.T @ right).tocoo()
+    strength = (together.data - 1) / np.sqrt(frequencies(left)[together.row] * frequencies(right)[together.col])
+    rows, columns, strength = (part[strength > _LEAST_STRENGTH] for part in (together.row, together.col, strength))
+    ranks = np.sort([rank_within(rows, strength), rank_within(columns, strength)], axis=0)
+    kept = (ranks[0] <= _BEST_RANK) & (ranks[1] <= _WORST_RANK)
+    learned = csr_array((np.sqrt(strength[kept]).astype(np.float32), (rows[kept], columns[kept])), together.shape)
+    return learned + eye_array(together.shape[0], dtype=np.float32, format="csr")

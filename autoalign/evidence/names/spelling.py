@@ -1,0 +1,86 @@
+"""Names compared by the cosine of their TF-IDF trigrams."""
+
+from functools import partial
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from autoalign.core.arrays import Floats, Ints
+from autoalign.core.pairs import Pairs
+from autoalign.core.sparse import cosines, ngrams, tfidf
+from autoalign.entities.names import Names
+from autoalign.evidence.materials import Materials
+from autoalign.evidence.names.differences import SMALL_WORDS
+from autoalign.evidence.protocol import BuiltInEvidence
+from autoalign.evidence.similarity import VectorEvidence, best_pair, items_of, search_sparse
+
+
+class BestNameEvidence(BuiltInEvidence):
+    """A pair of entities scores as its best pair of names."""
+
+    spelled = True
+    _names: tuple[Names, Names]
+    _vectors: tuple[csr_array, csr_array]  # a row for each name
+
+    def score(self, pairs: Pairs) -> Floats:
+        source, target = self._names
+        return best_pair(source.starts, target.starts, pairs, self._compare)
+
+    def propose(self, sources: Ints, targets: Ints) -> Pairs:
+        source, target = self._names
+        found = search_sparse(*self._vectors, items_of(source.starts, sources), items_of(target.starts, targets))
+        return Pairs(source.owner[found.source], target.owner[found.target])
+
+    def _compare(self, left: Ints, right: Ints) -> Floats:
+        return cosines(*self._vectors, left, right)
+
+
+class WholeNames(BestNameEvidence):
+    name, weight, neutral = "names", 0.3, 0.2
+    description = "How alike the best pair of two entities' names is spelled."
+
+    def __init__(self, materials: Materials) -> None:
+        self._names, self._vectors = materials.names, materials.trigrams
+
+
+class ShortNames(BestNameEvidence):
+    name, weight, neutral = "short-names", 3.4, 0.2
+    description = "How alike names are spelled without spaces, small words, or a qualifier that only one of them has."
+
+    def __init__(self, materials: Materials) -> None:
+        self._names, self._whole = materials.names, materials.trigrams
+        self._vectors = tfidf(*(ngrams(list(map(_squeezed, names.short))) for names in self._names))
+        self._has_comma = [np.array([", " in text for text in names.text], bool) for names in self._names]
+
+    def _compare(self, left: Ints, right: Ints) -> Floats:
+        """What follows the comma in both "Smith, John" and "Smith, Mary" is no afterthought."""
+        scores = super()._compare(left, right)
+        both = self._has_comma[0][left] & self._has_comma[1][right]
+        scores[both] = cosines(*self._whole, left[both], right[both])
+        return scores
+
+
+def _squeezed(folded: str) -> str:
+    return "".join(word for word in folded.split() if word not in SMALL_WORDS) or folded
+
+
+class NameVectorEvidence(VectorEvidence):
+    """Dense vectors of names. They count only as far as two names are spelled differently, so nothing counts twice."""
+
+    spelled = True
+
+    def __init__(self, materials: Materials) -> None:
+        self._names, self._trigrams = materials.names, materials.trigrams
+
+    def score(self, pairs: Pairs) -> Floats:
+        scores = self._likeness(pairs)
+        known = np.flatnonzero(~np.isnan(scores))
+        scores[known] += (self.neutral - scores[known]) * np.nan_to_num(self._spelled_alike(pairs[known])) ** 2
+        return scores
+
+    def _spelled_alike(self, pairs: Pairs) -> Floats:
+        source, target = self._names
+        return best_pair(source.starts, target.starts, pairs, partial(cosines, *self._trigrams))
+
+    def _likeness(self, pairs: Pairs) -> Floats:
+        return super().score(pairs)

@@ -1,0 +1,143 @@
+"""Whole records as TF-IDF vectors of their tokens, in whichever column. This needs no names and no paired fields."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from autoalign.core.arrays import Floats, Ints, distinct, sums
+from autoalign.core.pairs import Posteriors
+from autoalign.core.sparse import bags, cosines, ngrams, rarity, unit_rows
+from autoalign.entities.entities import Entities
+from autoalign.entities.shared_iris import mentioned_iris
+
+_LETTERS_WITH_TRIGRAMS = 100  # further into a text, its words will do
+_LINKS_TO_LEARN_FROM = 1000
+_PRIOR_CELLS, _PRIOR_RELIABILITY = 1.0, 0.5  # pseudo-counts for a column
+_LEAST_ROOM = 0.15  # the share of that reliability which any column starts with
+_CHANGE_TO_REWEIGH = 0.1  # the mean change in the reliability of a cell
+
+
+@dataclass(frozen=True, eq=False)
+class _Cells:
+    """The values and names of one input. Names have a column of their own."""
+
+    nodes: int
+    columns: int
+    node: Ints
+    column: Ints
+    text: Ints  # a position in `texts`
+    texts: list[str]
+
+    def by_node(self, weights: Floats) -> csr_array:
+        """Nodes by texts, with the weight of each text's column."""
+        places = self.node.astype(np.int32), self.text.astype(np.int32)
+        return csr_array((weights[self.column].astype(np.float32), places), shape=(self.nodes, len(self.texts)))
+
+
+class Records:
+    """A column counts by its reliability: the share of its tokens that partners have anywhere in their record."""
+
+    def __init__(self, source: Entities, target: Entities) -> None:
+        self._cells = _cells(source), _cells(target)
+        self._words = bags(*(map(_words, cells.texts) for cells in self._cells))
+        wholes = bags(*(map(_whole, cells.texts) for cells in self._cells))
+        trigrams = [ngrams([text[:_LETTERS_WITH_TRIGRAMS] for text in cells.texts]) for cells in self._cells]
+        self._tokens = [csr_array(hstack(parts, "csr")) for parts in zip(self._words, wholes, trigrams, strict=True)]
+        common = mentioned_iris(source, target)
+        self._mentions = source.adjacent[:, common.source], target.adjacent[:, common.target]
+        self._reliability = [np.full(cells.columns, _PRIOR_RELIABILITY) for cells in self._cells]
+        self._rarity = rarity(*self._features())
+        self._reliability = self._prior = [self._prior_reliability(side) for side in (0, 1)]
+        self.vectors = self._weighted()
+
+    @cached_property
+    def words(self) -> list[csr_array]:
+        """Which words each node has, and which of the IRIs that both inputs mention."""
+        return [
+            csr_array(hstack([(cells.by_node(np.ones(cells.columns)) @ words).sign(), mentions]))
+            for cells, words, mentions in zip(self._cells, self._words, self._mentions, strict=True)
+        ]
+
+    def update(self, posteriors: Posteriors) -> None:
+        sample = posteriors.sample(_LINKS_TO_LEARN_FROM)
+        learned = [self._learn(side, sample) for side in (0, 1)]
+        changes = (
+            np.abs(new - old)[cells.column].mean() if len(cells.column) else 0.0
+            for new, old, cells in zip(learned, self._reliability, self._cells, strict=True)
+        )
+        if max(changes) > _CHANGE_TO_REWEIGH:
+            self._reliability = learned
+            self.vectors = self._weighted()
+
+    def _prior_reliability(self, side: int) -> Floats:
+        """Where the other input's records say little more than a name, they cannot repeat the other columns."""
+        (of_name, of_rest), of_other = self._information(side), sum(self._information(1 - side))
+        reliability = np.full(self._cells[side].columns, _PRIOR_RELIABILITY)
+        reliability[:-1] *= np.clip((of_other - of_name) / max(of_rest, 1), _LEAST_ROOM, 1) if of_name else 1
+        return reliability
+
+    def _information(self, side: int) -> tuple[float, float]:
+        """The total IDF of the tokens of a mean record's names, and of its other cells."""
+        cells, tokens = self._cells[side], self._tokens[side]
+        of_cells = (tokens @ self._rarity[: tokens.shape[1]])[cells.text] / max(len(distinct(cells.node)), 1)
+        is_name = cells.column == cells.columns - 1
+        return float(of_cells[is_name].sum()), float(of_cells[~is_name].sum())
+
+    def _features(self) -> list[csr_array]:
+        return [
+            csr_array(hstack([cells.by_node(weights) @ tokens, mentions], "csr"))
+            for cells, weights, tokens, mentions in zip(
+                self._cells, self._reliability, self._tokens, self._mentions, strict=True
+            )
+        ]
+
+    def _weighted(self) -> tuple[csr_array, csr_array]:
+        source, target = (unit_rows(features, weights=self._rarity) for features in self._features())
+        return source, target
+
+    def _learn(self, side: int, links: Posteriors) -> Floats:
+        cells, other = self._cells[side], self._cells[1 - side]
+        own, partners = links.pairs.ends[side], links.pairs.ends[1 - side]
+        link_of = np.full(cells.nodes, -1)
+        link_of[own] = np.arange(len(own))
+        linked = np.flatnonzero(link_of[cells.node] >= 0)
+        link = link_of[cells.node[linked]]
+        held = (other.by_node(np.ones(other.columns))[partners] @ self._tokens[1 - side]).sign()
+        masses = unit_rows(self._tokens[side][cells.text[linked]], weights=self._rarity).power(2)
+        repeated = np.nan_to_num(cosines(masses, held, np.arange(len(linked)), link))
+        column, trust = cells.column[linked], links.probability[link]
+        found = sums(column, trust * repeated, cells.columns) + _PRIOR_CELLS * self._prior[side]
+        return found / (sums(column, trust, cells.columns) + _PRIOR_CELLS)
+
+
+def _cells(side: Entities) -> _Cells:
+    graph, names = side.graph, side.names
+    node, column, literal = graph.attributes[~graph.using(graph.attributes, names.origins)].T
+    is_used = np.bincount(literal, minlength=len(graph.values)) > 0
+    values = [_spellings(keys) if used else "" for keys, used in zip(side.value_keys, is_used.tolist(), strict=True)]
+    return _Cells(
+        nodes=side.size,
+        columns=len(graph.predicates) + 1,
+        node=np.append(node, names.owner),
+        column=np.append(column, np.full(len(names.owner), len(graph.predicates))),
+        text=np.append(literal, len(values) + np.arange(len(names.owner))),
+        texts=values + names.folded,
+    )
+
+
+def _spellings(keys: list[str]) -> str:
+    """A date also stands without its hyphens, as it may in running text."""
+    if keys and "-" in keys[0][1:]:
+        return " ".join([*keys[:2], keys[0].replace("-", "")])
+    return " ".join(keys[:2])
+
+
+def _words(text: str) -> list[str]:
+    return [word.lstrip("0") for word in text.split()]
+
+
+def _whole(text: str) -> list[str]:
+    """A search passes over common words, yet a value made of them can be rare as a whole."""
+    return [" ".join(sorted(text.split())) if len(text) <= _LETTERS_WITH_TRIGRAMS else text] if " " in text else []

@@ -1,0 +1,96 @@
+"""Similarities and nearest-neighbour searches that several kinds of evidence use.
+
+A node may have several items, such as names, values or pictures. Those of node n are `starts[n]:starts[n + 1]`.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from autoalign.core.arrays import Floats, Ints, blocks_by_cost, group_max, spans
+from autoalign.core.dense import EXACT_UP_TO, Vectors, nearest, paired
+from autoalign.core.pairs import Pairs
+from autoalign.core.sparse import most_alike
+from autoalign.evidence.protocol import BuiltInEvidence
+
+CANDIDATES = 5  # that one search gives a node
+EXACT_COMPARISONS = 5e7  # a larger search among vectors is approximate; later rounds find what it misses
+_MANY_QUERIES, _CANDIDATES_OF_MANY = 20_000, 3  # most of them are linked at once, and the rest search again
+_ITEM_PAIRS_A_BLOCK = 1 << 15
+
+
+def best_pair(
+    source_starts: Ints, target_starts: Ints, pairs: Pairs, compare: Callable[[Ints, Ints], Floats]
+) -> Floats:
+    """For each pair of nodes, the highest score of any two of their items; NaN where there is none."""
+    costs = _counts(source_starts, pairs.source) * _counts(target_starts, pairs.target)
+    best = np.full(len(pairs), -1.0)
+    if costs.max(initial=0) <= 1:
+        both = np.flatnonzero(costs)
+        best[both] = compare(source_starts[pairs.source[both]], target_starts[pairs.target[both]])
+    else:
+        for block in blocks_by_cost(costs, _ITEM_PAIRS_A_BLOCK):
+            pair, left = _items(source_starts, pairs.source[block])
+            again, right = _items(target_starts, pairs.target[block][pair])
+            scores = np.nan_to_num(compare(left[again], right), nan=-1)
+            best[block] = group_max(pair[again], scores, block.stop - block.start, -1)
+    return np.where(best < 0, np.nan, best.clip(max=1))
+
+
+def best_level(
+    source_starts: Ints, target_starts: Ints, pairs: Pairs, level: Callable[[Ints, Ints], Ints], highest: int
+) -> Ints:
+    """As `best_pair`, for whole numbers from 0 to `highest`; -1 where there is none."""
+    best = best_pair(source_starts, target_starts, pairs, lambda left, right: level(left, right) / highest)
+    return np.rint(np.nan_to_num(best * highest, nan=-1)).astype(int)
+
+
+def items_of(starts: Ints, nodes: Ints) -> Ints:
+    return _items(starts, nodes)[1]
+
+
+def _items(starts: Ints, nodes: Ints) -> tuple[Ints, Ints]:
+    return spans(starts[nodes], _counts(starts, nodes))
+
+
+def _counts(starts: Ints, nodes: Ints) -> Ints:
+    return starts[nodes + 1] - starts[nodes]
+
+
+def search_sparse(source: csr_array, target: csr_array, sources: Ints, targets: Ints) -> Pairs:
+    """The nearest of the `targets` for each of the `sources`, and the reverse."""
+    left, right = source[sources], target[targets]
+    always = _CANDIDATES_OF_MANY if len(sources) + len(targets) > _MANY_QUERIES else CANDIDATES
+    rows, columns = most_alike(left, right, CANDIDATES, always)
+    back_columns, back_rows = most_alike(right, left, CANDIDATES, always)
+    return Pairs.union(Pairs(sources[rows], targets[columns]), Pairs(sources[back_rows], targets[back_columns]))
+
+
+def search_dense(
+    source: Vectors, target: Vectors, sources: Ints, targets: Ints, exact_up_to: float = EXACT_UP_TO
+) -> Pairs:
+    """The nearest of the `targets` for each of the `sources`, and the reverse."""
+    left, right = source[sources], target[targets]
+    rows, columns = nearest(left, right, CANDIDATES, exact_up_to=exact_up_to)
+    back_columns, back_rows = nearest(right, left, CANDIDATES, exact_up_to=exact_up_to)
+    return Pairs(sources[np.append(rows, back_rows)], targets[np.append(columns, back_columns)])
+
+
+class VectorEvidence(BuiltInEvidence):
+    """The cosine of unit vectors, one for each node. A node that has none has a row of zeros."""
+
+    _vectors: tuple[Vectors, ...] = ()  # the source's and the target's, once there are any
+
+    def score(self, pairs: Pairs) -> Floats:
+        if not self._vectors:
+            return np.full(len(pairs), np.nan)
+        alike = paired(self._vectors[0], self._vectors[1], pairs.source, pairs.target)
+        return np.where(alike == 0, np.nan, alike.clip(0, 1))
+
+    def propose(self, sources: Ints, targets: Ints) -> Pairs:
+        if not self._vectors:
+            return Pairs()
+        source, target = self._vectors
+        held = [np.asarray(vectors.any(axis=1)) for vectors in self._vectors]
+        return search_dense(source, target, sources[held[0][sources]], targets[held[1][targets]], EXACT_COMPARISONS)

@@ -1,0 +1,1 @@
+"""Evidence from edges, and from the facts that two entities share."""

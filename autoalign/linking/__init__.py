@@ -1,0 +1,1 @@
+"""The full method: blocking, the model, assignment and clusters, round after round."""

@@ -1,0 +1,153 @@
+"""Collective matching, round after round: the links of one round are evidence in the next."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import expit
+
+from autoalign.core.arrays import Floats, rank_within, sums
+from autoalign.core.candidates import Candidates
+from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs, Posteriors
+from autoalign.core.progress import stage
+from autoalign.evidence.materials import Materials
+from autoalign.evidence.protocol import Evidence
+from autoalign.linking.assignment import NEGLIGIBLE, Assignment, assign
+from autoalign.linking.blocking import Blocking, worth_keeping
+from autoalign.linking.comparisons import LOOK_ALIKES, PRIOR, RIVALS, Comparisons
+from autoalign.linking.estimation import Estimator
+from autoalign.linking.look_alikes import look_alike_weights
+from autoalign.linking.model import DefaultWeights
+from autoalign.task import Task
+
+_FEWEST_ROUNDS, _MOST_ROUNDS = 5, 20
+_STEADY, _STEADY_IN_DEVIATIONS = 0.003, 0.1  # the change in the number of links at which the rounds end
+_OPEN_ROUNDS = 2  # in these, every node looks for candidates; later, only those in doubt and a sample of the rest
+_SETTLED = 0.95
+_MANY_DUPLICATES = 0.02  # the rate from which linked nodes go on looking for further partners
+_TEMPERATURE = 2.0
+_LIKELY, _FEWEST_TO_LEARN_FROM = 0.1, 200
+
+
+class Matcher:
+    _assignment: Assignment
+    _look_alikes: Floats
+
+    def __init__(self, task: Task, materials: Materials, evidence: Sequence[Evidence]) -> None:
+        self._task, self._materials, self._evidence = task, materials, list(evidence)
+        self._blocking = Blocking((task.source.size, task.target.size), task.settings.seed)
+        self._compared, self._estimator = Comparisons(), Estimator(task.rules)
+        self._posteriors = Posteriors(task.rules.accepted, np.ones(len(task.rules.accepted)))
+        self._rounds = 0
+        self.model, self.rules = self._estimator.first_model(), task.rules
+
+    def run(self) -> Posteriors:
+        """Until the number of links settles."""
+        with stage("Matching") as advance:
+            for _ in range(_MOST_ROUNDS):
+                before = len(self._posteriors.links)
+                self._compare()
+                self._estimate(is_final=False)
+                self._feed_back()
+                self._rounds += 1
+                advance(1)
+                change = abs(len(self._posteriors.links) - before)
+                is_steady = change <= max(_STEADY * before, _STEADY_IN_DEVIATIONS * np.sqrt(before))
+                if self._rounds >= _FEWEST_ROUNDS and is_steady:
+                    break
+        self._estimate(is_final=True)
+        return self._posteriors
+
+    def resume(self, kind: Evidence) -> Posteriors:
+        """Go on with one more kind of evidence."""
+        self._evidence.append(kind)
+        return self.run()
+
+    def candidates(self, further: Pairs) -> Candidates:
+        """The last round's candidates. The `further` ones are only ranked among them, and change nothing."""
+        found, terms = self._assignment, self._terms(self._compared)
+        terms[LOOK_ALIKES] = self._look_alikes.astype(np.float16)
+        terms[RIVALS] = (found.posterior_log_odds - found.log_odds).astype(np.float16)
+        scored = Candidates(found.pairs, found.to_source, found.probability, found.winners(), terms)
+        if len(further := further[self.rules.allow(further) & ~further.among(found.pairs)]):
+            scored = Candidates.concatenated([scored, self._among_rivals(further)])
+        pairs = Pairs(*(end.astype(np.int32) for end in scored.pairs.ends))
+        return replace(scored, pairs=pairs)[self.rules.can_link(pairs)]
+
+    def decided(self) -> Candidates:
+        """The pairs that the user accepted or rejected, as the evidence alone would have them."""
+        compared = Comparisons(self._compared.evidence, Pairs.union(self.rules.accepted, self.rules.rejected))
+        log_odds = self._total_weights(compared) + self.model.prior
+        is_accepted = compared.pairs.among(self.rules.accepted)
+        return Candidates(compared.pairs, log_odds, expit(log_odds), is_accepted, self._terms(compared))
+
+    def _compare(self) -> None:
+        """Let the evidence learn from the last round, propose candidates and score them."""
+        compared, earlier = self._compared, self._compared.evidence
+        if self._rounds:
+            compared.keep(worth_keeping(self._assignment))
+            del self._assignment  # it is of the rows before the pruning, and takes much memory
+        if has_news := self._rounds > 0 or len(self.rules.accepted) > 0:
+            self._materials.update(self._posteriors)
+        compared.use([*self._materials.field_pairs.evidence, *self._evidence])
+        changed = [
+            kind for kind in compared.evidence if (has_news and kind.update(self._posteriors)) or kind not in earlier
+        ]
+        settled = self._posteriors.pairs[(self._posteriors.probability > _SETTLED) & (self._rounds >= _OPEN_ROUNDS)]
+        pairs = self._blocking.candidates(compared.evidence, changed, self.rules, settled)
+        compared.rescore(changed, np.arange(len(compared.pairs)))
+        compared.add(pairs)
+
+    def _estimate(self, is_final: bool) -> None:
+        pairs, weights = self._compared.pairs, self._total_weights(self._compared)
+        self.model = model = self._estimator.fit(self.model, pairs, weights, self._blocking.searched, is_final)
+        found = self._estimator.assign(model, pairs, weights + model.prior)
+        self._look_alikes = look_alike_weights(self._materials, self._compared, found)
+        if self._look_alikes.any():
+            found = self._estimator.assign(model, pairs, found.log_odds + self._look_alikes)
+        self._assignment = found
+        source, target = (rate > _MANY_DUPLICATES or self.rules.within_one_graph for rate in model.duplicate_rates)
+        self.rules = replace(self.rules, many_partners=(source, target))
+
+    def _feed_back(self) -> None:
+        """A mistake that is believed gathers its neighbours and defends itself, so the log-odds are tempered."""
+        found, accepted = self._assignment, self.rules.accepted
+        least = np.sort(found.probability)[-_FEWEST_TO_LEARN_FROM:][:1].sum()
+        near = np.flatnonzero(found.probability >= min(NEGLIGIBLE, least))
+        pairs, probability = found.pairs[near], found.probability[near]
+        source, target = (
+            odds[near] ** (1 / _TEMPERATURE)
+            for odds in self._estimator.further(self.model, found.pairs, found.log_odds)
+        )
+        tempered = assign(pairs, found.log_odds[near] / _TEMPERATURE, (source, target)).probability
+        is_best = (rank_within(pairs.source, probability) == 0) & (rank_within(pairs.target, probability) == 0)
+        kept = (is_best & (probability >= min(_LIKELY, least))) | (probability > MORE_LIKELY_THAN_NOT)
+        believed = np.minimum(probability, tempered)[kept]
+        self._posteriors = Posteriors(pairs[kept] + accepted, np.append(believed, np.ones(len(accepted))))
+
+    def _among_rivals(self, pairs: Pairs) -> Candidates:
+        """Pairs that took no part in the assignment get what their ends have left."""
+        compared, found = Comparisons(self._compared.evidence, pairs), self._assignment
+        sizes = self._task.source.size, self._task.target.size
+        source_is_free, target_is_free = (
+            -np.log1p(sums(end, np.exp(message), size))[own]
+            for end, message, size, own in zip(
+                found.pairs.ends, found.messages, sizes, compared.pairs.ends, strict=True
+            )
+        )
+        to_source = self._total_weights(compared) + self.model.prior + target_is_free
+        terms = self._terms(compared) | {RIVALS: (source_is_free + target_is_free).astype(np.float16)}
+        return Candidates(
+            compared.pairs, to_source, expit(to_source + source_is_free), np.zeros(len(pairs), bool), terms
+        )
+
+    def _terms(self, compared: Comparisons) -> dict[str, Floats]:
+        terms = self.model.match_weights(self._defaults(compared))
+        terms[PRIOR] = np.full(len(compared.pairs), self.model.prior)
+        return {name: weights.astype(np.float16) for name, weights in terms.items()}
+
+    def _total_weights(self, compared: Comparisons) -> Floats:
+        return self.model.total_weights(self._defaults(compared))
+
+    def _defaults(self, compared: Comparisons) -> DefaultWeights:
+        return DefaultWeights.of(compared, self._task.source, self._task.target, self._task.settings.adaptive_weights)

@@ -1,1 +1,0 @@
-"""The rounds of the full method, and the links that they end with."""

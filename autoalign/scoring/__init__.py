@@ -1,1 +1,0 @@
-"""From the evidence to a probability for each pair."""
