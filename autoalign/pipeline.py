@@ -1,6 +1,6 @@
 """The flow of a run, top to bottom. Each stage takes and gives plain data."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -16,6 +16,7 @@ from autoalign.clustering.joining import join
 from autoalign.clustering.pairings import combine, pairings
 from autoalign.clustering.pool import Pool
 from autoalign.clustering.roster import input_names
+from autoalign.core.pairs import Pairs
 from autoalign.core.progress import stage, track
 from autoalign.entities import types
 from autoalign.entities.entities import Entities, describe_all, describe_pair
@@ -29,6 +30,7 @@ from autoalign.io.graphs import GraphInput, read_all, read_pair
 from autoalign.io.inputs import all_input_files, listed_inputs
 from autoalign.io.links.known import Known, is_among, known_pairs, read_known, unplaced_decisions
 from autoalign.io.memory import warn_if_too_large
+from autoalign.linking.model import Model
 from autoalign.linking.solving import match
 from autoalign.llm.dry_run import DryRun
 from autoalign.llm.judge.judges import Judge
@@ -42,6 +44,7 @@ from autoalign.settings import Settings
 from autoalign.task import Solution, Task
 
 EvidenceMaker = Callable[[Entities, Entities], Evidence]
+PoolModels = Mapping[tuple[str, str], Model | None]  # by the names of two inputs
 
 
 def align(
@@ -94,10 +97,11 @@ def align_entities(
     models: Models,
     evidence: Sequence[EvidenceMaker] = (),
     notes: Sequence[str] = (),
+    fitted: Model | None = None,
 ) -> Alignment:
     """The stages that follow reading and describing, for two whole graphs or for a shard of each."""
     aligned_types = _align_types(source, target, settings, models)
-    task = Task(source, target, rules, aligned_types.pairs, settings)
+    task = Task(source, target, rules, aligned_types.pairs, settings, fitted)
     solution = models.run(_solve, task, models, evidence)
     if isinstance(models.judge, DryRun):
         solution = replace(solution, notes=[models.judge.note()], judgement=None)
@@ -136,22 +140,44 @@ def cluster(
     if earlier:
         accepted, rejected = earlier.decisions_under(accepted, rejected)
 
+    notes = [f"Known: {len(accepted):,} links accepted, {len(rejected):,} rejected."] if decisions or earlier else []
+    result = cluster_entities(pool, accepted, rejected, settings, models, evidence, notes)
+
+    unplaced = unplaced_decisions(decisions, lambda *ids: all(map(pool.roster.meant_by, ids)))
+    result = replace(result, inputs=files, unplaced=unplaced).cut(settings.threshold, settings.min_precision)
+    return earlier.continued_by(result.numbered(earlier.cluster_ids())) if earlier else result.numbered(None)
+
+
+def cluster_entities(
+    pool: Pool,
+    accepted: Pairs,
+    rejected: Pairs,
+    settings: Settings,
+    models: Models,
+    evidence: Sequence[EvidenceMaker] = (),
+    notes: Sequence[str] = (),
+    share: float = 1.0,
+    fitted: PoolModels | None = None,
+) -> Clustering:
+    """The stages that follow reading and describing, for whole inputs or for a shard that holds a `share` of them."""
     solutions, eligible = [], np.zeros(pool.size, bool)
     for pairing in track("Comparing inputs", pairings(pool, with_duplicates=settings.cardinality != "one-to-one")):
-        rules = pairing.rules(settings, accepted, rejected)
-        task = Task(*pairing.sides, rules, _align_types(*pairing.sides, settings, models).pairs, settings)
+        rules = replace(pairing.rules(settings, accepted, rejected), share=share)
+        model = (fitted or {}).get(pairing.names)
+        task = Task(*pairing.sides, rules, _align_types(*pairing.sides, settings, models).pairs, settings, model)
         solutions.append(pairing.pooled(models.run(_solve, task, models, evidence)))
         eligible |= pairing.eligible(rules)
     solution = combine(solutions)
     with stage("Joining clusters"):
         barriers = Barriers(pool, settings, rejected)
         solution = replace(solution, candidates=join(solution.candidates, accepted, barriers.part))
+    return Clustering.of_pool(pool, eligible, solution, accepted, rejected, settings, [*notes, *models.notes], ())
 
-    notes = [f"Known: {len(accepted):,} links accepted, {len(rejected):,} rejected."] if decisions or earlier else []
-    result = Clustering.of_pool(pool, eligible, solution, accepted, rejected, settings, notes + models.notes, files)
-    unplaced = unplaced_decisions(decisions, lambda *ids: all(map(pool.roster.meant_by, ids)))
-    result = replace(result, unplaced=unplaced).cut(settings.threshold, settings.min_precision)
-    return earlier.continued_by(result.numbered(earlier.cluster_ids())) if earlier else result.numbered(None)
+
+def fit_model(source: Entities, target: Entities, rules: Rules, settings: Settings, models: Models) -> Model | None:
+    """The model that the full method ends with, to be given to the shards of the inputs that these are a sample of."""
+    task = Task(source, target, rules, _align_types(source, target, settings, models).pairs, settings)
+    return models.run(_solve, task, models, ()).model
 
 
 def align_types(

@@ -10,6 +10,7 @@ from autoalign.core.pairs import Pairs
 from autoalign.entities.entities import Entities
 from autoalign.entities.rules import Rules
 from autoalign.entities.term_pairs import TermPair
+from autoalign.linking.model import Model
 from autoalign.settings import Settings
 
 
@@ -20,6 +21,7 @@ class Task:
     rules: Rules
     type_pairs: list[TermPair]
     settings: Settings
+    model: Model | None = None  # to be applied as it is, where these are a shard of larger inputs
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,5 +34,6 @@ class Solution:
     notes: list[str] = field(default_factory=list)
     judgement: Judgement | None = None
     match_weights: Sequence[MatchWeights] = ()
+    model: Model | None = None  # of the full method
     # The pairs that the user accepted or rejected, with their evidence, so that a review can still give its reasons
     decided: Candidates = field(default_factory=Candidates.none)

@@ -32,6 +32,10 @@ class Pairing:
     def sides(self) -> tuple[Entities, Entities]:
         return self.pool.parts[self.source], self.pool.parts[self.target]
 
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.pool.input_names[self.source], self.pool.input_names[self.target]
+
     def rules(self, settings: Settings, accepted: Pairs, rejected: Pairs) -> Rules:
         settings = replace(settings, must_agree=hints_between(*self.sides, settings.must_agree))
         return make_rules(*self.sides, settings, self._own(accepted), self._own(rejected))
@@ -57,7 +61,7 @@ class Pairing:
         to_itself = links.source[is_shared & (namesake == links.target)]
         to_others = np.setdiff1d(links.source[is_shared], to_itself)
         if len(to_others) > len(to_itself):
-            inputs = " and ".join(self.pool.input_names[input] for input in (self.source, self.target))
+            inputs = " and ".join(self.names)
             iri = self.sides[0].graph.nodes[to_others[0]]
             raise AutoAlignError(
                 f"{inputs} use the same IRIs for different things, such as {iri}; give each its own, or use align"

@@ -25,12 +25,13 @@ class Pool(Entities):
         type_predicates: Sequence[str],
         name: Sequence[str],
         ignore: Sequence[str],
+        is_ambiguous: Sequence[bool] | None = None,  # for a shard, which sees only some of the ids
     ) -> None:
         self.parts, self.input_names = parts, input_names
         graphs = [part.stated for part in parts]
         ids = [graph.nodes[: graph.iri_count] for graph in graphs]
         are_tables = [graph.opaque_ids or graph.id_column is not None for graph in graphs]
-        self.roster = Roster(list(map(Member, input_names, ids, are_tables)))
+        self.roster = Roster(list(map(Member, input_names, ids, are_tables)), is_ambiguous)
         entities = [[self.roster.entity(input, id) for id in own] for input, own in enumerate(ids)]
         whole, self.places = unite(graphs, entities)
         has_only_rows = all(graph.opaque_ids for graph in graphs)

@@ -30,10 +30,9 @@ class Member:
 class Roster:
     """An entity is called by its id, or by "INPUT#ID" where any of its input's ids would be ambiguous."""
 
-    def __init__(self, members: Sequence[Member]) -> None:
-        self.members = members
-        uses = Counter(spelling for member in members for id in member.ids for spelling in (id, member.qualified(id)))
-        self._is_ambiguous = [any(uses[id] > 1 and member.is_local(id) for id in member.ids) for member in members]
+    def __init__(self, members: Sequence[Member], is_ambiguous: Sequence[bool] | None = None) -> None:
+        """Members that list only some of their ids need to be told which of them `is_ambiguous`."""
+        self.members, self._is_ambiguous = members, is_ambiguous or _ambiguous(members)
 
     def entity(self, input: int, id: str) -> str:
         member = self.members[input]
@@ -52,6 +51,11 @@ class Roster:
                 for spelling in (id, member.qualified(id)):
                     meanings[spelling].append(self.entity(input, id))
         return meanings
+
+
+def _ambiguous(members: Sequence[Member]) -> list[bool]:
+    uses = Counter(spelling for member in members for id in member.ids for spelling in (id, member.qualified(id)))
+    return [any(uses[id] > 1 and member.is_local(id) for id in member.ids) for member in members]
 
 
 def input_names(inputs: Sequence[object]) -> list[str]:

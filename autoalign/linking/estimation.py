@@ -20,10 +20,10 @@ _OVERLAP_OF_FURTHER_PARTNERS = 0.2  # that nearly every entity has one partner s
 
 
 class Estimator:
-    """Fits the parts of the model that depend on the inputs as wholes."""
+    """Fits the parts of the model that depend on the inputs as wholes, unless a model is `given`."""
 
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
+    def __init__(self, rules: Rules, given: Model | None = None) -> None:
+        self._rules, self._given = rules, given
         self._sizes = int(rules.matchable[0].sum()), int(rules.matchable[1].sum())
         self.prior = Prior(min(self._sizes), max(self._sizes), rules.within_one_graph, rules.share)
 
@@ -38,7 +38,9 @@ class Estimator:
 
         Until the last round the prior errs on the high side, or the evidence that needs links would never get any.
         """
-        if self._rules.within_one_graph:
+        if self._given:
+            model, prior, rates, shift = self._given, self._given.prior, self._given.duplicate_rates, 0.0
+        elif self._rules.within_one_graph:
             prior, rates = self._fit_within_one_input(pairs, weights)
             shift = 0.0  # no runner-up is known to be false
         else:

@@ -36,7 +36,7 @@ class Matcher:
     def __init__(self, task: Task, materials: Materials, evidence: Sequence[Evidence]) -> None:
         self._task, self._materials, self._evidence = task, materials, list(evidence)
         self._blocking = Blocking((task.source.size, task.target.size), task.settings.seed)
-        self._compared, self._estimator = Comparisons(), Estimator(task.rules)
+        self._compared, self._estimator = Comparisons(), Estimator(task.rules, task.model)
         self._posteriors = Posteriors(task.rules.accepted, np.ones(len(task.rules.accepted)))
         self._rounds = 0
         self.model, self.rules = self._estimator.first_model(), task.rules

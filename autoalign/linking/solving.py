@@ -39,6 +39,7 @@ def match(task: Task, materials: Materials, evidence: Sequence[Evidence], judge:
         notes=_notes(task, matcher.rules, candidates) + (hearing.notes() if hearing else []),
         judgement=hearing.judgement if hearing else None,
         match_weights=[field.match_weights(*matcher.model.coefficients_of(field.name)) for field in fields],
+        model=matcher.model,
         decided=matcher.decided(),
     )
 

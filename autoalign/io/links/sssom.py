@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -67,7 +67,8 @@ def read_mappings(path: Path | str, comments: list[str], mappings: Records, acce
     return listing
 
 
-def sssom_table(links: Sequence[Link]) -> Iterator[str]:
+def sssom_table(links: Iterable[Link]) -> Iterator[str]:
+    links = list(links)  # the header depends on all of them
     prefixes = {space: prefix for prefix, space in SSSOM_PREFIXES.items()}
 
     def compact(iri: str) -> str:

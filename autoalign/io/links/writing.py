@@ -11,22 +11,22 @@ from autoalign.io.links.oaei import alignment_xml
 from autoalign.io.links.sssom import sssom_table
 from autoalign.io.rdf.triples import link_triples
 from autoalign.io.tables.cells import row
-from autoalign.io.tables.writing import text_frame, write_frame
+from autoalign.io.tables.writing import text_frame, write_frame, write_frames
 
 if TYPE_CHECKING:
     import polars
 
-Format = Callable[[Sequence[Link]], Iterable[str]]
+Format = Callable[[Iterable[Link]], Iterable[str]]
 Labels = tuple[Callable[[str], str | None], Callable[[str], str | None]]  # the name of a source, and of a target
 RowNumbers = Mapping[str, Callable[[str], int]]  # for "source" or "target", if its ids are hashes: each id's row
 
 
-def _table(links: Sequence[Link]) -> Iterator[str]:
+def _table(links: Iterable[Link]) -> Iterator[str]:
     yield row("source", "target", "confidence")
     yield from (row(link.source, link.target, link.confidence) for link in links)
 
 
-def _table_with_relations(links: Sequence[Link]) -> Iterator[str]:
+def _table_with_relations(links: Iterable[Link]) -> Iterator[str]:
     yield row("source", "target", "confidence", "relation")
     yield from (row(link.source, link.target, link.confidence, link.relation) for link in links)
 
@@ -62,6 +62,14 @@ def write_links(
     else:
         format = _table_with_relations if with_relations and extension == ".tsv" else _FORMATS[extension]
         write_text(path, format(links))
+
+
+def stream_links(path: Path, batches: Iterator[tuple[Sequence[Link], Labels]]) -> None:
+    """As `write_links`, for links that come in one or more batches."""
+    if (extension := format_of(path)) in _FRAMES:
+        write_frames(path, (link_frame(links, labels=labels) for links, labels in batches), ids=("source", "target"))
+    else:
+        write_text(path, _FORMATS[extension](link for links, _ in batches for link in links))
 
 
 def link_frame(

@@ -1,9 +1,10 @@
 """Writes tables for spreadsheets and data frames."""
 
-import io
-from collections.abc import Callable, Collection, Mapping, Sequence
+import errno
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from autoalign.errors import AutoAlignError
 from autoalign.io.files import replacing
@@ -30,20 +31,33 @@ def text_frame(columns: Texts) -> "polars.DataFrame":
 
 def write_frame(path: Path, frame: "polars.DataFrame", ids: Collection[str] = ()) -> None:
     """Writes CSV, TSV or Parquet. `ids` are the columns that must read back exactly as a file of links."""
+    write_frames(path, iter([frame]), ids)
+
+
+def write_frames(path: Path, frames: Iterator["polars.DataFrame"], ids: Collection[str] = ()) -> None:
+    """As `write_frame`, for a table that comes in one or more batches."""
     import polars as pl
 
     check_table(path)
-    # Polars hides the cause of a failed write, such as a full disk, so it writes to memory.
-    data = io.BytesIO()
-    if path.suffix.lower() == ".parquet":
-        frame.write_parquet(data)
-    else:
-        guarded = (
-            _guarded(column, as_id if column.name in ids else as_text) for column in frame if column.dtype == pl.String
-        )
-        frame.with_columns(guarded).write_csv(data, separator="," if path.suffix.lower() == ".csv" else "\t")
     with replacing(path) as stream:
-        stream.write(data.getbuffer())
+        if path.suffix.lower() == ".parquet":
+            return _write_parquet(stream, frames)
+        separator = "," if path.suffix.lower() == ".csv" else "\t"
+        for number, frame in enumerate(frames):
+            texts = (column for column in frame if column.dtype == pl.String)
+            guarded = frame.with_columns(_guarded(text, as_id if text.name in ids else as_text) for text in texts)
+            stream.write(guarded.write_csv(separator=separator, include_header=not number).encode())
+
+
+def _write_parquet(stream: BinaryIO, frames: Iterator["polars.DataFrame"]) -> None:
+    from polars.exceptions import ComputeError
+    from polars.io.plugins import register_io_source
+
+    first = next(frames)
+    try:
+        register_io_source(lambda *_: chain([first], frames), schema=first.schema).sink_parquet(stream)
+    except ComputeError as error:  # Polars wraps the cause of a failed write, such as a full disk
+        raise OSError(errno.EIO, str(error).rpartition("IO error: ")[2]) from error
 
 
 def _guarded(column: "polars.Series", escape: Callable[[str], str]) -> "polars.Series":
