@@ -3,6 +3,7 @@
 from autoalign.core.progress import track
 from autoalign.evidence.codes import SharedCodes
 from autoalign.evidence.embedding import Embedding
+from autoalign.evidence.fields.categories import Categories
 from autoalign.evidence.identifiers import Identifiers
 from autoalign.evidence.images import Images
 from autoalign.evidence.materials import Materials
@@ -25,6 +26,7 @@ KINDS: tuple[type[BuiltInEvidence], ...] = (
     Words,
     Lead,
     SharedCodes,
+    Categories,
     Identifiers,
     WholeNames,
     ShortNames,

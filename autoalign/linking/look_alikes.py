@@ -31,7 +31,7 @@ _LOOK_ALIKES_FOR_AN_AGREEMENT = 2.0  # at most, for each beyond those
 _ODDS_OF_OTHER_SIGNS = 20  # nothing else tells C from C++
 _HOPELESS, _MOST_EXPLAINED = -3.0, 13.0  # log-odds; look-alikes do not share more than this
 _WITNESSES_FOR_A_LOOK_ALIKE = 2.0
-_AS_ALIKE = 3.0  # log-odds
+_AS_ALIKE, _LEAST_OF_A_WITNESS = 3.0, 7.0  # log-odds
 
 
 def look_alike_weights(materials: Materials, compared: Comparisons, found: Assignment) -> Floats:
@@ -66,7 +66,7 @@ def _odds_by_grade(grades: Ints, is_likely: Mask, log_odds: Floats, agreements: 
         if not count:
             continue
         # Pairs that are as alike, but lose to a rival, are look-alikes for sure.
-        is_as_alike = log_odds >= np.median(log_odds[is_likely & (grades == grade)]) - _AS_ALIKE
+        is_as_alike = log_odds >= max(float(np.median(log_odds[is_likely & (grades == grade)])) - _AS_ALIKE, _LEAST_OF_A_WITNESS)
         witnesses = np.count_nonzero(is_as_alike & ~is_likely & (grades == grade))
         expected = min(expected, max(count - witnesses / _WITNESSES_FOR_A_LOOK_ALIKE, _LEAST_ERRORS))
         if (look_alikes := max(min(count - expected, most), 0)) > 0:

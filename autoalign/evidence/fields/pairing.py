@@ -43,6 +43,13 @@ class FieldPairs:
         source, target = ([at for pair in self._evidence for at in pair[side].predicates] for side in (0, 1))
         return source, target
 
+    @property
+    def without_agreement(self) -> tuple[list[Field], list[Field]]:
+        """Each input's fields that are in no pair whose values mostly agree on links."""
+        agreeing = {field for pair, evidence in self._evidence.items() if evidence.mostly_agrees for field in pair}
+        source, target = ([field for field in fields if field not in agreeing] for fields in self._fields)
+        return source, target
+
     def update(self, posteriors: Posteriors) -> None:
         links = posteriors.probability.sum()
         if not self._is_one_input and links > 2 * self._links_when_paired:

@@ -52,6 +52,10 @@ class FieldEvidence(Evidence):
         self._prior = self._prior_counts()
         self._weights = self._estimate(Posteriors())
 
+    @property
+    def mostly_agrees(self) -> bool:
+        return bool(np.exp(self._weights[AGREEING]) * self._u[AGREEING] > 0.5)
+
     def score(self, pairs: Pairs) -> Floats:
         return best_pair(self._source.starts, self._target.starts, pairs, self._compare)
 

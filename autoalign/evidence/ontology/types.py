@@ -54,7 +54,7 @@ class Clashes(BuiltInEvidence):
 
     def update(self, posteriors: Posteriors) -> bool:
         clashes = self._clash(posteriors.confident)
-        with_clash = max(np.count_nonzero(clashes) - 1, 0)  # a lone link with a clash would only vouch for itself
+        with_clash = max(int(clashes.sum()) - 1, 0)  # a lone link with a clash would only vouch for itself
         odds = (np.count_nonzero(~clashes) + _PRIOR_WITHOUT_CLASH) / (with_clash + _PRIOR_WITH_CLASH)
         self._cost = float(np.clip(np.log(odds), 0, _HIGHEST_COST))
         return True
