@@ -1,5 +1,6 @@
 """A graph's literal values, field by field."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -17,6 +18,8 @@ Form = Literal["text", "figure", "place"]
 _MOST_FIELDS = 30  # the most used; rarer ones count only where their values are equal
 _MOST_VALUES = 8  # of one field and node
 _SAMPLE_SIZE = 100
+_YEAR = re.compile(r"(1[6-9]|20)\d\d")
+_MOSTLY = 0.8
 _PARTS = (Naming.GIVEN, Naming.FAMILY)
 
 
@@ -93,5 +96,5 @@ def _field(side: Entities, predicate: int, rows: Ints) -> Field:
         starts=np.searchsorted(owner, np.arange(side.size + 1)),
         texts=take(keys, reading),
         figures=figures,
-        is_date=sum(read_date(spelling) is not None for spelling in sample) > len(sample) / 2,
+        is_date=sum(bool(read_date(spelling) or _YEAR.fullmatch(spelling)) for spelling in sample) > _MOSTLY * len(sample),
     )

@@ -22,6 +22,7 @@ from autoalign.linking.comparisons import Comparisons
 _UNKNOWN, _SAME, _SLIGHT, _GROSS = -1, 0, 1, 2
 _FIRST_OF_EACH_GRADE = Difference.NONE, Difference.QUALIFIER, Difference.MODIFIER, Difference.WORDS, Difference.MARKERS
 _SLIGHT_DATE, _SLIGHT_PLACE, _SAME_PLACE = 2, 2, 3  # the comparison levels at which these start
+_SLIGHT_YEARS = 1.1
 
 _AS_COMMON = 0.05  # the rate of slighter errors at which gross ones may be as common
 _LEAST_ERRORS = 0.1  # pseudo-count of gross errors
@@ -78,10 +79,13 @@ def _odds_by_grade(grades: Ints, is_likely: Mask, log_odds: Floats, agreements: 
 def _grades_of_fields(materials: Materials, pairs: Pairs) -> Iterator[Ints]:
     """Of the fields that do not change. Any other may be replaced whole, as an address is when someone moves."""
     for field in materials.field_pairs.evidence:
-        if field.is_date or field.is_place:
-            same, slight = (AGREEING, _SLIGHT_DATE) if field.is_date else (_SAME_PLACE, _SLIGHT_PLACE)
+        if field.is_date:
             level = field.levels(pairs)
-            yield np.select([level < 0, level >= same, level >= slight], [_UNKNOWN, _SAME, _SLIGHT], _GROSS)
+            is_slight = (level >= _SLIGHT_DATE) | field.within(pairs, _SLIGHT_YEARS)
+            yield np.select([level < 0, level == AGREEING, is_slight], [_UNKNOWN, _SAME, _SLIGHT], _GROSS)
+        elif field.is_place:
+            level = field.levels(pairs)
+            yield np.select([level < 0, level >= _SAME_PLACE, level >= _SLIGHT_PLACE], [_UNKNOWN, _SAME, _SLIGHT], _GROSS)
         elif field.has_markers:
             yield np.select([field.markers_conflict(pairs), field.levels(pairs) == AGREEING], [_GROSS, _SAME], _UNKNOWN)
 

@@ -63,6 +63,15 @@ class FieldEvidence(Evidence):
         """The level of each pair's closest values; -1 where either has none."""
         return best_level(self._source.starts, self._target.starts, pairs, self._levels.of, AGREEING)
 
+    def within(self, pairs: Pairs, gap: float) -> Mask:
+        """Whether any two figures of each pair are at most so far apart."""
+        source, target = self._source, self._target
+
+        def are_near(left: Ints, right: Ints) -> Floats:
+            return (np.abs(source.figures[left, 0] - target.figures[right, 0]) <= gap).astype(float)
+
+        return best_pair(source.starts, target.starts, pairs, are_near) > 0
+
     def markers_conflict(self, pairs: Pairs) -> Mask:
         """Whether all values of each pair differ as "Jr" does from "Sr"."""
         markers, offset = Markers(self._distances.texts), len(self._source.texts)

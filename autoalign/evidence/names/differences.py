@@ -45,6 +45,7 @@ class Difference(IntEnum):
     ACRONYM = auto()
     QUALIFIER = auto()  # one adds something in brackets or after a comma
     AFFIX = auto()  # one adds a title or a legal form
+    MIDDLE = auto()  # one has more words, but the same first and last: a middle name
     TYPO = auto()
     MODIFIER = auto()  # one has more words, but the same head word: "paper" and "rejected paper"
     HEAD = auto()  # one has more words, and another head word: "paper" and "paper review"
@@ -92,6 +93,7 @@ class NameDifferences:
             Difference.ACRONYM: (variant == Variant.ACRONYM) & (one.is_acronym[left] | other.is_acronym[right]),
             Difference.TYPO: self._are_typos(left, right, among=more_words & fewer_words),
             Difference.WORDS: more_words & fewer_words,
+            Difference.MIDDLE: one.ends[left] == other.ends[right],
             Difference.MODIFIER: one.head[left] == other.head[right],
         }
         return np.select(list(first_that_holds.values()), list(first_that_holds), Difference.HEAD)
@@ -124,6 +126,7 @@ class _Spellings:
         self.short = number((text.replace(" ", "") for text in names.short), table)
         self.signs = number(map(_signs, exact), table)
         self.ideographs = number(("" if text.isascii() else "".join(_IDEOGRAPH.findall(text)) for text in exact), table)
+        self.ends = number((f"{text.partition(' ')[0]} {text.rpartition(' ')[2]}" for text in names.folded), table)
         self.head = number(
             (_singular(_AFTER_THE_HEAD.sub("", text).rpartition(" ")[2]) for text in names.folded), table
         )

@@ -22,6 +22,7 @@ _WEIGHTS = {
     Difference.ABBREVIATION: 1.0,
     Difference.NICKNAME: 1.0,
     Difference.ACRONYM: 3.0,  # nothing else sees the likeness
+    Difference.MIDDLE: 0.0,
     Difference.TYPO: 0.0,
     Difference.MODIFIER: -0.2,
     Difference.HEAD: -0.4,
