@@ -96,5 +96,6 @@ def _field(side: Entities, predicate: int, rows: Ints) -> Field:
         starts=np.searchsorted(owner, np.arange(side.size + 1)),
         texts=take(keys, reading),
         figures=figures,
-        is_date=sum(bool(read_date(spelling) or _YEAR.fullmatch(spelling)) for spelling in sample) > _MOSTLY * len(sample),
+        is_date=sum(bool(read_date(spelling) or _YEAR.fullmatch(spelling)) for spelling in sample)
+        > _MOSTLY * len(sample),
     )

@@ -67,7 +67,9 @@ def _odds_by_grade(grades: Ints, is_likely: Mask, log_odds: Floats, agreements: 
         if not count:
             continue
         # Pairs that are as alike, but lose to a rival, are look-alikes for sure.
-        is_as_alike = log_odds >= max(float(np.median(log_odds[is_likely & (grades == grade)])) - _AS_ALIKE, _LEAST_OF_A_WITNESS)
+        is_as_alike = log_odds >= max(
+            float(np.median(log_odds[is_likely & (grades == grade)])) - _AS_ALIKE, _LEAST_OF_A_WITNESS
+        )
         witnesses = np.count_nonzero(is_as_alike & ~is_likely & (grades == grade))
         expected = min(expected, max(count - witnesses / _WITNESSES_FOR_A_LOOK_ALIKE, _LEAST_ERRORS))
         if (look_alikes := max(min(count - expected, most), 0)) > 0:
@@ -85,7 +87,12 @@ def _grades_of_fields(materials: Materials, pairs: Pairs) -> Iterator[Ints]:
             yield np.select([level < 0, level == AGREEING, is_slight], [_UNKNOWN, _SAME, _SLIGHT], _GROSS)
         elif field.is_place:
             level = field.levels(pairs)
-            yield np.select([level < 0, level >= _SAME_PLACE, level >= _SLIGHT_PLACE], [_UNKNOWN, _SAME, _SLIGHT], _GROSS)
+            yield np.select(
+                [level < 0, level >= _SAME_PLACE, level >= _SLIGHT_PLACE], [_UNKNOWN, _SAME, _SLIGHT], _GROSS
+            )
+        elif field.numbers_a_part:
+            level = field.levels(pairs)
+            yield np.select([level < 0, level == AGREEING], [_UNKNOWN, _SAME], _GROSS)
         elif field.has_markers:
             yield np.select([field.markers_conflict(pairs), field.levels(pairs) == AGREEING], [_GROSS, _SAME], _UNKNOWN)
 

@@ -121,6 +121,7 @@ class Matcher:
         )
         tempered = assign(pairs, found.log_odds[near] / _TEMPERATURE, (source, target)).probability
         is_best = (rank_within(pairs.source, probability) == 0) & (rank_within(pairs.target, probability) == 0)
+        is_best &= not self.rules.within_one_graph  # its fields are paired from the start
         kept = (is_best & (probability >= min(_LIKELY, least))) | (probability > MORE_LIKELY_THAN_NOT)
         believed = np.minimum(probability, tempered)[kept]
         self._posteriors = Posteriors(pairs[kept] + accepted, np.append(believed, np.ones(len(accepted))))

@@ -45,7 +45,9 @@ class Categories(BuiltInEvidence):
         tables = [_ContingencyTable.of(one, other, links) for one in source for other in target]
         self._tables = []
         for table in sorted(tables, key=lambda table: -table.information):
-            is_free = all(table.source is not taken.source and table.target is not taken.target for taken in self._tables)
+            is_free = all(
+                table.source is not taken.source and table.target is not taken.target for taken in self._tables
+            )
             if is_free and table.information > max(_LEAST_INFORMATION, _LEAST_EXPLAINED * table.entropy):
                 self._tables.append(table)
         return had_tables or bool(self._tables)

@@ -19,7 +19,7 @@ from autoalign.entities.fields import Field
 
 _LETTERS_WITH_EDITS = 64  # edit distances take quadratic time, and typos matter in short values
 _LETTERS_WITH_TRIGRAMS = 400
-_SHORT_NUMBER = re.compile(r"([a-z]+ )?\d{1,3}")
+SHORT_NUMBER = re.compile(r"([a-z]+ )?\d{1,3}")
 _WORDS_OF_A_WHOLE = 1.8  # for each word of its part
 
 
@@ -118,7 +118,7 @@ class PartDistances(Distances):
         # A word that most of the parts have, such as "flat" in a column of flats, says nothing.
         (self._words,) = bags(text.split() for text in self.texts)
         parts = self._words[len(source.texts) :] if part_side else self._words[: len(source.texts)]
-        self._is_short_number = matching(_SHORT_NUMBER.fullmatch, self.texts)
+        self._is_short_number = matching(SHORT_NUMBER.fullmatch, self.texts)
         self._word_shares = unit_rows(self._words, weights=rarity(parts)).power(2)
 
     def between(self, left: Ints, right: Ints) -> list[Floats]:

@@ -10,7 +10,7 @@ from autoalign.core.match_weights import MatchWeights
 from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.entities.fields import Field
 from autoalign.entities.variants import Markers, is_marker
-from autoalign.evidence.fields.distances import Distances
+from autoalign.evidence.fields.distances import SHORT_NUMBER, Distances, PartDistances
 from autoalign.evidence.fields.levels import AGREEING, SURPRISES, Frequencies, Levels
 from autoalign.evidence.protocol import Evidence
 from autoalign.evidence.similarity import CANDIDATES, best_level, best_pair, items_of
@@ -47,6 +47,9 @@ class FieldEvidence(Evidence):
             self._form == "figure" and (self._source.is_date or self._target.is_date),
         )
         self.is_key = not (spelled or self.is_place or self.is_date) and all(map(_is_key, (self._source, self._target)))
+        self.numbers_a_part = isinstance(distances, PartDistances) and _mostly(
+            SHORT_NUMBER.fullmatch, (self._source, self._target)[distances.part_side].texts
+        )
         self.has_markers = _mostly(is_marker, distances.texts)
         self._u = self._levels.u_probabilities()
         self._prior = self._prior_counts()

@@ -12,7 +12,7 @@ from autoalign.evidence.protocol import BuiltInEvidence
 
 _MOST_HOLDERS = 1000
 _USUAL_HOLDERS = 4  # so many may well be duplicates of one entity
-_RARE = 0.1
+_LOWEST_RATIO = 0.1  # of m to u
 _PRIOR_LINKS = 1.0  # pseudo-count of links with one nameless end
 
 
@@ -39,9 +39,9 @@ class Namesakes(BuiltInEvidence):
 
 
 class Nameless(BuiltInEvidence):
-    """One of the two has a name and the other has none: log(m / u), where that is rarer on links than by chance."""
+    """One of the two has a name and the other has none: that counts against, as far as it is rarer on links than by chance."""
 
-    name, weight = "nameless", -4.0
+    name, weight = "nameless", -6.0
     description = "Against: only one of the two has a name, which is rare among the links."
 
     def __init__(self, materials: Materials) -> None:
@@ -49,7 +49,7 @@ class Nameless(BuiltInEvidence):
         self._is_named = [side.names.counts > 0 for side in sides]
         source, target = (named[side.matchable].mean() for named, side in zip(self._is_named, sides, strict=True))
         self._u = source * (1 - target) + target * (1 - source)
-        self._score = float(np.clip(np.log(self._u + 1e-9) / np.log(_RARE), 0, 1))
+        self._score = _scored(self._u)
 
     @staticmethod
     def applies(materials: Materials) -> bool:
@@ -61,14 +61,18 @@ class Nameless(BuiltInEvidence):
         return np.where(self._is_one_named(*pairs.ends), self._score, np.nan)
 
     def update(self, posteriors: Posteriors) -> bool:
-        seen = posteriors.probability[self._is_one_named(*posteriors.pairs.ends)].sum()
-        by_chance = self._u * posteriors.probability.sum()
+        links = posteriors.confident
+        seen, by_chance = np.count_nonzero(self._is_one_named(*links.ends)), self._u * len(links)
         before = self._score
-        self._score = float(np.clip(np.log((seen + _PRIOR_LINKS) / (by_chance + _PRIOR_LINKS)) / self.weight, 0, 1))
+        self._score = _scored((seen + _PRIOR_LINKS) / (by_chance + _PRIOR_LINKS))
         return self._score != before
 
     def _is_one_named(self, sources: Ints, targets: Ints) -> Mask:
         return self._is_named[0][sources] != self._is_named[1][targets]
+
+
+def _scored(ratio: float) -> float:
+    return float(np.log(np.clip(ratio, _LOWEST_RATIO, 1)) / np.log(_LOWEST_RATIO))
 
 
 def _holders(names: Names, records: csr_array) -> Ints:

@@ -45,7 +45,10 @@ class Wording(BuiltInEvidence):
         self._is_term = [side.is_term[side.names.owner] for side in (materials.source, materials.target)]
         rarity = np.log(max(materials.source.is_term.sum(), materials.target.is_term.sum()) + 1)
         self._weights = np.array(
-            [(_WEIGHTS[level], min(_WEIGHTS[level], 0.1) + rarity * _SHARES_AMONG_TERMS.get(level, 0)) for level in Difference]
+            [
+                (_WEIGHTS[level], min(_WEIGHTS[level], 0.1) + rarity * _SHARES_AMONG_TERMS.get(level, 0))
+                for level in Difference
+            ]
         )
 
     def score(self, pairs: Pairs) -> Floats:
