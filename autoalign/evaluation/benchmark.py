@@ -25,6 +25,7 @@ from autoalign.io.rdf.benchmark_folders import benchmark_side
 class Process:
     output: str
     seconds: float
+    cpu_seconds: float
     peak_bytes: int
 
 
@@ -158,4 +159,5 @@ def _run(command: list[str]) -> Process:
     if status:
         cause = (output.strip().splitlines() or [f"exit status {os.waitstatus_to_exitcode(status)}"])[-1]
         raise AutoAlignError(f"the run failed: {cause.removeprefix('error: ')}")
-    return Process(output, time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Process(output, time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak_bytes)
