@@ -48,6 +48,14 @@ def distinct(values: Ints) -> Ints:
     return ordered[run_starts(ordered)]
 
 
+def sorted_rows(first: Ints, second: Ints, third: Ints) -> Ints:
+    """The distinct rows of three columns, in order, as a `Graph` holds them."""
+    heads, head = np.unique(joint_keys(first, second), return_inverse=True)
+    rows = distinct(joint_keys(head, third))
+    heads = heads[rows >> 32]
+    return np.column_stack([column.astype(np.int32) for column in (heads >> 32, heads, rows)])
+
+
 def run_starts(ordered: Ints) -> Ints:
     """The positions at which a new value begins."""
     changed = np.ones(len(ordered), bool)

@@ -36,6 +36,9 @@ class Pairs:
         """One number for each pair, in order of source, then target."""
         return joint_keys(self.source, self.target)
 
+    def turned(self) -> "Pairs":
+        return Pairs(self.target, self.source)
+
     def among(self, others: "Pairs") -> Mask:
         return find(np.sort(others.keys), self.keys) >= 0
 

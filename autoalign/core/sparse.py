@@ -1,6 +1,7 @@
 """Sparse feature vectors: building, weighing, comparing and searching them."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -19,6 +20,7 @@ from autoalign.core.arrays import (
     row_numbers,
 )
 from autoalign.core.parallel import CORES
+from autoalign.core.sides import on_both
 
 _ALPHABET = " abcdefghijklmnopqrstuvwxyz0123456789"
 _LETTER_CODES = np.zeros(256, np.int64)
@@ -129,8 +131,12 @@ def _normalise(matrix: csr_array, most: int | None) -> csr_array:
 
 
 def tfidf(source: csr_array, target: csr_array) -> tuple[csr_array, csr_array]:
-    weights = rarity(source, target)
-    return unit_rows(source, weights=weights), unit_rows(target, weights=weights)
+    return on_both(partial(unit_rows, weights=rarity(source, target)), (source, target))
+
+
+def rows_of(matrix: csr_array, rows: Ints) -> csr_array:
+    """Some distinct rows, in order. Where they are all, no copy is made."""
+    return matrix if len(rows) == matrix.shape[0] else matrix[rows]
 
 
 def row_sizes(matrix: csr_array, rows: Ints) -> Ints:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -35,7 +36,12 @@ class Field:
     figures: Floats  # rows of centre and margin, or of a place's three coordinates
     is_date: bool = False  # the figures are then in years
 
-    @property
+    @cached_property
+    def mean_words(self) -> float:
+        sample = self.texts[:: len(self.texts) // 200 + 1]
+        return sum(text.count(" ") + 1 for text in sample) / len(sample)
+
+    @cached_property
     def held(self) -> Mask:
         return np.diff(self.starts) > 0
 

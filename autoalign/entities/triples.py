@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, Mask, mask_of, spans
+from autoalign.core.arrays import Ints, Mask, mask_of, sorted_rows, spans
 
 
 def join(left: Ints, right: Ints) -> tuple[Ints, Ints]:
@@ -23,5 +23,4 @@ def firsts(*columns: Ints) -> Mask:
 
 def ordered(rows: Ints) -> Ints:
     """The distinct rows in sorted order, as a `Graph` holds them."""
-    rows = rows[np.lexsort(rows.T[::-1])].astype(np.int32)
-    return rows[np.diff(rows, axis=0, prepend=-1).any(axis=1)]
+    return sorted_rows(*rows.T)

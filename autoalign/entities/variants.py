@@ -32,7 +32,7 @@ class Variant(IntEnum):
 
 class Variants:
     def __init__(self, folded: Sequence[str]) -> None:
-        self._texts = folded
+        self._texts, self._spelling = folded, number(folded, numbering())
         untitled = [_split_title(text)[1] for text in folded]
         letters, lengths = letter_codes([f" {text}" for text in untitled])
         owner = np.repeat(np.arange(len(folded)), lengths)
@@ -46,6 +46,7 @@ class Variants:
         """The `Variant` of each pair. Few pass the test of their letters, and only those are read word by word."""
         found = np.zeros(len(left), np.int64)
         may_be = self._may_be_short_for(left, right) | self._may_be_short_for(right, left)
+        may_be &= self._spelling[left] != self._spelling[right]
         pairs = zip(left[may_be].tolist(), right[may_be].tolist(), strict=True)
         found[may_be] = [_variant(self._texts[one], self._texts[other]) for one, other in pairs]
         found[find(self._nickname_steps, self._word_sums[left] - self._word_sums[right]) >= 0] = Variant.NICKNAME

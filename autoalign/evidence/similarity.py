@@ -11,12 +11,13 @@ from scipy.sparse import csr_array
 from autoalign.core.arrays import Floats, Ints, blocks_by_cost, group_max, spans
 from autoalign.core.dense import EXACT_UP_TO, Vectors, nearest, paired
 from autoalign.core.pairs import Pairs
-from autoalign.core.sparse import most_alike
+from autoalign.core.sparse import most_alike, rows_of
 from autoalign.evidence.protocol import BuiltInEvidence
 
 CANDIDATES = 5  # that one search gives a node
 EXACT_COMPARISONS = 5e7  # a larger search among vectors is approximate; later rounds find what it misses
 _MANY_QUERIES, _CANDIDATES_OF_MANY = 20_000, 3  # most of them are linked at once, and the rest search again
+_QUERIES_FOR_AN_ITEM = 20  # with more, each item is found so often that a query needs only its nearest
 _ITEM_PAIRS_A_BLOCK = 1 << 15
 
 
@@ -60,11 +61,17 @@ def _counts(starts: Ints, nodes: Ints) -> Ints:
 
 def search_sparse(source: csr_array, target: csr_array, sources: Ints, targets: Ints) -> Pairs:
     """The nearest of the `targets` for each of the `sources`, and the reverse."""
-    left, right = source[sources], target[targets]
-    always = _CANDIDATES_OF_MANY if len(sources) + len(targets) > _MANY_QUERIES else CANDIDATES
-    rows, columns = most_alike(left, right, CANDIDATES, always)
-    back_columns, back_rows = most_alike(right, left, CANDIDATES, always)
-    return Pairs.union(Pairs(sources[rows], targets[columns]), Pairs(sources[back_rows], targets[back_columns]))
+    left, right = rows_of(source, sources), rows_of(target, targets)
+    forth = _search(left, right, sources, targets)
+    is_symmetric = source is target and np.array_equal(sources, targets)
+    return Pairs.union(forth, (forth if is_symmetric else _search(right, left, targets, sources)).turned())
+
+
+def _search(of_queries: csr_array, of_items: csr_array, queries: Ints, items: Ints) -> Pairs:
+    are_many = len(queries) + len(items) > _MANY_QUERIES
+    count = 1 if are_many and len(queries) > _QUERIES_FOR_AN_ITEM * len(items) else CANDIDATES
+    rows, columns = most_alike(of_queries, of_items, count, _CANDIDATES_OF_MANY if are_many else CANDIDATES)
+    return Pairs(queries[rows], items[columns])
 
 
 def search_dense(

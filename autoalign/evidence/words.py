@@ -4,7 +4,7 @@ import numpy as np
 
 from autoalign.core.arrays import Floats, Ints, rank_within
 from autoalign.core.pairs import Pairs, Posteriors
-from autoalign.core.sparse import cosines, most_alike
+from autoalign.core.sparse import cosines, most_alike, rows_of
 from autoalign.evidence.materials import Materials
 from autoalign.evidence.protocol import BuiltInEvidence
 from autoalign.evidence.similarity import search_sparse
@@ -57,8 +57,8 @@ class Lead(Words):
         self._measure_tails()
 
     def score(self, pairs: Pairs) -> Floats:
-        query = pairs.ends[self._query_side]
-        lead = (self._cosines(pairs) - self._last[query]) / self._scale[query]
+        cosine, queries = self._cosines(pairs), pairs.ends if self._is_one_input else [pairs.ends[self._query_side]]
+        lead = np.max([(cosine - self._last[query]) / self._scale[query] for query in queries], axis=0)
         return (np.log1p(lead.clip(0, _HIGHEST_LEAD)) / np.log1p(_HIGHEST_LEAD)) ** 2
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
@@ -73,7 +73,7 @@ class Lead(Words):
         side = self._query_side
         count = _NEIGHBOURS_IN_ONE_INPUT if self._is_one_input else _NEIGHBOURS
         (queries, of_queries), (items, of_items) = ((self._nodes[at], self._vectors[at]) for at in (side, 1 - side))
-        rows, columns = most_alike(of_queries[queries], of_items[items], count + self._is_one_input)
+        rows, columns = most_alike(rows_of(of_queries, queries), rows_of(of_items, items), count + self._is_one_input)
         query, item = queries[rows], items[columns]
         if self._is_one_input:
             query, item = query[query != item], item[query != item]

@@ -17,7 +17,10 @@ _PAIRS_A_BLOCK = 1 << 15  # their scores fit in the CPU's cache
 class Comparisons:
     """Rows stay in order of source, then target. Half precision is ample for a score, and halves the memory."""
 
-    def __init__(self, evidence: Sequence[Evidence] = (), pairs: Pairs | None = None) -> None:
+    def __init__(
+        self, evidence: Sequence[Evidence] = (), pairs: Pairs | None = None, within_one_input: bool = False
+    ) -> None:
+        self.within_one_input = within_one_input
         self.pairs = Pairs(np.zeros(0, np.intp), np.zeros(0, np.intp))  # NumPy converts any other type at each look-up
         self.scores: dict[str, Floats] = {}
         self.use(evidence)
@@ -43,6 +46,15 @@ class Comparisons:
             self.keep(np.argsort(self.pairs.keys, kind="stable"))
 
     def rescore(self, kinds: Sequence[Evidence], rows: Ints) -> None:
+        """Within one input, a pair and its mirror image are scored once."""
+        if not self.within_one_input or not kinds:
+            return self._score(kinds, rows)
+        _, first, same = np.unique(Pairs(*np.sort(self.pairs[rows].ends, axis=0)).keys, True, True)
+        self._score(kinds, rows[first])
+        for kind in kinds:
+            self.scores[kind.name][rows] = self.scores[kind.name][rows[first]][same]
+
+    def _score(self, kinds: Sequence[Evidence], rows: Ints) -> None:
         def score(block: slice) -> None:
             pairs = self.pairs[rows[block]]
             for kind in kinds:

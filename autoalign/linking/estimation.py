@@ -25,6 +25,7 @@ class Estimator:
     def __init__(self, rules: Rules, given: Model | None = None) -> None:
         self._rules, self._given = rules, given
         self._sizes = int(rules.matchable[0].sum()), int(rules.matchable[1].sum())
+        self.smaller_side = int(self._sizes[1] < self._sizes[0])
         self.prior = Prior(min(self._sizes), max(self._sizes), rules.within_one_graph, rules.share)
 
     def first_model(self) -> Model:
@@ -72,7 +73,7 @@ class Estimator:
         return prior, (rate, rate)
 
     def _calibrate(self, assignment: Assignment, searched: tuple[Mask, Mask], rates: Rates) -> float:
-        side = int(self._sizes[1] < self._sizes[0])
+        side = self.smaller_side
         entities = self._sizes[side] - len(self._rules.accepted)
         return calibrating_shift(assignment, side, searched[side], entities, rates[side])
 

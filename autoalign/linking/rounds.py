@@ -18,9 +18,11 @@ from autoalign.linking.comparisons import LOOK_ALIKES, PRIOR, RIVALS, Comparison
 from autoalign.linking.estimation import Estimator
 from autoalign.linking.look_alikes import look_alike_weights
 from autoalign.linking.model import DefaultWeights
+from autoalign.linking.screening import screened
 from autoalign.task import Task
 
 _FEWEST_ROUNDS, _MOST_ROUNDS = 5, 20
+_MANY_LINKS, _FEWEST_ROUNDS_WITH_MANY = 2000, 3  # so many teach the evidence all at once
 _STEADY, _STEADY_IN_DEVIATIONS = 0.003, 0.1  # the change in the number of links at which the rounds end
 _OPEN_ROUNDS = 2  # in these, every node looks for candidates; later, only those in doubt and a sample of the rest
 _SETTLED = 0.95
@@ -36,7 +38,10 @@ class Matcher:
     def __init__(self, task: Task, materials: Materials, evidence: Sequence[Evidence]) -> None:
         self._task, self._materials, self._evidence = task, materials, list(evidence)
         self._blocking = Blocking((task.source.size, task.target.size), task.settings.seed)
-        self._compared, self._estimator = Comparisons(), Estimator(task.rules, task.model)
+        self._compared, self._estimator = (
+            Comparisons(within_one_input=task.rules.within_one_graph),
+            Estimator(task.rules, task.model),
+        )
         self._posteriors = Posteriors(task.rules.accepted, np.ones(len(task.rules.accepted)))
         self._rounds = 0
         self.model, self.rules = self._estimator.first_model(), task.rules
@@ -53,7 +58,7 @@ class Matcher:
                 advance(1)
                 change = abs(len(self._posteriors.links) - before)
                 is_steady = change <= max(_STEADY * before, _STEADY_IN_DEVIATIONS * np.sqrt(before))
-                if self._rounds >= _FEWEST_ROUNDS and is_steady:
+                if is_steady and self._rounds >= (_FEWEST_ROUNDS_WITH_MANY if before > _MANY_LINKS else _FEWEST_ROUNDS):
                     break
         self._estimate(is_final=True)
         return self._posteriors
@@ -77,7 +82,7 @@ class Matcher:
     def decided(self) -> Candidates:
         """The pairs that the user accepted or rejected, as the evidence alone would have them."""
         compared = Comparisons(self._compared.evidence, Pairs.union(self.rules.accepted, self.rules.rejected))
-        log_odds = self._total_weights(compared) + self.model.prior
+        log_odds = self._log_odds(compared)
         is_accepted = compared.pairs.among(self.rules.accepted)
         return Candidates(compared.pairs, log_odds, expit(log_odds), is_accepted, self._terms(compared))
 
@@ -95,6 +100,7 @@ class Matcher:
         ]
         settled = self._posteriors.pairs[(self._posteriors.probability > _SETTLED) & (self._rounds >= _OPEN_ROUNDS)]
         pairs = self._blocking.candidates(compared.evidence, changed, self.rules, settled)
+        pairs = screened(pairs[~pairs.among(compared.pairs)], compared, self._log_odds, self._estimator.smaller_side)
         compared.rescore(changed, np.arange(len(compared.pairs)))
         compared.add(pairs)
 
@@ -136,7 +142,7 @@ class Matcher:
                 found.pairs.ends, found.messages, sizes, compared.pairs.ends, strict=True
             )
         )
-        to_source = self._total_weights(compared) + self.model.prior + target_is_free
+        to_source = self._log_odds(compared) + target_is_free
         terms = self._terms(compared) | {RIVALS: (source_is_free + target_is_free).astype(np.float16)}
         return Candidates(
             compared.pairs, to_source, expit(to_source + source_is_free), np.zeros(len(pairs), bool), terms
@@ -146,6 +152,9 @@ class Matcher:
         terms = self.model.match_weights(self._defaults(compared))
         terms[PRIOR] = np.full(len(compared.pairs), self.model.prior)
         return {name: weights.astype(np.float16) for name, weights in terms.items()}
+
+    def _log_odds(self, compared: Comparisons) -> Floats:
+        return self._total_weights(compared) + self.model.prior
 
     def _total_weights(self, compared: Comparisons) -> Floats:
         return self.model.total_weights(self._defaults(compared))

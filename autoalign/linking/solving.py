@@ -27,7 +27,8 @@ def match(task: Task, materials: Materials, evidence: Sequence[Evidence], judge:
     candidates = matcher.candidates(_further_candidates(task, materials))
 
     links = posteriors.links
-    materials.overlap.update(posteriors, ([], []))
+    if source is not target:  # within one input, each predicate is only itself
+        materials.overlap.update(posteriors, ([], []))
     types = schema_pairs.strongest([*task.type_pairs, *schema_pairs.type_pairs(source, target, links)])
     predicates = schema_pairs.predicate_pairs(source.graph, target.graph, materials.overlap)
     fields = materials.field_pairs.evidence

@@ -5,11 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
-import numpy as np
-from scipy.sparse.csgraph import connected_components
-
 from autoalign.clustering.groups import groups
-from autoalign.core.arrays import incidence, number
 from autoalign.core.vocabulary import SAME_AS
 from autoalign.io.rdf.dataset import Dataset, Quad, Triple
 from autoalign.merging.inputs import Input
@@ -55,15 +51,11 @@ def merge_pair(inputs: Sequence[Input], id_pairs: Sequence[tuple[str, str]]) -> 
     starts, ends = {start for start, _ in links}, {end for _, end in links}
     # An IRI means the same in both graphs, unless the links give each of its two uses another partner.
     joins = [*links, *((iri, iri) for iri in starts ^ ends if iri in source and iri in target)]
-    nodes = sorted({(side, join[side]) for join in joins for side in (0, 1)})
-    table = {node: at for at, node in enumerate(nodes)}
-    left, right = (number(((side, join[side]) for join in joins), table) for side in (0, 1))
-    _, group = connected_components(incidence(left, right, (len(nodes), len(nodes))), directed=False)
-    kept = [nodes[at][1] for at in np.unique(group, return_index=True)[1][group].tolist()]
-
     renamed: tuple[dict[str, str], ...] = {}, {}
-    for (side, iri), name in zip(nodes, kept, strict=True):
-        renamed[side][iri] = name
+    # Each IRI goes by the number of its input and itself, so those of the source sort first.
+    for group in groups((f"0{start}", f"1{end}") for start, end in joins):
+        for member in group:
+            renamed[int(member[0])][member[1:]] = group[0][1:]
     aliases = {(name, iri) for iri, name in (renamed[1] | renamed[0]).items() if name != iri}
     return MergedGraph((source, target), renamed, sorted(aliases))
 

@@ -148,14 +148,9 @@ def distances_of(source: Field, target: Field) -> Distances | None:
 def part_side(source: Field, target: Field) -> int | None:
     """0 or 1 if that field's values could be parts of the other's, which is text with at least twice the words."""
     for side, (part, whole) in enumerate(((source, target), (target, source))):
-        if whole.form == "text" and part.form != "place" and _words(whole) >= _WORDS_OF_A_WHOLE * _words(part):
+        if whole.form == "text" and part.form != "place" and whole.mean_words >= _WORDS_OF_A_WHOLE * part.mean_words:
             return side
     return None
-
-
-def _words(field: Field) -> float:
-    sample = field.texts[:: len(field.texts) // 200 + 1]
-    return sum(text.count(" ") + 1 for text in sample) / len(sample)
 
 
 def _nearest_points(points: Floats, queries: Ints, among: Ints, count: int) -> tuple[Ints, Ints]:

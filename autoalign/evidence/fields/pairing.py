@@ -1,6 +1,8 @@
 """Which field of one input says the same as which of the other."""
 
 from dataclasses import replace
+from itertools import product
+from operator import eq
 
 import numpy as np
 
@@ -18,6 +20,7 @@ _LINKS, _RANDOM_PAIRS, _FEWEST_LINKS = 200, 1000, 4  # the samples on which two 
 _STANDARD_ERRORS = 4.0  # hundreds of pairs of fields are tried, and none may pass by luck
 _LEAST_EXCESS = 0.25  # of surprise; fields that are only correlated show less
 _BONUS_OF_ONE_NAME = 0.5  # of surprise
+_PLAINLY_SAME = 0.7  # two fields of one name that are equal on this share of the links are tried with no others
 _LEAST_SHARED_VALUES, _OUTLIERS = 0.1, 0.1
 
 
@@ -120,14 +123,20 @@ def _are_namesakes(source: Field, target: Field) -> bool:
 
 def _by_values(source: list[Field], target: list[Field], links: Pairs) -> list[FieldPair]:
     """Fields whose values are closer on the links than between the same entities shuffled, the best first."""
-    merit = {}
-    for one in source:
-        for other in target:
-            both = links[one.held[links.source] & other.held[links.target]]
-            if len(both) >= _FEWEST_LINKS:
-                some = both[:: len(both) // _LINKS + 1]
-                if excess := _excess_surprise(_first_values(one, some.source), _first_values(other, some.target)):
-                    merit[one, other] = (excess + _BONUS_OF_ONE_NAME * (one.name == other.name)) * len(both)
+    merit, settled = {}, set[Field]()
+    for one, other in sorted(product(source, target), key=lambda pair: pair[0].name != pair[1].name):
+        side = part_side(one, other)
+        if not settled.isdisjoint((one, other) if side is None else [(one, other)[side]]):
+            continue
+        both = links[one.held[links.source] & other.held[links.target]]
+        if len(both) < _FEWEST_LINKS:
+            continue
+        some = both[:: len(both) // _LINKS + 1]
+        values = _first_values(one, some.source), _first_values(other, some.target)
+        if excess := _excess_surprise(*values):
+            merit[one, other] = (excess + _BONUS_OF_ONE_NAME * (one.name == other.name)) * len(both)
+            if one.name == other.name and sum(map(eq, values[0].texts, values[1].texts)) > _PLAINLY_SAME * len(some):
+                settled |= {one, other}
     return [pair for pair in sorted(merit, key=merit.__getitem__, reverse=True) if _are_comparable(*pair)]
 
 

@@ -4,13 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, Mask, joint_keys, mask_of, number, numbering, spans
+from autoalign.core.arrays import Floats, Ints, Mask, joint_keys, mask_of, number, numbering, run_starts, spans
 from autoalign.core.pairs import Pairs
+from autoalign.core.sides import on_both
 from autoalign.entities.entities import Entities
 from autoalign.entities.shared_iris import mentioned_iris
 
 # A role is predicate * FORMS + form. A date or a number also gives rougher values, each in a form of its own.
 FORWARD, BACKWARD, VALUE, FORMS = 0, 1, 2, 5
+# A value that one node has in more roles, such as an answer from 1 to 5, is shared by chance with nearly any other.
+_MOST_ROLES_OF_A_VALUE = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +34,7 @@ def gather_facts(source: Entities, target: Entities) -> tuple[Facts, Facts, int]
     everyone = np.flatnonzero(source.degrees)
     mentioned = Pairs(everyone, everyone) if source is target else mentioned_iris(source, target)
     as_values = number((f"<{target.graph.nodes[node]}>" for node in mentioned.target.tolist()), values)
-    left, right = (
-        _facts(source, values, mentioned.source, as_values),
-        _facts(target, values, mentioned.target, as_values),
-    )
+    left, right = on_both(lambda side, nodes: _facts(side, values, nodes, as_values), (source, target), mentioned.ends)
     return left, right, len(values)
 
 
@@ -61,7 +61,9 @@ def _facts(side: Entities, values: dict[str, int], mentioned: Ints, as_values: I
         (holder[row], attribute[row] * FORMS + VALUE + key - starts[literal[row]], side.size + keys[key]),
     )
     node, role, other_end = (np.concatenate(column) for column in zip(*columns, strict=True))
-    order = np.argsort(joint_keys(node, other_end), kind="stable")
+    order = np.argsort(connections := joint_keys(node, other_end), kind="stable")
+    sizes = np.diff(run_starts(connections[order]), append=len(order))
+    order = order[np.repeat(sizes <= _MOST_ROLES_OF_A_VALUE, sizes) | (other_end[order] < side.size)]
     _, same, sharers = np.unique(joint_keys(role, other_end), return_inverse=True, return_counts=True)
     node, role, other_end = (column[order].astype(np.int32) for column in (node, role, other_end))
     roles = len(side.graph.predicates) * FORMS

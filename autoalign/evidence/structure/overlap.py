@@ -66,6 +66,10 @@ class Overlap:
         for in_field, predicates in zip(self.in_fields, field_predicates, strict=True):
             role = np.arange(len(in_field))
             in_field[:] = np.isin(role // FORMS, predicates) & (role % FORMS >= VALUE)
+        self._is_open = np.zeros(self.values, bool)  # the values that any node has outside the paired fields
+        for facts, in_field in zip(self.facts, self.in_fields, strict=True):
+            ends = facts.other_end[~in_field[facts.role]]
+            self._is_open[ends[ends >= facts.nodes] - facts.nodes] = True
         self._compare(posteriors)
 
     def shared(self, pairs: Pairs) -> Shared:
@@ -96,7 +100,7 @@ class Overlap:
 
     def _certainty(self, facts: Facts, matched: Ints) -> Floats:
         of_nodes = group_max(matched, self._posteriors.probability.astype(np.float32), facts.nodes)
-        return np.concatenate([of_nodes, np.ones(self.values, np.float32)])
+        return np.concatenate([of_nodes, self._is_open])
 
     def _join(self, pairs: Pairs) -> Shared:
         source, target = self.source, self.target

@@ -70,6 +70,10 @@ class Neighbours(FactEvidence):
     description = "The share of two entities' matched neighbours that they have in common, whatever the predicates."
     structural = True
 
+    @staticmethod
+    def applies(materials: Materials) -> bool:
+        return materials.has_edges
+
     def score(self, pairs: Pairs) -> Floats:
         shared = self._overlap.shared(pairs)
         common = np.bincount(shared.pair, self._weights[0][shared.source_connection], len(pairs))

@@ -3,11 +3,12 @@
 import sys
 from array import array
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, number, numbering
+from autoalign.core.arrays import Ints, number, numbering, sorted_rows
 from autoalign.core.graph import Graph, Statement
 
 _MOST_REFINEMENTS = 16
@@ -65,15 +66,15 @@ def unite(graphs: Sequence[Graph], iris: Sequence[list[str]]) -> tuple[Graph, li
         predicates=predicates,
         values=[value for value, _ in literal_table],
         tags=[tag for _, tag in literal_table],
-        edges=_sorted_rows(*np.concatenate(edges).T),
-        attributes=_sorted_rows(*np.concatenate(attributes).T),
+        edges=sorted_rows(*np.concatenate(edges).T),
+        attributes=sorted_rows(*np.concatenate(attributes).T),
     )
     return whole, places
 
 
 def _shared_table(tables: Sequence[Sequence[Any]]) -> tuple[list[Any], list[Ints]]:
     """The sorted entries of all tables, and where those of each table are among them."""
-    shared = sorted(set().union(*tables))
+    shared = sorted(dict.fromkeys(chain(*tables)))  # runs that are in order already cost next to nothing
     position = {entry: at for at, entry in enumerate(shared)}
     return shared, [number(table, position) for table in tables]
 
@@ -83,15 +84,7 @@ def _positions(table: Sequence[Any], numbers: dict[Any, int]) -> Ints:
 
 
 def _renumber(terms: Any, *positions: Ints) -> Ints:
-    return _sorted_rows(*(at[column] for at, column in zip(positions, np.asarray(terms).reshape(-1, 3).T, strict=True)))
-
-
-def _sorted_rows(*columns: Ints) -> Ints:
-    """The distinct rows of these columns, in order."""
-    rows = np.column_stack(columns).astype(np.int32)[np.lexsort(columns[::-1])]
-    fresh = np.ones(len(rows), bool)
-    fresh[1:] = (rows[1:] != rows[:-1]).any(axis=1)
-    return rows[fresh]
+    return sorted_rows(*(at[column] for at, column in zip(positions, np.asarray(terms).reshape(-1, 3).T, strict=True)))
 
 
 def _canonical_positions(edges: Ints, attributes: Ints, iri_count: int, node_count: int) -> Ints:

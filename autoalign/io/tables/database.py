@@ -7,7 +7,7 @@ from urllib.parse import quote
 import numpy as np
 import polars as pl
 
-from autoalign.core.arrays import Ints, distinct
+from autoalign.core.arrays import Ints, sorted_rows
 from autoalign.core.graph import DERIVED_ID_PREFIX, Graph, column_predicate
 from autoalign.core.vocabulary import RDF, STRING
 from autoalign.errors import AutoAlignError, some_of
@@ -71,8 +71,8 @@ class Database:
             predicates=predicates,
             values=values,
             tags=[STRING] * len(values),
-            edges=_sorted_rows(node_of[edges["row"]], edges["predicate"], node_of[edges["other_row"]]),
-            attributes=_sorted_rows(node_of[attributes["row"]], attributes["predicate"], literals),
+            edges=sorted_rows(node_of[edges["row"]], edges["predicate"].to_numpy(), node_of[edges["other_row"]]),
+            attributes=sorted_rows(node_of[attributes["row"]], attributes["predicate"].to_numpy(), literals),
             opaque_ids=not compare_ids,
             id_column=next(iter(self.id_columns), None),
             id_columns=tuple(self.id_columns),
@@ -152,11 +152,3 @@ def _numbered(texts: pl.Series) -> tuple[list[str], Ints]:
     positions = np.zeros(codes.max(initial=0) + 1, np.int32)
     positions[codes] = np.arange(len(codes))
     return in_order["text"].to_list(), positions[coded.to_physical().to_numpy()]
-
-
-def _sorted_rows(heads: Ints, predicates: pl.Series, tails: Ints) -> Ints:
-    """The distinct triples, in order. Each is packed into one number, since those sort fastest."""
-    columns = heads, predicates.to_numpy(), tails
-    shape = [int(column.max(initial=0)) + 1 for column in columns]
-    keys = distinct(np.ravel_multi_index(columns, shape))
-    return np.stack(np.unravel_index(keys, shape), axis=1, dtype=np.int32)

@@ -1,0 +1,32 @@
+"""Screening, a cascade of two steps: where candidates are many, one quick comparison turns the hopeless ones away."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from autoalign.core.arrays import Floats, group_max
+from autoalign.core.pairs import Pairs
+from autoalign.evidence.words import Words
+from autoalign.linking.comparisons import Comparisons
+
+_MANY_PAIRS, _SAMPLE = 100_000, 10_000
+_PLAUSIBLE = -4.0  # log-odds
+_FEWEST_PLAUSIBLE = 100  # in the sample; with fewer, the model has yet to learn what a link looks like
+_SHARE_LOST, _MARGIN = 0.002, 0.8  # of the plausible pairs that fall below the cut, and by which that is lowered
+
+
+def screened(pairs: Pairs, compared: Comparisons, log_odds: Callable[[Comparisons], Floats], side: int) -> Pairs:
+    """A sample is compared in full, and shows how alike the whole records of a plausible pair are at the least.
+
+    Each node of one `side` keeps its best candidate in any case.
+    """
+    words = next((kind for kind in compared.evidence if kind.name == Words.name), None)
+    if not words or len(pairs) < _MANY_PAIRS:
+        return pairs
+    sample = Comparisons(compared.evidence, pairs[:: len(pairs) // _SAMPLE])
+    of_plausible = np.nan_to_num(sample.scores[words.name][log_odds(sample) > _PLAUSIBLE])
+    if len(of_plausible) < _FEWEST_PLAUSIBLE or not (cut := _MARGIN * np.quantile(of_plausible, _SHARE_LOST)):
+        return pairs
+    scores = Comparisons([words], pairs, compared.within_one_input).scores[words.name].astype(np.float32)
+    scores, end = np.nan_to_num(scores, nan=1), pairs.ends[side]
+    return pairs[scores >= group_max(end, scores, end.max() + 1).clip(max=cut)[end]]
