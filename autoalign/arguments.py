@@ -58,9 +58,9 @@ def check_cluster_arguments(inputs: Sequence[object], known: object, evidence: o
     _refuse(settings.changed(), [(("source_types", "target_types", "top_k", "judge", "dry_run"), False, "on clusters")])
 
 
-def check_sharded_arguments(source: object, target: object, shard_size: object, settings: Settings) -> None:
-    if not (_is_path(source) and _is_path(target)):
-        raise AutoAlignError("--engine ray needs the paths of a SOURCE and a TARGET")
+def check_sharded_arguments(inputs: Sequence[object], shard_size: object, settings: Settings) -> None:
+    if not all(map(_is_path, inputs)):
+        raise AutoAlignError("--engine ray needs a path for each input")
     if shard_size is not None and not (isinstance(shard_size, Integral) and int(shard_size) >= _SMALLEST_SHARD):
         raise AutoAlignError(f"--shard-size must be a whole number, and at least {_SMALLEST_SHARD}")
     if settings.method != "full":

@@ -1,6 +1,7 @@
 """`--engine ray`. The tests share one cluster of two nodes, on loopback."""
 
 import csv
+import gc
 import gzip
 import ipaddress
 import os
@@ -8,7 +9,9 @@ import random
 import subprocess
 import sys
 import time
+from collections import Counter
 from contextlib import contextmanager, nullcontext
+from itertools import combinations, pairwise
 from pathlib import Path
 
 import polars as pl
@@ -20,28 +23,30 @@ from ray.cluster_utils import Cluster
 import autoalign
 from autoalign.core import progress
 from autoalign.core.vocabulary import DBPEDIA, RDFS, SKOS_XL
-from autoalign.distributed import chunks, engine, shards, workers
+from autoalign.distributed import chunks, engine, links, routing, workers
 from autoalign.distributed.routing import side_of
-from graphs import FILMS, MOVIES, ROOT, A, B, f1, pairs_in, pairs_of, turtle, world, write
+from autoalign.distributed.storage import Workspace
+from autoalign.io.links.writing import write_links
+from graphs import EXAMPLES, FILMS, MOVIES, ROOT, A, B, f1, pairs_in, pairs_of, turtle, word, world, write
 
 QUICK = {"encoder": "none", "without": ["embedding"]}
 QUICK_FLAGS = "--encoder", "none", "--without", "embedding"
 
 
 @pytest.fixture(scope="module")
-def cluster():
+def ray_cluster():
+    """It is joined once, as each connection gets new workers, which are slow to start."""
     with workers.on_loopback(), pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTHONPATH", os.pathsep.join([str(ROOT), str(ROOT / "tests")]))
         cluster = Cluster(enable_token_auth=False)
-        for _ in range(2):
-            cluster.add_node(**workers.LOCAL_NODE)
-        yield cluster
-        cluster.shutdown()
-
-
-@pytest.fixture
-def joined(cluster, monkeypatch):
-    monkeypatch.setenv("RAY_ADDRESS", cluster.address)
+        try:
+            for _ in range(2):
+                cluster.add_node(num_cpus=1, **workers.LOCAL_NODE)
+            patch.setenv("RAY_ADDRESS", cluster.address)
+            with workers.connected():
+                yield cluster
+        finally:
+            cluster.shutdown()
 
 
 def write_lines(name, graph):
@@ -68,13 +73,13 @@ def during(wanted, act):
     assert not waiting
 
 
-def test_a_killed_worker_changes_no_link(cluster, joined):
+def test_a_killed_worker_changes_no_link(ray_cluster):
     source, target, gold = world_lines(people=600)
     undisturbed = engine.align(source, target, shard_size=150, **QUICK)
     assert f1(pairs_of(undisturbed), gold) > f1(pairs_of(autoalign.align(source, target, **QUICK)), gold) - 0.02
 
     def kill_a_busy_worker():
-        (node,) = cluster.worker_nodes
+        (node,) = ray_cluster.worker_nodes
         raylet, deadline = psutil.Process(node.all_processes["raylet"][0].process.pid), time.monotonic() + 30
         while not (busy := [child for child in raylet.children() if "ray::_task" in " ".join(child.cmdline())]):
             assert time.monotonic() < deadline
@@ -83,10 +88,12 @@ def test_a_killed_worker_changes_no_link(cluster, joined):
     with during("Aligning, pass 1", kill_a_busy_worker):
         disturbed = engine.align(source, target, shard_size=150, **QUICK)
     assert disturbed.links == undisturbed.links
+    del disturbed, undisturbed
+    gc.collect()
     assert sorted(Path().iterdir()) == [source, target]
 
 
-def test_a_folder_of_packed_lines_in_one_shard_gives_the_files_of_a_run_in_memory(joined, cli):
+def test_a_folder_of_packed_lines_in_one_shard_gives_the_files_of_a_run_in_memory(ray_cluster, cli):
     source, target, _ = world_lines()
     lines = source.read_text().splitlines(keepends=True)
     write("dump/a.nt", "".join(lines[::2]) + "no statement\n")
@@ -99,6 +106,18 @@ def test_a_folder_of_packed_lines_in_one_shard_gives_the_files_of_a_run_in_memor
         assert "skipped 1 unreadable" in outcome.err
     for extension in ("csv", "nt"):
         assert Path(f"ray.{extension}").read_text() == Path(f"memory.{extension}").read_text()
+    assert not list(Path().glob(".autoalign-*"))
+
+
+def test_clusters_in_one_shard_are_those_of_a_run_in_memory(ray_cluster, cli):
+    tables = EXAMPLES / "customers.csv", EXAMPLES / "members.csv"
+    for kind in ("memory", "ray"):
+        outputs = "-o", f"{kind}-links.csv", "--clusters", f"{kind}-clusters.csv"
+        assert "Clusters: 6, the largest of 3" in cli("cluster", *tables, *outputs, "--engine", kind, *QUICK_FLAGS).out
+    assert Path("ray-clusters.csv").read_text() == Path("memory-clusters.csv").read_text()
+    assert sorted(Path("ray-links.csv").read_text().split("\n")) == sorted(
+        Path("memory-links.csv").read_text().split("\n")
+    )
 
 
 @pytest.fixture
@@ -113,11 +132,13 @@ def in_this_process(monkeypatch):
             monkeypatch.setattr(module, "run", run)
     monkeypatch.setattr(workers, "connected", nullcontext)
     monkeypatch.setattr(workers, "check_shared", lambda paths: None)
+    monkeypatch.setattr(workers, "memory_per_worker", lambda: 2**32)
     monkeypatch.setattr(chunks, "ROWS_IN_A_CHUNK", 70)
     monkeypatch.setattr(chunks, "STATEMENTS_IN_A_CHUNK", 300)
     monkeypatch.setattr(engine, "_STATEMENTS_IN_A_PART", 1000)
+    monkeypatch.setattr(links, "_LINKS_IN_A_BATCH", 50)
     seen = []
-    monkeypatch.setattr(shards, "side_of", lambda rows, side: seen.append(side_of(rows, side)) or seen[-1])
+    monkeypatch.setattr(routing, "side_of", lambda rows, side: seen.append(side_of(rows, side)) or seen[-1])
     return seen
 
 
@@ -201,13 +222,134 @@ def test_tables_are_read_in_pieces(in_this_process):
     with pytest.raises(autoalign.AutoAlignError, match="--ignore birthday: no such column"):
         engine.align("a.csv", "b.parquet", ignore=["birthday"])
     pl.DataFrame([*target, (target[0][0], "Else", "")], ["id", "name", "born"], orient="row").write_csv("b.csv")
-    with pytest.raises(autoalign.AutoAlignError, match="several rows of the target"):
+    with pytest.raises(autoalign.AutoAlignError, match=r"Target: the id .* is that of several rows"):
         engine.align("a.csv", "b.csv")
 
 
-def test_a_local_start_listens_on_loopback_alone():
+def people_with_duplicates(people):
+    """Rows of id, name, date of birth and street, and the true pairs. No copy has its original's name."""
+    rng, rows, gold = random.Random(0), [], set()
+    ids = map(str, rng.sample(range(100_000, 1_000_000), 3 * people))
+    for _ in range(people):
+        name, street = f"{word(rng)} {word(rng)}", f"{rng.randint(1, 99)} {word(rng)} Street"
+        born = f"{rng.randint(1900, 1999)}-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}"
+        names = [name, name[:2] + name[3:], name[:-1]][: rng.choice([1, 1, 2, 3])]
+        rows += (same := [(next(ids), spelling, born, street) for spelling in names])
+        gold |= set(combinations(sorted(row[0] for row in same), 2))
+    return sorted(rows), gold
+
+
+def write_people(name, rows):
+    pl.DataFrame(rows, ["id", "name", "born", "street"], orient="row").write_csv(name)
+
+
+def pairs_within(clusters):
+    return {pair for cluster in clusters for pair in combinations(sorted(cluster), 2)}
+
+
+def test_a_table_is_clustered_in_shards_and_obeys_known_links(in_this_process, caplog):
+    rows, gold = people_with_duplicates(300)
+    write_people("people.csv", [*rows, ("empty", None, None, None)])
+    linked = Counter(id for pair in gold for id in pair)
+    alone = [row[0] for row in rows if row[0] not in linked][:12]
+    rejected = sorted(pair for pair in gold if linked[pair[0]] == 2)[::30]
+    decisions = [f"people.csv#{start}\t{end}\taccept" for start, end in pairwise(alone)]
+    decisions += [f"{end}\t{start}\treject" for start, end in rejected]
+    write("known.tsv", "\n".join(["source\ttarget\tdecision", *decisions, f"nobody\t{alone[0]}\taccept\n"]))
+
+    result = engine.cluster("people.csv", known="known.tsv", shard_size=150, **QUICK)
+    assert len(in_this_process) > 4
+    assert all(shard["subject"].n_unique() <= 150 for shard in in_this_process[1:])
+    assert sorted(alone) in result.clusters
+    assert pairs_within(result.clusters).isdisjoint(rejected)
+    assert f1(pairs_within(result.clusters) - pairs_within([alone]), gold) > 0.96
+    assert "1 unknown" in caplog.text
+
+    result.write_clusters("clusters.parquet")
+    table = pl.read_parquet("clusters.parquet")
+    assert sorted(table["id"]) == [*(row[0] for row in rows), "empty"]
+    assert dict(table.select("entity", "cluster").iter_rows()) == result.cluster_of
+    assert pairs_within(result.above(1).clusters) == pairs_within([alone])
+    with pytest.raises(autoalign.AutoAlignError, match="is an input"):
+        result.write("known.tsv")
+
+
+def test_tables_that_share_an_id_are_told_apart_in_every_shard(in_this_process):
+    rows, gold = people_with_duplicates(150)
+    name_of = {row[0]: f"{'ab'[at % 2]}.csv#{row[0]}" for at, row in enumerate(rows)}
+    write_people("a.csv", rows[::2])
+    write_people("b.csv", [*rows[1::2], (rows[0][0], "Someone Else", "1850-01-01", "1 Lone Street")])
+    result = engine.cluster("a.csv", "b.csv", shard_size=120, **QUICK)
+    assert f1(pairs_within(result.clusters), pairs_within([name_of[id] for id in pair] for pair in gold)) > 0.95
+    assert set(result.cluster_of) == {*name_of.values(), f"b.csv#{rows[0][0]}"}
+
+
+def test_an_iri_is_one_entity_in_all_graphs(in_this_process):
+    source, target, gold = world_lines(people=120)
+    people = sorted(start for start, _ in gold if "/p" in start)
+    write("more.nt", "".join(f'<{iri}> <{A}shoeSize> "{at % 9 + 36}" .\n' for at, iri in enumerate(people)))
+    result = engine.cluster(source, target, "more.nt", shard_size=200, **QUICK)
+    assert max(Counter(entity for cluster in result.clusters for entity in cluster).values()) == 1
+    assert f1(pairs_within(result.clusters), gold) > 0.9
+
+
+@pytest.mark.parametrize("command", ["align", "cluster"])
+def test_all_shards_use_one_model(command, in_this_process, monkeypatch):
+    match, models = autoalign.pipeline.match, []
+
+    def noting_its_model(*arguments):
+        models.append((solution := match(*arguments)).model)
+        return solution
+
+    monkeypatch.setattr(autoalign.pipeline, "match", noting_its_model)
+    rows, _ = people_with_duplicates(150)
+    write_people("a.csv", rows)
+    write_people("b.csv", rows[::3])
+    getattr(engine, command)(*["a.csv", "b.csv"][: 1 + (command == "align")], shard_size=120, **QUICK)
+    assert len(models) > 3
+    assert all(model == models[0] for model in models)
+
+
+def test_links_are_written_in_batches_as_they_would_be_at_once(in_this_process):
+    source, target, _ = world_lines(people=150)
+    result = engine.align(source, target, shard_size=100, **QUICK)
+    confidences = [link.confidence for link in result.links]
+    assert len(confidences) > 100
+    assert confidences == sorted(confidences, reverse=True)
+    for extension in ("csv", "tsv", "nt", "rdf", "sssom.tsv"):
+        result.write(f"batches.{extension}")
+        write_links(f"whole.{extension}", result.links, labels=result.labels)
+        assert Path(f"batches.{extension}").read_text() == Path(f"whole.{extension}").read_text()
+    result.write("batches.parquet")
+    assert pl.read_parquet("batches.parquet").equals(result.to_frame())
+
+
+def test_a_run_with_no_links_writes_a_header(in_this_process, cli):
+    write_people("a.csv", [("1", "Ada Lovelace", "1815-12-10", "A Street"), ("2", "Kurt Gödel", "1906-04-28", "Ring")])
+    assert "No links" in cli("cluster", "a.csv", "-o", "x.csv", "--engine", "ray", *QUICK_FLAGS).out
+    assert Path("x.csv").read_text() == "source,target,confidence,source_label,target_label\n"
+
+
+def test_an_exchange_takes_one_file_for_each_writer():
+    shuffle = Workspace(Path(), 40).shuffle()
+    for writer in range(3):
+        shuffle.write(writer, pl.DataFrame({"key": range(0, 100, 2)}).with_columns(writer=writer), by="key")
+    assert len(list(shuffle.folder.rglob("*"))) == 3
+    assert shuffle.read(38).rows() == [(key, writer) for writer in range(3) for key in (38, 78)]
+    assert shuffle.read(39).equals(shuffle.read(38).clear())
+
+
+def test_a_local_start_listens_on_loopback_alone_and_can_be_repeated():
     source, target, gold = world_lines()
-    command = [sys.executable, "-m", "autoalign", "align", source, target, "-o", "x.tsv", "--engine", "ray", "-v"]
+    script = f"""
+import contextlib, sys
+from autoalign.cli import main
+from autoalign.distributed.engine import align
+with contextlib.suppress(SystemExit):
+    main(sys.argv[1:])
+align('{source}', '{target}', **{QUICK}).write('again.tsv')
+"""
+    command = [sys.executable, "-c", script, "align", source, target, "-o", "x.tsv", "--engine", "ray", "-v"]
     environment = {name: value for name, value in os.environ.items() if not name.startswith("RAY_")}
     with psutil.Popen(
         [*command, *QUICK_FLAGS], stderr=subprocess.PIPE, text=True, env=environment | {"PYTHONPATH": str(ROOT)}
@@ -229,15 +371,7 @@ def test_a_local_start_listens_on_loopback_alone():
     assert "gcs_server" in commands
     assert "UsageStatsHead" not in commands
     assert f1(pairs_in("x.tsv"), gold) > 0.9
-
-
-def test_one_process_can_start_ray_twice():
-    source, target, _ = world_lines(people=30)
-    run = f"print(len(align('{source}', '{target}', **{QUICK}).links))"
-    script = f"from autoalign.distributed.engine import align; {run}; {run}"
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("RAY_")}
-    first, second = subprocess.check_output([sys.executable, "-c", script], env=environment, timeout=300).split()
-    assert int(first) == int(second) > 0
+    assert pairs_in("again.tsv") == pairs_in("x.tsv")
 
 
 @pytest.mark.parametrize(
@@ -264,6 +398,8 @@ def test_other_syntaxes_and_stray_options_are_refused(cli, monkeypatch):
     monkeypatch.delattr(workers, "connected")
     assert cli("align", FILMS, MOVIES, "-o", "x.nt", "--engine", "ray").refused("films.ttl", "N-Triples")
     assert cli("align", FILMS, MOVIES, "-o", "x.nt", "--shard-size", "500").refused("--engine ray")
+    assert cli("cluster", FILMS, "-o", "x.nt", "--work-dir", "w").refused("--engine ray")
+    assert cli("cluster", FILMS, "--save", "run", "--engine", "ray").refused("--save")
 
 
 @pytest.mark.parametrize(("spare", "is_warned"), [(100_000, True), (1_000_000, False)])

@@ -48,7 +48,7 @@ def main(arguments: list[str] | None = None) -> None:
     except OSError as error:
         status = complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except MemoryError:
-        status = complain("out of memory; `align --engine ray` works in shards, and --shard-size makes them smaller")
+        status = complain("out of memory; `--engine ray` works in shards, and --shard-size makes them smaller")
     except RuntimeError as error:  # PyTorch's way to say the same
         if not re.search("out of memory|allocate memory", str(error)):
             raise

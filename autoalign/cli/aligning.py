@@ -2,11 +2,12 @@
 
 import time
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Context, Option
 
 from autoalign.cli import options as o
+from autoalign.cli.sharding import asks_for_shards, run_in_shards
 from autoalign.cli.terminal import say, showing_progress
 from autoalign.errors import AutoAlignError
 from autoalign.settings import Settings
@@ -79,10 +80,8 @@ def align(
 ) -> None:
     """Link the entities of two graphs or tables."""
     arguments, start = dict(locals()), time.perf_counter()
-    if engine == "ray":
-        return _align_in_shards(arguments, start)
-    if shard_size is not None or work_dir:
-        raise AutoAlignError(f"{'--work-dir' if work_dir else '--shard-size'} has no effect without --engine ray")
+    if asks_for_shards(arguments):
+        return run_in_shards("align", [source, target], arguments, start)
     import autoalign
     from autoalign.cli.outputs import Outputs
     from autoalign.io.inputs import all_input_files
@@ -100,26 +99,6 @@ def align(
     say([*summarise(result), f"Wrote {', '.join(map(str, written))} in {time.perf_counter() - start:.1f} s."])
     if result.judgement and result.judgement.outage:
         raise AutoAlignError("the links lack some of the judge's verdicts; run again to ask only for those")
-
-
-def _align_in_shards(arguments: dict[str, Any], start: float) -> None:
-    from autoalign.arguments import refuse_in_shards
-    from autoalign.cli.outputs import Outputs
-    from autoalign.io.inputs import all_input_files
-
-    settings, outputs = o.settings_among(arguments), Outputs.among(arguments)
-    need_whole_graphs = ("report", "save", "candidates", "top_k", "type_pairs", "predicate_pairs", "known", "llm")
-    refuse_in_shards(name for name in (*need_whole_graphs, "previous", "changes") if arguments[name])
-    inputs, paths = (arguments["source"], arguments["target"]), arguments["output"]
-    outputs.check(all_input_files(inputs, arguments["format"]))
-    from autoalign.distributed import engine
-
-    with showing_progress(arguments["verbose"]):
-        work_dir = arguments["work_dir"] or paths[0].parent
-        result = engine.align(*inputs, shard_size=arguments["shard_size"], work_dir=work_dir, **settings)
-        for path in paths:
-            result.write(path)
-    say([*result.summary(), f"Wrote {', '.join(map(str, paths))} in {time.perf_counter() - start:.1f} s."])
 
 
 def types(

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from autoalign.cli import options as o
+from autoalign.cli.sharding import asks_for_shards, run_in_shards
 from autoalign.cli.terminal import say, showing_progress
 from autoalign.settings import Cardinality, Settings
 
@@ -56,9 +57,14 @@ def cluster(
     image_model: o.ImageModel = Settings.image_model,
     device: o.Device = Settings.device,
     seed: o.Seed = Settings.seed,
+    engine: o.Engine = "memory",
+    shard_size: o.ShardSize = None,
+    work_dir: o.WorkDir = None,
 ) -> None:
     """Find the duplicates in one table or graph, or the same thing across any number of them."""
     arguments, start = dict(locals()), time.perf_counter()
+    if asks_for_shards(arguments):
+        return run_in_shards("cluster", files, arguments, start)
     import autoalign
     from autoalign.cli.outputs import Outputs
     from autoalign.io.inputs import all_input_files

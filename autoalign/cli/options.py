@@ -173,10 +173,13 @@ NeighbourhoodMatching = Annotated[bool, _embedding("The matching step of nmn.")]
 
 _scale = _panel("Beyond one machine")
 Engine = Annotated[
-    Literal["memory", "ray"], _scale("ray aligns in shards, on this machine or on the cluster at RAY_ADDRESS.")
+    Literal["memory", "ray"], _scale("ray works in shards, on this machine or on the cluster at RAY_ADDRESS.")
 ]
 ShardSize = Annotated[
-    int | None, _scale("The most entities a side in one shard.", metavar="N", show_default="by the workers' memory")
+    int | None,
+    _scale(
+        "The most entities in one shard; for align, on each side.", metavar="N", show_default="by the workers' memory"
+    ),
 ]
 WorkDir = Annotated[
     Path | None,

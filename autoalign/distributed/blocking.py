@@ -1,4 +1,4 @@
-"""Blocking by rare keys: finds the entities of the two graphs that should meet in a shard. It links nothing."""
+"""Blocking by rare keys: finds the entities that should meet in a shard. It links nothing."""
 
 import numpy as np
 import polars as pl
@@ -22,22 +22,33 @@ def find_anchors(graphs: GraphIndex, links: Ints, is_free: Mask, space: Workspac
     A neighbour with a link or an anchor is a key too, so that anchors spread along the edges.
     """
     anchors = links[:0]
-    for _ in range(_ROUNDS):
-        pair = np.full(len(is_free), -1, np.int32)
+    for _ in range(_ROUNDS if graphs.degrees.any() else 1):
+        # Within one pool, two entities may also have the very same neighbour.
+        pair = np.arange(len(is_free), dtype=np.int32) if graphs.is_pooled else np.full(len(is_free), -1, np.int32)
         for pairs in (anchors, links):
             pair[pairs[:, 0]] = pair[pairs[:, 1]] = pairs[:, 0]
         candidates = space.shuffle()
         with space.scratch() as scratch:
             best = _best_candidates(graphs, pair, is_free, candidates, scratch)
-        sources = np.flatnonzero((best >= 0) & (graphs.sides == 0))
+        sources = np.flatnonzero(best > np.arange(len(best)))
         sources = sources[best[best[sources]] == sources]
         anchors = np.column_stack([sources, best[sources]])
     return anchors, candidates
 
 
+def strong_candidates(candidates: Shuffle) -> Ints:
+    """Rows of two entities that share more than one key of their own would weigh, the heaviest first."""
+    found = pl.concat(run("Listing strong candidates", _strong, candidates.parts, candidates))
+    return found.sort(-pl.col("weight"), "entity", "other").drop("weight").to_numpy()
+
+
+def _strong(part: int, candidates: Shuffle) -> pl.DataFrame:
+    return candidates.read(part).filter(pl.col("weight") > UNIT_WEIGHT)
+
+
 def _best_candidates(graphs: GraphIndex, pair: Ints, is_free: Mask, candidates: Shuffle, space: Workspace) -> Ints:
     keys, common, combined, by_one, by_two = (space.shuffle() for _ in range(5))
-    parts, sides = keys.parts, graphs.sides
+    parts, sides = keys.parts, None if graphs.is_pooled else graphs.sides
     run("Listing keys", _list_keys, parts, graphs.keys, graphs.edges, graphs.entity, pair, is_free, keys)
     run("Joining on keys", _join, parts, keys, sides, by_one, common)
     run("Combining common keys", _combine, parts, common, combined)
@@ -56,20 +67,24 @@ def _list_keys(part: int, keys: Shuffle, edges: Shuffle, entity: Ints, pair: Int
     out.write(part, rows.filter(is_free[rows["entity"].to_numpy()]), by="key")
 
 
-def _join(part: int, keys: Shuffle, sides: Ints, pairs: Shuffle, common: Shuffle | None) -> None:
+def _join(part: int, keys: Shuffle, sides: Ints | None, pairs: Shuffle, common: Shuffle | None) -> None:
+    """Pairs the holders of each rare key: those of different `sides`, or any two."""
     rows = keys.read(part).unique()
-    rows = rows.with_columns(side=sides[rows["entity"].to_numpy()])
-    counts = rows.group_by("key").agg(sources=(pl.col("side") == 0).sum(), targets=(pl.col("side") == 1).sum())
-    counts = counts.select(
-        "key",
-        pairs=pl.col("sources").cast(pl.Int64) * pl.col("targets"),
-        frequency=pl.max_horizontal("sources", "targets"),
-    )
+    if sides is None:
+        holders = pl.len().cast(pl.Int64)
+        counts = rows.group_by("key").agg(pairs=holders * (holders - 1) // 2, frequency=holders - 1)
+        is_left = is_right = pl.lit(True)
+    else:
+        rows = rows.with_columns(side=sides[rows["entity"].to_numpy()])
+        is_left, is_right = pl.col("side") == 0, pl.col("side") == 1
+        left, right = is_left.sum().cast(pl.Int64), is_right.sum().cast(pl.Int64)
+        counts = rows.group_by("key").agg(pairs=left * right, frequency=pl.max_horizontal(left, right))
     rows = rows.join(counts.filter(pl.col("pairs") > 0), on="key")
     if common:
         common.write(part, rows.filter(pl.col("pairs") > _MOST_PAIRS).select("entity", "key", "frequency"), by="entity")
     rare = rows.filter(pl.col("pairs") <= _MOST_PAIRS)
-    found = rare.filter(side=0).join(rare.filter(side=1).select("key", other="entity"), on="key")
+    found = rare.filter(is_left).join(rare.filter(is_right).select("key", other="entity"), on="key")
+    found = found.filter(pl.col("entity") < pl.col("other"))
     found = found.select("entity", "other", weight=UNIT_WEIGHT // pl.col("frequency").cast(pl.Int32))
     pairs.write(part, both_ways(found), by="entity")
 

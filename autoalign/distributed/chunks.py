@@ -1,14 +1,15 @@
 """Reads the inputs into chunks of statements, in the shared folder."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from autoalign.core.graph import Graph, Statement
+from autoalign.core.graph import DERIVED_ID_PREFIX, Graph, Statement
+from autoalign.core.vocabulary import STRING
 from autoalign.distributed.workers import run
 from autoalign.entities.hints import check_fields, check_id_columns
 from autoalign.errors import AutoAlignError, some_of
@@ -26,15 +27,23 @@ STATEMENTS_IN_A_CHUNK, ROWS_IN_A_CHUNK = 250_000, 25_000
 @dataclass(frozen=True)
 class Chunk:
     path: Path
-    side: int  # 0 for the source, 1 for the target
+    side: int  # the position of its input: 0 for the source, 1 for the target
     is_table: bool
     id_column: str | None
+    has_derived_ids: bool
+    columns: Sequence[str]
     predicates: list[str]
     statements: int
     bytes: int
 
     def read(self) -> pl.DataFrame:
         return pl.read_ipc(self.path.read_bytes())
+
+    def outline(self, ids: Sequence[str] = ()) -> Graph:
+        """A graph with no triples, for the checks that need only its kind, its predicates and some of its ids."""
+        nodes, no_rows = [DERIVED_ID_PREFIX] if self.has_derived_ids else sorted(ids), np.zeros((0, 3), np.int32)
+        graph = Graph(nodes, len(nodes), self.predicates, [], [], no_rows, no_rows)
+        return replace(graph, opaque_ids=self.is_table, id_column=self.id_column)
 
 
 def readable_files(path: Path, format: str | None) -> list[Path]:
@@ -52,10 +61,10 @@ def readable_files(path: Path, format: str | None) -> list[Path]:
 
 
 def read_chunks(files: Sequence[list[Path]], settings: Settings, folder: Path) -> list[Chunk]:
-    """`files` are those of the source, and those of the target. One task reads each."""
-    jobs = [(side, number, file) for side in (0, 1) for number, file in enumerate(files[side])]
+    """`files` are those of each input. One task reads each."""
+    jobs = enumerate((side, file) for side, of_input in enumerate(files) for file in of_input)
     chunks = [chunk for of_file in run("Reading", _read_file, jobs, settings, folder) for chunk in of_file]
-    for side in (0, 1):
+    for side in range(len(files)):
         if not any(chunk.side == side for chunk in chunks):
             raise AutoAlignError(f"{some_of(list(map(str, files[side])))}: it holds no readable triples")
     _check_hints(chunks, settings)
@@ -64,22 +73,22 @@ def read_chunks(files: Sequence[list[Path]], settings: Settings, folder: Path) -
 
 def _check_hints(chunks: list[Chunk], settings: Settings) -> None:
     """Against the whole inputs, since a shard may lack any predicate."""
-    no_rows = np.zeros((0, 3), np.int32)
-    outlines = [Graph([], 0, chunk.predicates, [], [], no_rows, no_rows, id_column=chunk.id_column) for chunk in chunks]
+    outlines = [chunk.outline() for chunk in chunks]
     check_id_columns(settings.id_column, [chunk.id_column for chunk in chunks], settings.compare_ids)
     check_fields("--type-predicate", settings.type_predicates, outlines)
     check_fields("--name", settings.name, outlines)
     check_fields("--ignore", settings.ignore, outlines)
 
 
-def _read_file(job: tuple[int, int, Path], settings: Settings, folder: Path) -> list[Chunk]:
-    side, number, file = job
+def _read_file(job: tuple[int, tuple[int, Path]], settings: Settings, folder: Path) -> list[Chunk]:
+    number, (side, file) = job
     is_table = bool(table_format(file, settings.format))
     chunks: list[Chunk] = []
-    for rows, id_column in _of_table(file, settings) if is_table else _of_rdf(file, number, settings):
-        path, predicates = folder / f"{side}-{number}-{len(chunks)}", rows["predicate"].unique().to_list()
+    for rows, table in _of_table(file, settings) if is_table else _of_rdf(file, number, settings):
+        path, predicates = folder / f"{number}-{len(chunks)}", rows["predicate"].drop_nulls().unique().to_list()
         rows.write_ipc(path, compression="lz4")
-        chunks.append(Chunk(path, side, is_table, id_column, predicates, len(rows), int(rows.estimated_size())))
+        layout = (table.id_column, table.has_derived_ids, table.columns) if table is not None else (None, False, ())
+        chunks.append(Chunk(path, side, is_table, *layout, predicates, len(rows), int(rows.estimated_size())))
     return chunks
 
 
@@ -92,11 +101,14 @@ def _of_rdf(file: Path, number: int, settings: Settings) -> Iterator[tuple[pl.Da
     warn_of_skipped(skipped)
 
 
-def _of_table(file: Path, settings: Settings) -> Iterator[tuple[pl.DataFrame, str | None]]:
+def _of_table(file: Path, settings: Settings) -> Iterator[tuple[pl.DataFrame, Graph]]:
     for part in table_parts(file, settings, ROWS_IN_A_CHUNK):
         graph = part.graph(settings.compare_ids)
-        yield _frame(list(graph.statements())), graph.id_column
+        rows, ids = _frame(list(graph.statements())), pl.DataFrame({"subject": graph.nodes})
+        # A row with no values is still listed among the clusters. It gets a statement with no predicate.
+        empty = ids.join(rows, on="subject", how="anti").with_columns(value=pl.lit(""), tag=pl.lit(STRING))
+        yield pl.concat([rows, empty], how="diagonal"), graph
 
 
 def _frame(statements: list[Statement]) -> pl.DataFrame:
-    return pl.DataFrame(list(zip(*statements, strict=True)), dict.fromkeys(COLUMNS, pl.String), orient="col")
+    return pl.DataFrame(list(zip(*statements, strict=True)) or None, dict.fromkeys(COLUMNS, pl.String), orient="col")

@@ -1,36 +1,37 @@
 """The flow of a run in shards, top to bottom."""
 
 import math
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from autoalign.arguments import check_sharded_arguments
-from autoalign.core.arrays import Ints, Mask, mask_of
+from autoalign.arguments import check_cluster_arguments, check_sharded_arguments
+from autoalign.clustering.roster import input_names
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT
 from autoalign.distributed import workers
 from autoalign.distributed.chunks import Chunk, read_chunks, readable_files
+from autoalign.distributed.cluster_shards import cluster_shards
 from autoalign.distributed.indexing import GraphIndex, index_graphs
+from autoalign.distributed.links import SortedLinks, lowest_threshold
 from autoalign.distributed.nodes import number_nodes
-from autoalign.distributed.partitioning import partition, single_shard
+from autoalign.distributed.passes import align_in_passes
+from autoalign.distributed.results import ShardedAlignment, ShardedClustering
+from autoalign.distributed.roster import index_pool
 from autoalign.distributed.routing import ShardInputs
-from autoalign.distributed.shards import NO_LINKS, ShardedAlignment, align_shards, ends, lowest_threshold
-from autoalign.distributed.storage import Shuffle, Workspace
-from autoalign.io.files import PathLike, check_folder
+from autoalign.distributed.storage import RunFolder, Workspace
+from autoalign.io.files import PathLike
+from autoalign.io.inputs import all_input_files, listed_inputs
+from autoalign.io.links.known import Known, read_known
 from autoalign.io.memory import IDLE_PROCESS, likely_need
 from autoalign.settings import Settings
 
 _STATEMENTS_IN_A_PART = 400_000
 _LARGEST_DEFAULT, _SMALLEST_DEFAULT = 80_000, 1000
-_FIRST_CORE, _LATER_CORE = 0.8, 0.5  # of a shard; a halo helps more once it has links
-_SURE = 0.9
-_MOST_PASSES, _LEAST_GAIN = 5, 0.02
-_RETRIED_FOR_EACH_PENDING = 0.25
 
 
 def align(
@@ -38,95 +39,88 @@ def align(
 ) -> ShardedAlignment:
     """As `autoalign.align`, for files. All workers must see them and `work_dir`, where temporary files go."""
     settings = Settings.of(options)
-    check_sharded_arguments(source, target, shard_size, settings)
-    files = [readable_files(Path(given), settings.format) for given in (source, target)]
-    all_files = (*files[0], *files[1])
-
-    with _temporary(Path(work_dir)) as folder, workers.connected():
-        workers.check_shared([*all_files, folder])
-        chunks = read_chunks(files, settings, folder)
-        space = Workspace(folder, math.ceil(sum(chunk.statements for chunk in chunks) / _STATEMENTS_IN_A_PART))
-        nodes, holders = number_nodes(chunks, space)
-        inputs = ShardInputs(chunks, nodes, settings)
-        graphs = index_graphs(inputs, holders, shard_size or _default_size(chunks, nodes.sides), space)
-        shard_size = shard_size or _default_size(chunks, graphs.sides)
-        links, passes = _link(inputs, graphs, shard_size, space)
-
-    links = links.sort(-pl.col("confidence"), "source", "target")
-    triples = [sum(chunk.statements for chunk in chunks if chunk.side == side) for side in (0, 1)]
-    sizes = list(zip(triples, np.bincount(graphs.sides, minlength=2).tolist(), strict=True))
-    note = f"Shards of at most {shard_size:,} entities a side, in each pass: {', '.join(map(str, passes))}."
-    result = ShardedAlignment(
-        links, sizes, lowest_threshold(settings), threshold=MORE_LIKELY_THAN_NOT, notes=[note], inputs=all_files
-    )
+    check_sharded_arguments([source, target], shard_size, settings)
+    with _started({"Source": source, "Target": target}, settings, shard_size, work_dir, is_pooled=False) as run:
+        links, passes = align_in_passes(run.inputs, run.graphs, run.shard_size, run.scratch, run.results)
+        note = f"Shards of at most {run.shard_size:,} entities a side, in each pass: {', '.join(map(str, passes))}."
+        result = ShardedAlignment(**run.outcome(links), notes=[note], inputs=run.files)
     return result.cut(settings.threshold, settings.min_precision)
 
 
-def _link(inputs: ShardInputs, graphs: GraphIndex, shard_size: int, space: Workspace) -> tuple[pl.DataFrame, list[int]]:
-    """The links, and how many shards each pass had. A later pass is for entities next to the newly linked."""
-    count = len(graphs.sides)
-    links, is_free, is_pending = NO_LINKS, np.ones(count, bool), np.ones(count, bool)
-    if np.bincount(graphs.sides).max() <= shard_size:
-        return align_shards("Aligning", inputs, graphs.entity, single_shard(graphs), links, space), [1]
-    passes: list[int] = []
-    while True:
-        core_share = _LATER_CORE if passes else _FIRST_CORE
-        with space.scratch() as scratch:
-            likely = ends(links.filter(pl.col("confidence") >= MORE_LIKELY_THAN_NOT))
-            shards = partition(graphs, likely, is_free, is_pending, shard_size, core_share, scratch)
-            passes.append(shards.shards.shape[1])
-            found = align_shards(f"Aligning, pass {len(passes)}", inputs, graphs.entity, shards, _sure(links), scratch)
-        links = found if len(passes) == 1 else _merge_passes(links, found, count)
-
-        was_free, is_free = is_free, ~mask_of(ends(_sure(links)).ravel(), count)
-        gain = np.count_nonzero(was_free) - np.count_nonzero(is_free)
-        if len(passes) == _MOST_PASSES or gain <= _LEAST_GAIN * np.count_nonzero(~is_free):
-            return links, passes
-        is_new, core = was_free & ~is_free, shards.core[shards.group]
-        neighbours = workers.run("Following links", _across_cuts, graphs.edges.parts, graphs.edges, is_new, core)
-        is_pending = is_free & mask_of(np.concatenate(neighbours), count)
-        if not is_pending.any():
-            return links, passes
-        # Weights and confidences are fitted to a shard's own links, so it needs some easy ones too.
-        linked = np.random.default_rng([inputs.settings.seed, len(passes)]).permutation(ends(_sure(links))[:, 0])
-        is_pending[linked[: int(_RETRIED_FOR_EACH_PENDING * is_pending.sum() / 2)]] = True
+def cluster(
+    *inputs: PathLike | Sequence[PathLike],
+    known: Known | None = None,
+    shard_size: int | None = None,
+    work_dir: PathLike = ".",
+    **options: Any,
+) -> ShardedClustering:
+    """As `autoalign.cluster`, for files. All workers must see them and `work_dir`, where temporary files go."""
+    settings, paths = Settings.of(options), listed_inputs(inputs)
+    check_cluster_arguments(paths, known, (), settings)
+    check_sharded_arguments(paths, shard_size, settings)
+    names, decisions = input_names(paths), read_known(known)
+    with _started(dict(zip(names, paths, strict=True)), settings, shard_size, work_dir, is_pooled=True) as run:
+        pool, inseparable = index_pool(run.inputs, names, decisions, known)
+        links, shards = cluster_shards(
+            run.inputs, run.graphs, pool, inseparable, run.shard_size, run.scratch, run.results
+        )
+        accepted = int(pool.known["is_accepted"].sum())
+        notes = [f"Known: {accepted:,} links accepted, {len(pool.known) - accepted:,} rejected."] if decisions else []
+        notes.append(f"Shards of at most {run.shard_size:,} entities: {shards}.")
+        files = (*run.files, *all_input_files([known], settings.format))
+        result = ShardedClustering(**run.outcome(links), notes=notes, inputs=files, space=run.results, shards=shards)
+    return result.cut(settings.threshold, settings.min_precision)
 
 
-def _merge_passes(earlier: pl.DataFrame, found: pl.DataFrame, count: int) -> pl.DataFrame:
-    """A later link replaces an earlier one of the same entity, unless that is sure.
+@dataclass(frozen=True, eq=False)
+class _Run:
+    files: tuple[Path, ...]
+    inputs: ShardInputs
+    graphs: GraphIndex
+    sizes: dict[str, int]
+    shard_size: int
+    folder: RunFolder
+    results: Workspace
+    scratch: Workspace
 
-    Later shards are no fair sample, and misjudge how often names agree by chance. So their links need neighbours too.
-    """
-
-    def clear_of(links: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
-        is_taken = mask_of(ends(others).ravel(), count)
-        start, end = ends(links).T
-        return links.filter(~is_taken[start] & ~is_taken[end])
-
-    added = clear_of(found.filter("has_linked_neighbours"), _sure(earlier))
-    return pl.concat([clear_of(earlier, added), added])
-
-
-def _sure(links: pl.DataFrame) -> pl.DataFrame:
-    return links.filter(pl.col("confidence") >= _SURE)
-
-
-def _across_cuts(part: int, edges: Shuffle, is_new: Mask, core: Ints) -> Ints:
-    """The entities with a neighbour that another shard has just linked."""
-    entity, other = edges.read(part).to_numpy().T
-    return np.unique(entity[is_new[other] & (core[entity] != core[other])])
-
-
-def _default_size(chunks: list[Chunk], sides: Ints) -> int:
-    """Half of what a worker could hold, as some shards have more facts than others."""
-    need = likely_need(sum(chunk.statements for chunk in chunks), sum(chunk.bytes for chunk in chunks))
-    share = (workers.memory_per_worker() - IDLE_PROCESS) / need / 2
-    return int(np.clip(share * len(sides) / 2, _SMALLEST_DEFAULT, _LARGEST_DEFAULT))
+    def outcome(self, links: pl.DataFrame) -> dict[str, Any]:
+        """The fields that both kinds of result have."""
+        return {
+            "folder": self.folder,
+            "sorted_links": SortedLinks.of(links, self.results),
+            "lowest_threshold": lowest_threshold(self.inputs.settings),
+            "sizes": self.sizes,
+            "first_nodes": self.inputs.nodes.starts[:-1],
+            "threshold": MORE_LIKELY_THAN_NOT,
+        }
 
 
 @contextmanager
-def _temporary(work_dir: Path) -> Iterator[Path]:
-    check_folder(work_dir)
-    work_dir.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".autoalign-", dir=work_dir, ignore_cleanup_errors=True) as folder:
-        yield Path(folder).absolute()
+def _started(
+    paths: dict[str, PathLike], settings: Settings, shard_size: int | None, work_dir: PathLike, is_pooled: bool
+) -> Iterator[_Run]:
+    """Connects to Ray, then reads and indexes the inputs, which are given by name. Only results outlast the block."""
+    files = [readable_files(Path(path), settings.format) for path in paths.values()]
+    all_files, folder = tuple(file for of_input in files for file in of_input), RunFolder(Path(work_dir))
+    try:
+        with Workspace(folder.path, 1).scratch() as reading, workers.connected():
+            workers.check_shared([*all_files, folder.path])
+            chunks = read_chunks(files, settings, reading.folder)
+            space = Workspace(reading.folder, math.ceil(sum(c.statements for c in chunks) / _STATEMENTS_IN_A_PART))
+            nodes, holders = number_nodes(chunks, list(paths), space)
+            inputs, sides = ShardInputs(chunks, nodes, settings), 1 if is_pooled else 2
+            piece_size = shard_size or _default_size(chunks, len(nodes.hashes) / sides)
+            graphs = index_graphs(inputs, holders, piece_size, is_pooled, space)
+            shard_size = shard_size or _default_size(chunks, len(graphs.sides) / sides)
+            sizes = dict(zip(paths, graphs.counts, strict=True))
+            yield _Run(all_files, inputs, graphs, sizes, shard_size, folder, Workspace(folder.path, 1), space)
+    except BaseException:
+        folder.delete()
+        raise
+
+
+def _default_size(chunks: list[Chunk], entities_a_side: float) -> int:
+    """Half of what a worker could hold, as some shards have more facts than others."""
+    need = likely_need(sum(chunk.statements for chunk in chunks), sum(chunk.bytes for chunk in chunks))
+    share = (workers.memory_per_worker() - IDLE_PROCESS) / need / 2
+    return int(np.clip(share * entities_a_side, _SMALLEST_DEFAULT, _LARGEST_DEFAULT))

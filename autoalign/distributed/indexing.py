@@ -25,52 +25,56 @@ _KEYS = pl.Schema({"node": pl.Int32, "text": pl.String})
 @dataclass(frozen=True, eq=False)
 class GraphIndex:
     entity: Ints  # of each node
-    sides: Ints  # of each entity
+    counts: list[int]  # of each input's entities
+    is_pooled: bool  # whether any two entities may be the same, as in clusters
+    sides: Ints  # of each entity; 0 for all that are pooled
     degrees: Ints  # how many neighbours each has
     namesakes: Ints  # rows of two entities with one name or identifier, those of the rarest first
     keys: Shuffle  # node, key: hashes of names, values and words
     edges: Shuffle  # entity, other, in both directions
 
 
-def index_graphs(inputs: ShardInputs, holders: Ints, piece_size: int, space: Workspace) -> GraphIndex:
+def index_graphs(inputs: ShardInputs, holders: Ints, piece_size: int, is_pooled: bool, space: Workspace) -> GraphIndex:
     """Describes the graphs piece by piece. `holders` keeps each blank node or stand-in in the piece of its owner."""
     count, sides = len(inputs.nodes.hashes), inputs.nodes.sides
     family = capped_groups([holders], count, piece_size)
-    piece = pack(sizes_of(family, sides), piece_size)
+    piece = pack(sizes_of(family, sides * (not is_pooled)), piece_size)
     pieces = incidence(np.arange(len(piece)), piece, (len(piece), piece[-1] + 1))
     keys, edges = space.shuffle(), space.shuffle()
     with space.scratch() as scratch:
         statements = inputs.route(family, pieces, scratch, cuts_edges=False)
         names, arcs = scratch.shuffle(), scratch.shuffle()
-        jobs = [(part, side) for part in statements.parts for side in (0, 1)]
+        jobs = enumerate(pl.DataFrame({"piece": piece[family], "side": sides}).unique(maintain_order=True).rows())
         owners = np.concatenate(run("Describing", _describe, jobs, inputs, statements, keys, names, arcs))
         _, first_owner = np.unique(owners[:, 0], return_index=True)
         entity = components(owners[first_owner], count)
         run("Listing neighbours", _join_entities, arcs.parts, arcs, entity, edges)
         namesakes = pl.concat(run("Finding namesakes", _namesakes, names.parts, names, entity))
-    entity_sides = np.zeros(entity.max() + 1, np.int8)
+    entity_sides = np.zeros(entity.max() + 1, np.int16)
     entity_sides[entity] = sides
     degrees = np.zeros(len(entity_sides), np.int32)
     for counted in run("Counting neighbours", _degrees, edges.parts, edges):
         degrees[counted[:, 0]] = counted[:, 1]
-    return GraphIndex(
-        entity, entity_sides, degrees, namesakes.sort(pl.all()).drop("frequency", "key").to_numpy(), keys, edges
-    )
+    counts, in_order = np.bincount(entity_sides).tolist(), namesakes.sort(pl.all()).drop("frequency", "key").to_numpy()
+    return GraphIndex(entity, counts, is_pooled, entity_sides * (not is_pooled), degrees, in_order, keys, edges)
 
 
 def _describe(
-    job: tuple[int, int], inputs: ShardInputs, statements: Shuffle, keys: Shuffle, names: Shuffle, arcs: Shuffle
+    job: tuple[int, tuple[int, int]],
+    inputs: ShardInputs,
+    statements: Shuffle,
+    keys: Shuffle,
+    names: Shuffle,
+    arcs: Shuffle,
 ) -> Ints:
     """Returns rows of (stand-in or blank node, its owner)."""
-    (part, side), nodes = job, inputs.nodes
-    rows, writer = statements.read(part).filter(side=side), 2 * part + side
+    (writer, (part, side)), nodes = job, inputs.nodes
+    rows = statements.read(part).filter(side=side)
     own = pl.concat([rows["subject"], rows.filter(subject=FROM_OUTSIDE)["value"]])
     rows = side_of(rows, side)
     edges = rows.filter(pl.col("tag").is_null() & (pl.col("subject") != FROM_OUTSIDE))
     heads, tails = nodes.numbers(edges["subject"], side), nodes.numbers(edges["value"], side)
     arcs.write(writer, pl.DataFrame({"head": heads, "tail": tails}), by="head")
-    if not len(rows):
-        return np.zeros((0, 2), np.int32)
 
     # Only a node that is described can replace a deprecated one, though that be in another piece.
     elsewhere = edges.filter(nodes.is_described[tails]).filter(~pl.col("value").is_in(own.implode()))

@@ -1,6 +1,7 @@
 """Sends each statement to the shards that hold its subject, and makes graphs of what a shard gets."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import polars as pl
 from scipy.sparse import csr_array
@@ -14,10 +15,13 @@ from autoalign.distributed.storage import Shuffle, Workspace
 from autoalign.distributed.workers import run
 from autoalign.entities.entities import Entities
 from autoalign.io.rdf.builder import build_graph
+from autoalign.preparing import Models, open_models
 from autoalign.settings import Settings
 
 # Blank nodes in the place of all that lies outside a shard. An entity with no neighbour inside is thus still a rival.
 FROM_OUTSIDE, TO_OUTSIDE = "_:from-outside", "_:to-outside"
+
+_open_once = cache(open_models)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,20 +30,31 @@ class ShardInputs:
     nodes: NodeNumbers
     settings: Settings
 
+    @property
+    def models(self) -> Models:
+        return _open_once(self.settings, None)
+
+    def first_chunk(self, side: int) -> Chunk:
+        return next(chunk for chunk in self.chunks if chunk.side == side)
+
     def route(self, group: Ints, shards: csr_array, space: Workspace, cuts_edges: bool) -> Shuffle:
         """`group` is that of each node, and `shards` has a row for each group."""
         statements = space.shuffle(shards.shape[1])
         run("Filling shards", _route, range(len(self.chunks)), self, group, shards, statements, cuts_edges)
         return statements
 
+    def described_sides(self, rows: pl.DataFrame) -> dict[int, Entities]:
+        """The inputs that a shard has any statements of, by their positions."""
+        return {side: self.described(side_of(rows, side), side) for side in rows["side"].unique().sort()}
+
     def described(self, rows: pl.DataFrame, side: int, names_blanks: bool = False) -> Entities:
         """One side of a shard. Blank nodes keep their labels if `names_blanks`."""
-        chunk, settings = next(chunk for chunk in self.chunks if chunk.side == side), self.settings
+        chunk, settings = self.first_chunk(side), self.settings
         named = rows["subject"] if chunk.is_table or names_blanks else rows["subject"].clear()
         named = pl.concat([named, rows.filter(pl.col("tag").is_null() & names_blanks)["value"]]).unique()
-        graph = build_graph(rows.select(COLUMNS).iter_rows(), row_ids=named)
-        are_ids_compared = settings.compare_ids and chunk.id_column
-        graph = replace(graph, opaque_ids=chunk.is_table and not are_ids_compared, id_column=chunk.id_column)
+        graph = build_graph(rows.select(COLUMNS).drop_nulls("predicate").iter_rows(), row_ids=named)
+        opaque_ids = chunk.is_table and not (settings.compare_ids and chunk.id_column)
+        graph = replace(graph, opaque_ids=opaque_ids, id_column=chunk.id_column, columns=chunk.columns)
         return Entities(graph, settings.type_predicates, settings.name, settings.ignore)
 
 
@@ -53,7 +68,7 @@ def side_of(rows: pl.DataFrame, side: int) -> pl.DataFrame:
 
 def _route(number: int, inputs: ShardInputs, group: Ints, shards: csr_array, out: Shuffle, cuts_edges: bool) -> None:
     chunk, nodes = inputs.chunks[number], inputs.nodes
-    rows = chunk.read().with_columns(side=pl.lit(chunk.side, pl.Int8))
+    rows = chunk.read().with_columns(side=pl.lit(chunk.side, pl.Int16))
     edges = rows.filter(pl.col("tag").is_null())
     heads, tails = nodes.numbers(edges["subject"], chunk.side), nodes.numbers(edges["value"], chunk.side)
 

@@ -46,7 +46,7 @@ def check_table_size(name: str, rows: int = 0, columns: int = 0, text: int = 0) 
         size = f"{rows:,} rows of {columns:,} columns" if rows else "its contents"
         raise AutoAlignError(
             f"{name}: too large; {size} need at least {need / 2**30:,.1f} GiB of memory, and there are "
-            f"{_memory_here() / 2**30:.1f}. `align --engine ray` reads CSV and Parquet in parts"
+            f"{_memory_here() / 2**30:.1f}. `--engine ray` reads CSV and Parquet in parts"
         )
 
 
