@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from autoalign.cli import aligning, clustering, evaluating, inspecting, merging, reviewing, saved_runs
+from autoalign.cli import aligning, clustering, evaluating, inspecting, merging, reviewing, saved_runs, serving
 from autoalign.cli.terminal import LogHandler, complain
 from autoalign.errors import AutoAlignError
 
@@ -23,6 +23,7 @@ for command in (
     clustering.cluster,
     aligning.types,
     reviewing.review,
+    serving.serve,
     saved_runs.export,
     saved_runs.explain,
     merging.merge,
