@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from autoalign.errors import AutoAlignError
     from autoalign.evaluation.flow import evaluate
     from autoalign.evidence.protocol import Evidence
+    from autoalign.lookup.index import Index
     from autoalign.merging.flow import merge
     from autoalign.pipeline import align, align_types, cluster
     from autoalign.result.alignment import Alignment
@@ -22,6 +23,7 @@ __all__ = [
     "AutoAlignError",
     "Clustering",
     "Evidence",
+    "Index",
     "Link",
     "Pairs",
     "align",
@@ -43,6 +45,7 @@ _MODULES = {
     "core.pairs": ("Pairs",),
     "core.link": ("Link",),
     "evaluation.flow": ("evaluate",),
+    "lookup.index": ("Index",),
     "merging.flow": ("merge",),
     "pipeline": ("align", "align_types", "cluster"),
     "review.explanation": ("explain",),

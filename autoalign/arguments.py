@@ -14,6 +14,7 @@ Rule = tuple[tuple[str, ...], bool, str]
 
 _OF_FILES = ("format", "skip_bad_lines", "encoding", "sheet", "no_header", "id_column", "number_rows")
 _OF_READING = (*_OF_FILES, "type_predicates", "name", "ignore", "compare_ids")
+_OF_AN_INDEX = (*_OF_READING, "synonyms", "must_agree", "target_types", "without")
 _OF_TYPES = ("type_alignment", "llm", "base_url", "prompt", "cache_dir", "max_tokens", "encoder", "device")
 _NOT_IN_SHARDS = ("source_types", "target_types", "must_agree", "synonyms", "top_k", "images", "judge", "dry_run")
 _SMALLEST_SHARD = 100  # with fewer entities, a shard has too few links to fit its confidences
@@ -44,6 +45,16 @@ def check_merge_arguments(inputs: Sequence[object], settings: Settings) -> None:
     check_inputs(inputs)
     unused = tuple(name for name in settings.changed() if name not in _OF_FILES)
     _refuse(settings.changed(), [(unused, False, "on a merge")])
+
+
+def check_index_arguments(target: object, settings: Settings, is_a_run: bool) -> None:
+    given = settings.changed()
+    if is_a_run:
+        _refuse(given, [(tuple(given), False, "on a saved run, which keeps its own options")])
+        return
+    _check_graph("target", target)
+    _refuse(given, [(tuple(name for name in given if name not in _OF_AN_INDEX), False, "on an index")])
+    refuse_unused(settings, None, has_evidence=False, has_known_links=False)
 
 
 def check_cluster_arguments(inputs: Sequence[object], known: object, evidence: object, settings: Settings) -> None:

@@ -10,11 +10,8 @@ from urllib.parse import quote, urlencode, urlsplit
 import pytest
 
 import autoalign
-from autoalign.entities.entities import describe_all
-from autoalign.io.graphs import read_input
 from autoalign.reconciliation.server import ReconciliationServer
-from autoalign.settings import Settings
-from graphs import PREFIXES, B, write
+from graphs import MOVIE, PREFIXES, B, write
 
 ODD = "http://b.example/q?a=1&b=2+3#it"
 GRAPH = f"""{PREFIXES}
@@ -28,18 +25,6 @@ b:tennessee a b:Place ; rdfs:label "Tennessee" .
 """
 
 
-class FixedIndex:
-    """Gives the `links` that a test sets, whatever the record."""
-
-    def __init__(self, path, **settings):
-        (self.entities,) = describe_all([read_input(path, Settings(**settings))], Settings(**settings))
-        self.links, self.records = {}, []
-
-    def lookup(self, record, limit=5):
-        self.records.append(record)
-        return [autoalign.Link("", target, confidence) for target, confidence in self.links.items()][:limit]
-
-
 @dataclass
 class Reply:
     status: int
@@ -48,8 +33,8 @@ class Reply:
 
 
 class Client:
-    def __init__(self, url, index):
-        self.url, self.index = url, index
+    def __init__(self, url):
+        self.url = url
 
     def send(self, url, method="GET", body=None, **headers):
         address = urlsplit(url)
@@ -71,11 +56,7 @@ class Client:
 @pytest.fixture
 def serve(cli, monkeypatch, tmp_path):
     """Runs the command, and leaves its server running."""
-    servers, indexes, serve_forever = [], [], ReconciliationServer.serve_forever
-
-    def open_index(path, **settings):
-        indexes.append(FixedIndex(path, **settings))
-        return indexes[-1]
+    servers, serve_forever = [], ReconciliationServer.serve_forever
 
     def in_a_thread(server):
         servers.append(server)
@@ -83,9 +64,8 @@ def serve(cli, monkeypatch, tmp_path):
 
     def start(*arguments):
         shown = cli("serve", *arguments, "--port", 0).out
-        return Client(next(word for word in shown.split() if word.startswith("http")), indexes[-1])
+        return Client(next(word for word in shown.split() if word.startswith("http")))
 
-    monkeypatch.setattr(autoalign, "Index", open_index, raising=False)
     monkeypatch.setattr("autoalign.reconciliation.server.user_state_path", lambda name: tmp_path / "state" / name)
     monkeypatch.setattr(ReconciliationServer, "serve_forever", in_a_thread)
     monkeypatch.setattr(ReconciliationServer, "__exit__", lambda *_: None)
@@ -117,57 +97,62 @@ def test_the_manifest_leads_to_each_service(client):
 
 
 def test_candidates_come_with_names_types_and_scores(client):
-    client.index.links = {B + "texas": 0.95, B + "prince": 0.04}
-    texas, prince = client.reconcile(query="Paris")
+    query = {"query": "Paris", "properties": [{"pid": B + "postCode", "v": 75460}]}
+    texas, other, *_ = client.reconcile(**query)
+    (link,) = autoalign.Index("places.ttl").lookup({"name": "Paris", "postCode": 75460}, 1)
     assert texas == {
         "id": B + "texas",
         "name": "Paris",
         "description": "75460",
         "type": [{"id": B + "City", "name": "city"}],
-        "score": 95,
+        "score": pytest.approx(100 * link.confidence),
         "match": True,
     }
-    assert (prince["score"], prince["match"]) == (4, False)
-    assert client.get(queries=json.dumps({"x": {"query": "Paris", "limit": 1}})) == {"x": {"result": [texas]}}
-    assert client.index.records == ["Paris", "Paris"]
+    assert other["score"] < 10
+    assert not other["match"]
+    assert client.get(queries=json.dumps({"x": query | {"limit": 1}})) == {"x": {"result": [texas]}}
 
 
 @pytest.mark.parametrize(
-    ("confidences", "options", "is_match"),
-    [((0.8, 0.1), (), False), ((0.8, 0.1), ("--match-from", 0.7), True), ((0.99, 0.98), (), False)],
+    ("name", "least", "is_match"),
+    [("Tennessee", 0.9, True), ("Tennessee", 1, False), ("Paris", 0.9, False), ("Paris", 0.1, False)],
 )
-def test_only_a_sure_candidate_with_no_sure_rival_is_a_match(serve, confidences, options, is_match):
-    client = serve(write("places.ttl", GRAPH), *options)
-    client.index.links = dict(zip([B + "paris", B + "texas"], confidences, strict=True))
-    assert [candidate["match"] for candidate in client.reconcile(query="Paris", limit=1)] == [is_match]
+def test_only_a_sure_candidate_with_no_sure_rival_is_a_match(serve, name, least, is_match):
+    client = serve(write("places.ttl", GRAPH), "--match-from", least)
+    assert [candidate["match"] for candidate in client.reconcile(query=name, limit=1)] == [is_match]
 
 
 @pytest.mark.parametrize(
     ("asked", "found"),
     [
-        ({"type": B + "Place", "limit": 1}, ["paris"]),
-        ({"type": [B + "Person", B + "City"], "type_strict": "should"}, ["prince", "paris"]),
-        ({"type": [B + "Place", B + "City"], "type_strict": "all"}, ["paris"]),
-        ({"type": "http://www.w3.org/2002/07/owl#Thing"}, ["prince", ODD, "paris", "france"]),
+        ({"type": B + "Person", "limit": 1}, {"prince"}),
+        ({"type": B + "Place", "limit": 2}, {"paris", "texas"}),
+        ({"type": [B + "Person", B + "City"], "type_strict": "should"}, {"prince", "paris", "texas"}),
+        ({"type": [B + "Place", B + "Person"], "type_strict": "all"}, set()),
+        ({"type": "http://www.w3.org/2002/07/owl#Thing", "limit": 3}, {"prince", "paris", "texas"}),
     ],
 )
 def test_a_type_keeps_its_instances_and_those_of_its_subclasses(client, asked, found):
-    client.index.links = {B + "prince": 0.4, ODD: 0.3, B + "paris": 0.2, B + "france": 0.1}
-    assert ids(client.reconcile(query="Paris", **asked)) == [id.removeprefix(B) for id in found]
+    assert set(ids(client.reconcile(query="Paris", **asked))) == found
 
 
-def test_properties_become_the_fields_of_the_record(client):
-    properties = [
-        {"pid": B + "postCode", "v": [75, "075", " "]},
-        {"pid": "country", "v": {"id": B + "france"}},
-        {"pid": "Is capital", "v": True},
-    ]
-    client.reconcile(query="Paris", properties=properties)
-    client.reconcile(properties=properties[1:2])
-    assert client.index.records == [
-        {"name": ["Paris"], "post code": ["75", "075"], "country": ["France"], "Is capital": ["true"]},
-        {"country": ["France"]},
-    ]
+@pytest.mark.parametrize(
+    ("name", "pid", "value", "found"),
+    [
+        ("Paris", B + "postCode", [75460, " "], "texas"),
+        ("Paris", "country", {"id": B + "france"}, "paris"),
+        ("Paris", "Some column", "Rue de Lobau", "paris"),
+        ("", B + "father", "Priam", "prince"),
+    ],
+)
+def test_properties_tell_namesakes_apart(client, name, pid, value, found):
+    assert ids(client.reconcile(query=name, properties=[{"pid": pid, "v": value}], limit=1)) == [found]
+
+
+def test_a_saved_runs_target_is_served(serve, example):
+    autoalign.save(example, "run")
+    (found,) = serve("run").reconcile(query="Akira Kurosawa", limit=1)
+    assert (found["id"], found["match"]) == (MOVIE + "p5", True)
 
 
 def test_an_iri_finds_its_entity_but_a_number_finds_no_row(client, serve):

@@ -69,6 +69,12 @@ def spans(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     return owner, np.arange(len(owner)) + (starts - np.cumsum(lengths) + lengths)[owner]
 
 
+def excerpt_of(starts: Ints, groups: Ints) -> tuple[Ints, Ints]:
+    """For some of the groups whose items are `starts[n]:starts[n + 1]`: their own `starts`, and their items."""
+    lengths = starts[groups + 1] - starts[groups]
+    return np.append(0, np.cumsum(lengths)), spans(starts[groups], lengths)[1]
+
+
 def find(ordered: Ints, wanted: Ints) -> Ints:
     """The position of each wanted value, or -1."""
     if not len(ordered):

@@ -18,5 +18,12 @@ class Link:
     relation: str = field(default=SAME_AS, repr=False)
 
 
+@dataclass(frozen=True, slots=True)
+class ExplainedLink(Link):
+    """A link with its reasons: the terms of its log-odds, from most for to most against."""
+
+    reasons: dict[str, float] = field(default_factory=dict, compare=False)
+
+
 def is_absolute(iri: str) -> bool:
     return bool(_SCHEME.match(iri))

@@ -1,6 +1,6 @@
 """Sparse feature vectors: building, weighing, comparing and searching them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain
 
@@ -59,9 +59,12 @@ def _distinct_ngrams(folded: Sequence[str], n: int) -> tuple[Ints, Ints]:
     return np.bincount(held >> 32, minlength=len(folded)), held.astype(np.min_scalar_type(LETTERS**n))
 
 
-def bags(*sides: Iterable[Sequence[str]]) -> list[csr_array]:
-    """A binary bag of tokens for each row, with one vocabulary for all sides. Rows are taken one at a time."""
-    table = numbering()
+def bags(*sides: Iterable[Sequence[str]], vocabulary: dict[str, int] | None = None) -> list[csr_array]:
+    """A binary bag of tokens for each row, with one vocabulary for all sides. Rows are taken one at a time.
+
+    To keep the vocabulary, give a `numbering` for it.
+    """
+    table = numbering() if vocabulary is None else vocabulary
     found = [_numbered(rows, table) for rows in sides]
     return [_ones(counts, columns, len(table)) for counts, columns in found]
 
@@ -102,6 +105,16 @@ def rarity(*matrices: csr_array) -> Floats:
     return np.log((rows + 1) / np.maximum(sum(map(frequencies, matrices)), 0.5)).astype(np.float32)
 
 
+def columns_in(vocabulary: Mapping[str, int], tokens: Iterable[str], first: int = 0) -> Ints:
+    """Each token's column, where those of the vocabulary start at `first`; -1 for a token that it lacks."""
+    return np.array([first + vocabulary[token] if token in vocabulary else -1 for token in tokens], np.int64)
+
+
+def rarity_at(rarities: Floats, columns: Ints) -> Floats:
+    """A token that has no column is as rare as any."""
+    return np.append(rarities, rarities.max(initial=1))[columns]
+
+
 def weigh(matrix: csr_array, columns: Floats) -> csr_array:
     """The matrix with each column multiplied by its weight."""
     weighted = matrix.copy()
@@ -115,13 +128,15 @@ def unit_rows(matrix: csr_array, most: int | None = _MOST_FEATURES, weights: Flo
 
     A row keeps only its `most` largest entries, so that a hub costs no more than others.
     """
+    if matrix.nnz <= _ENTRIES_A_BLOCK:
+        return _normalise(matrix.copy() if weights is None else weigh(matrix, weights), most)
     parts = (matrix[block] for block in blocks_by_cost(np.diff(matrix.indptr), _ENTRIES_A_BLOCK))
     return vstack([_normalise(part if weights is None else weigh(part, weights), most) for part in parts], "csr")
 
 
 def _normalise(matrix: csr_array, most: int | None) -> csr_array:
     rows = row_numbers(matrix)
-    if most:
+    if most and matrix.nnz > most:
         crowded = np.flatnonzero((np.diff(matrix.indptr) > most)[rows])
         matrix.data[crowded[rank_within(rows[crowded], matrix.data[crowded]) >= most]] = 0
     matrix.data /= np.sqrt(np.bincount(rows, matrix.data**2, matrix.shape[0])).clip(1e-9)[rows]
@@ -155,20 +170,33 @@ def cosines(source: csr_array, target: csr_array, rows: Ints, columns: Ints) -> 
 
 
 def most_alike(queries: csr_array, items: csr_array, k: int, always: int | None = None) -> tuple[Ints, Ints]:
-    """About the k best items for each query, as (query, item). Past the first `always`, only those near the best.
+    """About the k best items for each query, as (query, item). Past the first `always`, only those near the best."""
+    budget = max(_COMPARISONS_A_ROW, _COMPARISONS_IN_ALL / max(queries.shape[0], 1))
+    return search_inverted(queries, inverted(items), k, budget, always)
 
-    Each query searches by its rarest features only, up to a fixed number of comparisons, so the
+
+def inverted(items: csr_array) -> csr_matrix:
+    """An inverted index: a row for each feature, of the items that have it."""
+    return csr_matrix(items.T)
+
+
+def search_inverted(
+    queries: csr_array, index: csr_matrix, k: int, budget: float, always: int | None = None
+) -> tuple[Ints, Ints]:
+    """As `most_alike`, in an inverted index.
+
+    Each query searches by its rarest features only, up to `budget` comparisons, so the
     work grows with the number of queries, and a feature that everything has costs nothing.
     """
-    rows, cost = row_numbers(queries), frequencies(items)[queries.indices]
+    rows, cost = row_numbers(queries), row_sizes(index, queries.indices)
     order = np.argsort(joint_keys(rows, cost), kind="stable")
     spent = np.concatenate([[0], np.cumsum(cost[order])])
-    probes, budget = queries.copy(), max(_COMPARISONS_A_ROW, _COMPARISONS_IN_ALL / max(queries.shape[0], 1))
+    probes = queries.copy()
     probes.data[order[spent[1:] - spent[queries.indptr[rows]] > budget]] = 0
     probes.eliminate_zeros()
-    if not probes.nnz or not items.nnz:
+    if not probes.nnz or not index.nnz:
         return np.zeros(0, np.int64), np.zeros(0, np.int64)
-    found = sp_matmul_topn(csr_matrix(probes), csr_matrix(items.T), k, sort=True, n_threads=CORES)
+    found = sp_matmul_topn(csr_matrix(probes), index, k, sort=True, n_threads=CORES)
     rows = row_numbers(found)
     best = found.indptr[rows]
     kept = (np.arange(len(rows)) - best < (always or k)) | (found.data >= _NEAR_THE_BEST * found.data[best])

@@ -1,13 +1,13 @@
 """A graph's literal values, field by field."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, Mask, spans, take
+from autoalign.core.arrays import Floats, Ints, Mask, excerpt_of, spans, take
 from autoalign.entities.entities import Entities
 from autoalign.entities.figures import read_figures
 from autoalign.entities.places import find_places
@@ -44,6 +44,11 @@ class Field:
     @cached_property
     def held(self) -> Mask:
         return np.diff(self.starts) > 0
+
+    def excerpt(self, nodes: Ints) -> "Field":
+        """The values of these nodes, which are numbered anew."""
+        starts, at = excerpt_of(self.starts, nodes)
+        return replace(self, starts=starts, texts=take(self.texts, at), figures=self.figures[at])
 
 
 def find_fields(side: Entities, as_places: bool = True) -> list[Field]:

@@ -3,14 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from autoalign.core.arrays import Ints, Mask, take
+from autoalign.core.arrays import Ints, Mask, excerpt_of, take
 from autoalign.core.text import fold, qualifier, script
 from autoalign.values.synonyms import NO_SYNONYMS, Synonyms
 
@@ -76,6 +76,14 @@ class Names:
 
     def best(self, node: int) -> str | None:
         return self.text[self.starts[node]] if self.starts[node] < self.starts[node + 1] else None
+
+    def excerpt(self, nodes: Ints) -> "Names":
+        """The names of these nodes, which are numbered anew."""
+        starts, at = excerpt_of(self.starts, nodes)
+        owner, text = np.repeat(np.arange(len(nodes)), np.diff(starts)), take(self.text, at)
+        return replace(
+            self, owner=owner, text=text, language=self.language[at], is_preferred=self.is_preferred[at], starts=starts
+        )
 
     def _fold(self, name: str) -> str:
         return self.synonyms.applied(fold(name))

@@ -6,9 +6,10 @@ from functools import cached_property
 
 from scipy.sparse import csr_array
 
+from autoalign.core.arrays import Floats
 from autoalign.core.dense import Encoder, Vectors
 from autoalign.core.pairs import Posteriors
-from autoalign.core.sparse import ngrams, tfidf
+from autoalign.core.sparse import bags, ngrams, rarity, tfidf
 from autoalign.entities.entities import Entities
 from autoalign.entities.hierarchy import Hierarchy, find_hierarchy
 from autoalign.entities.names import Names
@@ -18,6 +19,9 @@ from autoalign.evidence.fields.pairing import FieldPairs
 from autoalign.evidence.names.differences import NameDifferences
 from autoalign.evidence.records import Records
 from autoalign.evidence.structure.overlap import Overlap
+
+Features = Callable[[Names], csr_array]  # a row for each name
+Tokens = Callable[[str, str], list[str]]  # of a name, as it is written and folded
 
 
 @dataclass(eq=False)
@@ -45,6 +49,15 @@ class Materials:
     def has_edges(self) -> bool:
         return bool(self.source.degrees.any() or self.target.degrees.any())
 
+    def name_vectors(self, features: Features) -> tuple[csr_array, csr_array]:
+        """TF-IDF vectors, of features that have the same columns in any input."""
+        return tfidf(*map(features, self.names))
+
+    def name_bags(self, tokens: Tokens, vocabulary: dict[str, int] | None = None) -> tuple[list[csr_array], Floats]:
+        """The tokens of each side's names, and their IDF."""
+        found = bags(*(map(tokens, names.text, names.folded) for names in self.names), vocabulary=vocabulary)
+        return found, rarity(*found)
+
     @cached_property
     def records(self) -> Records:
         return Records(self.source, self.target)
@@ -62,7 +75,7 @@ class Materials:
     @cached_property
     def trigrams(self) -> tuple[csr_array, csr_array]:
         """A row for each name."""
-        return tfidf(ngrams(self.source.names.folded), ngrams(self.target.names.folded))
+        return self.name_vectors(name_trigrams)
 
     @cached_property
     def differences(self) -> NameDifferences:
@@ -71,3 +84,7 @@ class Materials:
     @cached_property
     def hierarchies(self) -> tuple[Hierarchy, Hierarchy]:
         return find_hierarchy(self.source), find_hierarchy(self.target)
+
+
+def name_trigrams(names: Names) -> csr_array:
+    return ngrams(names.folded)

@@ -1,12 +1,13 @@
 """Whole records as TF-IDF vectors of their tokens, in whichever column. This needs no names and no paired fields."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from autoalign.core.arrays import Floats, Ints, distinct, sums
+from autoalign.core.arrays import Floats, Ints, distinct, numbering, sums
 from autoalign.core.pairs import Posteriors
 from autoalign.core.sparse import bags, cosines, ngrams, rarity, unit_rows
 from autoalign.entities.entities import Entities
@@ -20,7 +21,7 @@ _CHANGE_TO_REWEIGH = 0.1  # the mean change in the reliability of a cell
 
 
 @dataclass(frozen=True, eq=False)
-class _Cells:
+class Cells:
     """The values and names of one input. Names have a column of their own."""
 
     nodes: int
@@ -40,15 +41,12 @@ class Records:
     """A column counts by its reliability: the share of its tokens that partners have anywhere in their record."""
 
     def __init__(self, source: Entities, target: Entities) -> None:
-        self._cells = _cells(source), _cells(target)
-        self._words = bags(*(map(_words, cells.texts) for cells in self._cells))
-        wholes = bags(*(map(_whole, cells.texts) for cells in self._cells))
-        trigrams = [ngrams([text[:_LETTERS_WITH_TRIGRAMS] for text in cells.texts]) for cells in self._cells]
-        self._tokens = [csr_array(hstack(parts, "csr")) for parts in zip(self._words, wholes, trigrams, strict=True)]
+        self._cells = cells_of(source), cells_of(target)
+        self._words, self._tokens = self._tokenise()
         common = mentioned_iris(source, target)
         self._mentions = source.adjacent[:, common.source], target.adjacent[:, common.target]
         self._reliability = [np.full(cells.columns, _PRIOR_RELIABILITY) for cells in self._cells]
-        self._rarity = rarity(*self._features())
+        self._rarity = self._count_rarity()
         self._reliability = self._prior = [self._prior_reliability(side) for side in (0, 1)]
         self.vectors = self._weighted()
 
@@ -70,6 +68,12 @@ class Records:
         if max(changes) > _CHANGE_TO_REWEIGH:
             self._reliability = learned
             self.vectors = self._weighted()
+
+    def _tokenise(self) -> tuple[list[csr_array], list[csr_array]]:
+        return tokenise(self._cells, (numbering(), numbering()))
+
+    def _count_rarity(self) -> Floats:
+        return rarity(*self._features())
 
     def _prior_reliability(self, side: int) -> Floats:
         """Where the other input's records say little more than a name, they cannot repeat the other columns."""
@@ -112,12 +116,20 @@ class Records:
         return found / (sums(column, trust, cells.columns) + _PRIOR_CELLS)
 
 
-def _cells(side: Entities) -> _Cells:
+def tokenise(sides: Sequence[Cells], vocabularies: Sequence[dict[str, int]]) -> tuple[list[csr_array], list[csr_array]]:
+    """Each side's texts by their words, and by all their tokens: those of the two vocabularies, then trigrams."""
+    words = bags(*(map(_words, cells.texts) for cells in sides), vocabulary=vocabularies[0])
+    wholes = bags(*(map(_whole, cells.texts) for cells in sides), vocabulary=vocabularies[1])
+    trigrams = [ngrams([text[:_LETTERS_WITH_TRIGRAMS] for text in cells.texts]) for cells in sides]
+    return words, [csr_array(hstack(parts, "csr")) for parts in zip(words, wholes, trigrams, strict=True)]
+
+
+def cells_of(side: Entities) -> Cells:
     graph, names = side.graph, side.names
     node, column, literal = graph.attributes[~graph.using(graph.attributes, names.origins)].T
     is_used = np.bincount(literal, minlength=len(graph.values)) > 0
     values = [_spellings(keys) if used else "" for keys, used in zip(side.value_keys, is_used.tolist(), strict=True)]
-    return _Cells(
+    return Cells(
         nodes=side.size,
         columns=len(graph.predicates) + 1,
         node=np.append(node, names.owner),

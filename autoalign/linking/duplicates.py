@@ -7,7 +7,7 @@ from autoalign.linking.assignment import Assignment
 
 _TIE = 2.0  # log-odds; duplicates differ by a typo or a missing field
 _MARGIN = 1.5  # namesakes need not be quite as common in one input as in the other
-_HIGHEST_RATE = 0.5
+HIGHEST_RATE = 0.5
 
 Rates = tuple[float, float]  # the shares of the source's and of the target's linked entities with further partners
 
@@ -27,7 +27,7 @@ def duplicate_rates(assignment: Assignment, sizes: tuple[int, int]) -> Rates:
     def rate(side: int) -> float:
         # An entity's candidates are in the other input, so a larger one gives more ties by chance.
         by_chance = _MARGIN * (ties[1 - side] + 0.5) * sizes[1 - side] / max(sizes[side], 1)
-        return float(np.clip((ties[side] - by_chance) / (linked[side] + 1), 0, _HIGHEST_RATE))
+        return float(np.clip((ties[side] - by_chance) / (linked[side] + 1), 0, HIGHEST_RATE))
 
     return rate(0), rate(1)
 

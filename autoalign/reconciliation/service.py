@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from autoalign.core.link import BARE_ID_PREFIX, is_absolute
 from autoalign.errors import AutoAlignError
+from autoalign.lookup.reading import NAME
 from autoalign.reconciliation.catalogue import THING, Catalogue, Json, searchable, text_of
 
 if TYPE_CHECKING:
@@ -77,7 +78,7 @@ class Service:
             return [(node, 1.0)]
         record = self._record(query.get("properties", []))
         if name and record:
-            record["name"] = [name, *record.get("name", [])]
+            record[NAME] = [name]
         links = self._index.lookup(record or name, limit) if record or name else []
         return [(self._catalogue.node(link.target), link.confidence) for link in links]
 

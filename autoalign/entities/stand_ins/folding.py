@@ -35,6 +35,8 @@ class StandIns:
 
 def fold_stand_ins(graph: Graph) -> tuple[Graph, StandIns]:
     """Nodes keep their numbers, but no row holds a stand-in. New predicates and literals go after the others."""
+    if graph.opaque_ids and not len(graph.edges):  # the rows of one table
+        return graph, StandIns({}, np.zeros((0, 2), np.int64), np.arange(len(graph.nodes)))
     of_kind, owners = {}, {}
     for kind, find_rewrite in _KINDS.items():
         rewrite = find_rewrite(graph)

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
 from autoalign.core.arrays import Floats, Ints, Mask, matching, number, numbering
-from autoalign.core.sparse import bags, cosines, most_alike, ngrams, rarity, unit_rows
+from autoalign.core.sparse import bags, columns_in, cosines, most_alike, ngrams, rarity, rarity_at, unit_rows
 from autoalign.entities.fields import Field
 
 _LETTERS_WITH_EDITS = 64  # edit distances take quadratic time, and typos matter in short values
@@ -27,6 +27,10 @@ class Distances(ABC):
     def __init__(self, source: Field, target: Field) -> None:
         self.source, self.target = source, target
         self.texts = source.texts + target.texts
+
+    def for_values(self, source: Field, target: Field) -> "Distances":
+        """The same distances between other values. Tokens keep the IDF that they have here."""
+        return type(self)(source, target)
 
     @abstractmethod
     def between(self, left: Ints, right: Ints) -> list[Floats]:
@@ -47,6 +51,12 @@ class TextDistances(Distances):
         letters = [text.replace(" ", "") for text in self.texts]
         self._spelling = number(letters, numbering())
         self._letters = np.array([text[:_LETTERS_WITH_EDITS].replace("-", "") for text in letters], object)
+        self._rarity: Floats | None = None  # known once the trigrams are
+
+    def for_values(self, source: Field, target: Field) -> Distances:
+        other = type(self)(source, target)
+        other._rarity = self._rarity
+        return other
 
     def between(self, left: Ints, right: Ints) -> list[Floats]:
         return [self._edits(left, right), 1 - np.nan_to_num(cosines(self._trigrams, self._trigrams, left, right))]
@@ -64,7 +74,8 @@ class TextDistances(Distances):
     @cached_property
     def _trigrams(self) -> csr_array:
         trigrams = ngrams([text[:_LETTERS_WITH_TRIGRAMS] for text in self.texts])
-        return unit_rows(trigrams, weights=rarity(trigrams))
+        self._rarity = rarity(trigrams) if self._rarity is None else self._rarity
+        return unit_rows(trigrams, weights=self._rarity)
 
 
 class FigureDistances(TextDistances):
@@ -107,19 +118,29 @@ class PlaceDistances(Distances):
 class PartDistances(Distances):
     """One field is a part of the other, as a street is of an address: the share of it that the whole lacks."""
 
-    def __init__(self, source: Field, target: Field, part_side: int) -> None:
+    _weights: Floats
+    _word_rarity: Floats
+
+    def __init__(self, source: Field, target: Field, part_side: int, like: "PartDistances | None" = None) -> None:
         super().__init__(source, target)
         self.part_side = part_side
         self._trigrams = ngrams([text[:_LETTERS_WITH_TRIGRAMS] for text in self.texts])
         # A date or a code may stand in the whole with or without its punctuation.
         squeezed = ngrams([text.replace(" ", "").replace("-", "")[:_LETTERS_WITH_EDITS] for text in self.texts])
-        weights = np.sqrt(rarity(self._trigrams))
+        self._weights = weights = like._weights if like else np.sqrt(rarity(self._trigrams))
         self._shares = [unit_rows(trigrams, weights=weights).power(2) for trigrams in (self._trigrams, squeezed)]
         # A word that most of the parts have, such as "flat" in a column of flats, says nothing.
-        (self._words,) = bags(text.split() for text in self.texts)
+        self._vocabulary: dict[str, int] = numbering()
+        (self._words,) = bags(map(str.split, self.texts), vocabulary=self._vocabulary)
         parts = self._words[len(source.texts) :] if part_side else self._words[: len(source.texts)]
         self._is_short_number = matching(SHORT_NUMBER.fullmatch, self.texts)
-        self._word_shares = unit_rows(self._words, weights=rarity(parts)).power(2)
+        self._word_rarity = (
+            rarity_at(like._word_rarity, columns_in(like._vocabulary, self._vocabulary)) if like else rarity(parts)
+        )
+        self._word_shares = unit_rows(self._words, weights=self._word_rarity).power(2)
+
+    def for_values(self, source: Field, target: Field) -> Distances:
+        return PartDistances(source, target, self.part_side, like=self)
 
     def between(self, left: Ints, right: Ints) -> list[Floats]:
         part, whole = (right, left) if self.part_side else (left, right)

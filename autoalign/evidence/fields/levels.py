@@ -4,6 +4,10 @@ Values that differ have a level by their surprise: minus the log of the share of
 close. That is one scale for text, numbers, dates and places.
 """
 
+from copy import copy
+from functools import cached_property
+from typing import Self
+
 import numpy as np
 
 from autoalign.core.arrays import Floats, Ints, number, numbering
@@ -33,6 +37,11 @@ class Levels:
             self._nulls.append(neighbours)
         self._sorted = [[np.sort(found) for found in distances.between(*pairs)] for pairs, _ in self._nulls]
         self._resolution = max(total for _, total in self._nulls)
+
+    def for_values(self, distances: Distances) -> Self:
+        other = copy(self)
+        other._distances, other._offset = distances, len(distances.source.texts)
+        return other
 
     def of(self, left: Ints, right: Ints) -> Ints:
         return self._levels(left, right + self._offset)
@@ -89,13 +98,34 @@ class Frequencies:
         self._part_side = distances.part_side if isinstance(distances, PartDistances) else None
         is_one_input = self._source is self._target
         self._of = _discounted(self._source, is_one_input), _discounted(self._target, is_one_input)
+        self._is_source_larger = len(self._source.texts) > len(self._target.texts)
+
+    def for_values(self, source: Field, target: Field) -> Self:
+        """A value that was not counted is as rare as any, unless it is a figure so rough that many round to it."""
+        (of_source, rarest), (of_target, _) = self._by_text
+        least = np.full(len(source.texts), rarest)
+        if self._source.form == self._target.form == "figure":
+            counted = self._target.figures[:, 0]
+            least = np.maximum(least, [np.mean(np.abs(counted - centre) < margin) for centre, margin in source.figures])
+        other = copy(self)
+        other._source, other._target = source, target
+        other._of = (
+            np.array(list(map(of_source.get, source.texts, least))),
+            np.array([*map(of_target.get, target.texts)]),
+        )
+        return other
+
+    @cached_property
+    def _by_text(self) -> list[tuple[dict[str, float], float]]:
+        sides = zip((self._source, self._target), self._of, strict=True)
+        return [(dict(zip(field.texts, of.tolist(), strict=True)), of.min()) for field, of in sides]
 
     def of(self, left: Ints, right: Ints) -> Floats:
         """In the larger field. That of a part, or of the less precise of two figures, is in its own."""
         of_source, of_target = self._of[0][left], self._of[1][right]
         if self._part_side is not None:
             return (of_source, of_target)[self._part_side]
-        in_larger = of_source if len(self._source.texts) > len(self._target.texts) else of_target
+        in_larger = of_source if self._is_source_larger else of_target
         if self._source.form != "figure":
             return in_larger
         margin, other_margin = self._source.figures[left, 1], self._target.figures[right, 1]

@@ -41,6 +41,10 @@ class FieldPairs:
         return list(self._evidence.values())
 
     @property
+    def source_fields(self) -> list[Field]:
+        return self._fields[0]
+
+    @property
     def predicates(self) -> tuple[list[int], list[int]]:
         """The source's and the target's predicates whose values are in paired fields."""
         source, target = ([at for pair in self._evidence for at in pair[side].predicates] for side in (0, 1))

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable
+from copy import copy
+from typing import Self
 
 import numpy as np
 
@@ -58,6 +60,18 @@ class FieldEvidence(Evidence):
     @property
     def mostly_agrees(self) -> bool:
         return bool(np.exp(self._weights[AGREEING]) * self._u[AGREEING] > 0.5)
+
+    @property
+    def fields(self) -> tuple[Field, Field]:
+        return self._source, self._target
+
+    def for_values(self, source: Field, target: Field) -> Self:
+        """The same match weights, for a new source field and an excerpt of the target field."""
+        other = copy(self)
+        other._source, other._target, other._distances = source, target, self._distances.for_values(source, target)
+        other._levels = self._levels.for_values(other._distances)
+        other._frequencies = self._frequencies.for_values(source, target)
+        return other
 
     def score(self, pairs: Pairs) -> Floats:
         return best_pair(self._source.starts, self._target.starts, pairs, self._compare)

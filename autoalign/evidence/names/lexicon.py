@@ -7,7 +7,7 @@ from scipy.sparse import csr_array, eye_array, vstack
 
 from autoalign.core.arrays import Floats, Ints, rank_within
 from autoalign.core.pairs import Pairs, Posteriors
-from autoalign.core.sparse import bags, cosines, frequencies, rarity, unit_rows
+from autoalign.core.sparse import cosines, frequencies, unit_rows
 from autoalign.entities.names import Names
 from autoalign.evidence.materials import Materials
 from autoalign.evidence.names.spelling import BestNameEvidence
@@ -27,8 +27,7 @@ class Lexicon(BestNameEvidence):
 
     def __init__(self, materials: Materials) -> None:
         self._names = materials.names
-        self._words = bags(*(map(tokens, names.text, names.folded) for names in self._names))
-        self._rarity = rarity(*self._words)
+        self._words, self._rarity = materials.name_bags(tokens)
         self._weighted = [unit_rows(words, weights=self._rarity) for words in self._words]
         self._mass = [weighted.power(2) for weighted in self._weighted]
         self._synonyms = _synonyms(self._names, self._words)

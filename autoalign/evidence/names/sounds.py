@@ -7,8 +7,8 @@ from scipy.sparse import csr_array, hstack
 
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Pairs
-from autoalign.core.sparse import ngrams, tfidf
-from autoalign.entities.names import in_other_tongues
+from autoalign.core.sparse import ngrams
+from autoalign.entities.names import Names, in_other_tongues
 from autoalign.evidence.materials import Materials
 from autoalign.evidence.names.languages import languages_differ
 from autoalign.evidence.names.spelling import BestNameEvidence
@@ -29,14 +29,14 @@ class Sounds(BestNameEvidence):
 
     def __init__(self, materials: Materials) -> None:
         self._names = materials.names
-        self._vectors = tfidf(*(_sound_features(names.short) for names in self._names))
+        self._vectors = materials.name_vectors(_sound_features)
 
     def score(self, pairs: Pairs) -> Floats:
         return np.where(in_other_tongues(*self._names, pairs.source, pairs.target), super().score(pairs), np.nan)
 
 
-def _sound_features(folded: list[str]) -> csr_array:
-    text = "\n".join(folded)
+def _sound_features(names: Names) -> csr_array:
+    text = "\n".join(names.short)
     for pattern, sound in _RESPELLINGS:
         text = re.sub(pattern, sound, text)
     text = text.translate(_MERGERS)

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.pairs import Pairs
-from autoalign.core.sparse import cosines, ngrams, tfidf
+from autoalign.core.sparse import cosines, ngrams
 from autoalign.entities.names import Names
 from autoalign.evidence.materials import Materials
 from autoalign.evidence.names.differences import SMALL_WORDS
@@ -49,7 +49,7 @@ class ShortNames(BestNameEvidence):
 
     def __init__(self, materials: Materials) -> None:
         self._names, self._whole = materials.names, materials.trigrams
-        self._vectors = tfidf(*(ngrams(list(map(_squeezed, names.short))) for names in self._names))
+        self._vectors = materials.name_vectors(_squeezed_trigrams)
         self._has_comma = [np.array([", " in text for text in names.text], bool) for names in self._names]
 
     def _compare(self, left: Ints, right: Ints) -> Floats:
@@ -58,6 +58,10 @@ class ShortNames(BestNameEvidence):
         both = self._has_comma[0][left] & self._has_comma[1][right]
         scores[both] = cosines(*self._whole, left[both], right[both])
         return scores
+
+
+def _squeezed_trigrams(names: Names) -> csr_array:
+    return ngrams(list(map(_squeezed, names.short)))
 
 
 def _squeezed(folded: str) -> str:

@@ -71,6 +71,19 @@ def text_columns(name: str, values: Sequence[Any]) -> Iterator[pl.Series]:
         yield _strings(name, values if kinds <= {str} else _as_texts(values))
 
 
+def cells_of_record(record: Mapping[Any, Any], prefix: str = "") -> list[tuple[str, str]]:
+    """Each value of one record as text, with its column's name. It gives what `text_columns` would, but far sooner."""
+    cells = []
+    for key, value in record.items():
+        if isinstance(value, Mapping):
+            cells += cells_of_record(value, f"{prefix}{key}.")
+        elif isinstance(value, _COLLECTIONS):
+            cells += [cell for member in value for cell in cells_of_record({key: member}, prefix)]
+        elif (text := _as_texts([value])[0]) is not None:
+            cells.append((f"{prefix}{key}", text.strip()))
+    return [(name.encode(errors="replace").decode(), text.encode(errors="replace").decode()) for name, text in cells]
+
+
 def binary_as_text(column: pl.Series) -> pl.Series:
     """Text that was stored as bytes, else UUIDs, else hexadecimal digits."""
     with suppress(pl.exceptions.ComputeError):

@@ -1,0 +1,1 @@
+"""One record at a time: the model of `linking`, on a record and a shortlist of a prepared target."""
