@@ -174,6 +174,11 @@ def test_a_place_finds_what_no_word_does():
     assert best(autoalign.Index(rows), {"latitude": 18.99999, "longitude": 26.99999}).target == "t63"
 
 
+def test_an_acronym_finds_its_name():
+    rows = [*TARGET, {"id": "long", "name": "World Health Organization"}]
+    assert best(autoalign.Index(rows), "WHO").target == "long"
+
+
 def test_signs_part_look_alikes():
     rows = [*TARGET[:40], {"id": "sharp", "name": "Visual C#"}]
     link = best(autoalign.Index(rows), "Visual C++")

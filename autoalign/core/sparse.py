@@ -196,7 +196,10 @@ def search_inverted(
     probes.eliminate_zeros()
     if not probes.nnz or not index.nnz:
         return np.zeros(0, np.int64), np.zeros(0, np.int64)
-    found = sp_matmul_topn(csr_matrix(probes), index, k, sort=True, n_threads=CORES)
+    if probes.shape[0] == 1:  # the product would first copy the whole index
+        entries = probes.data, np.arange(probes.nnz), probes.indptr
+        probes, index = csr_array(entries), index[probes.indices]
+    found = sp_matmul_topn(csr_matrix(probes), index, k, sort=True, n_threads=min(CORES, probes.shape[0]))
     rows = row_numbers(found)
     best = found.indptr[rows]
     kept = (np.arange(len(rows)) - best < (always or k)) | (found.data >= _NEAR_THE_BEST * found.data[best])

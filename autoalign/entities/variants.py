@@ -4,9 +4,11 @@ Each class takes a list of folded texts, and compares pairs of them by their pos
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from enum import IntEnum, auto
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import count
 
 import numpy as np
 
@@ -65,15 +67,28 @@ def _bit_sets(owner: Ints, members: Ints, size: int) -> Ints:
 
 def _word_sums(texts: Sequence[str]) -> tuple[Ints, Ints]:
     """Zobrist hashing: each text's sum of a random number for each word, and the steps that a nickname makes in it."""
-    table = numbering()
-    names, short_names = (number(column, table) for column in zip(*nicknames(), strict=True))
+    known, steps = _nickname_steps()
+    table = defaultdict(count(len(known)).__next__, known)
     words = number((word for text in texts for word in text.split(" ")), table)
     counts = np.array([text.count(" ") + 1 for text in texts], np.int64)
-    code = np.random.default_rng(0).integers(1 << 62, size=len(table))
     sums = np.zeros(len(texts), np.int64)
-    np.add.at(sums, np.repeat(np.arange(len(texts)), counts), code[words])
+    np.add.at(sums, np.repeat(np.arange(len(texts)), counts), _word_codes(len(table))[words])
+    return sums, steps
+
+
+@cache
+def _nickname_steps() -> tuple[dict[str, int], Ints]:
+    """With the numbers of the names, which come before those of all other words."""
+    table = numbering()
+    names, short_names = (number(column, table) for column in zip(*nicknames(), strict=True))
+    code = _word_codes(len(table))
     steps = (code[names] - code[short_names])[names != short_names]
-    return sums, np.sort(np.append(steps, -steps))
+    return table, np.sort(np.append(steps, -steps))
+
+
+def _word_codes(words: int) -> Ints:
+    """A longer list begins with the shorter."""
+    return np.random.default_rng(0).integers(1 << 62, size=words)
 
 
 def _split_title(text: str) -> tuple[str, str]:

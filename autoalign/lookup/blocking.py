@@ -1,15 +1,20 @@
 """Blocking for one record: the entities that are nearest in their whole record, their name or their place."""
 
+from collections import defaultdict
+from functools import cached_property
+
 import numpy as np
 from scipy.spatial import KDTree
 
-from autoalign.core.arrays import Ints, Mask, distinct
+from autoalign.core.arrays import Ints, Mask, distinct, take
 from autoalign.core.sparse import inverted, search_inverted, unit_rows
 from autoalign.entities.entities import Entities
 from autoalign.entities.fields import Field
 from autoalign.evidence.materials import name_trigrams
+from autoalign.evidence.names.differences import ACRONYM
 from autoalign.evidence.similarity import CANDIDATES, items_of
 from autoalign.lookup.materials import IndexMaterials
+from autoalign.values.abbreviations import acronyms
 
 _BY_RECORD, _BY_NAME = 12, 8  # candidates; the lead needs more than a few
 _COMPARISONS = 100_000  # for one search
@@ -22,7 +27,7 @@ class Shortlists:
         self._by_record = inverted(self._records.vectors[1][self._nodes])
 
         kept, self._rarity = items_of(names.starts, self._nodes), materials.name_rarity(name_trigrams)
-        self._name_owners = names.owner[kept]
+        self._names, self._name_owners = take(names.folded, kept), names.owner[kept]
         self._by_name = inverted(unit_rows(name_trigrams(names)[kept], weights=self._rarity))
 
         places = [field.fields[1].excerpt(self._nodes) for field in materials.fields if field.is_place]
@@ -38,7 +43,19 @@ class Shortlists:
         if record.names.text:
             names = unit_rows(name_trigrams(record.names), weights=self._rarity)
             found.append(self._name_owners[search_inverted(names, self._by_name, _BY_NAME, _COMPARISONS)[1]])
+        for text, folded in zip(record.names.text, record.names.folded, strict=True):
+            if ACRONYM.fullmatch(text):
+                found.append(self._name_owners[self._by_acronym.get(folded.replace(" ", ""), [])[:_BY_NAME]])
         for tree, holders in self._by_place:
             points = (field.figures for field in fields if field.form == "place")
             found += [holders[np.ravel(tree.query(point, min(CANDIDATES, tree.n))[1])] for point in points]
         return distinct(np.concatenate(found))
+
+    @cached_property
+    def _by_acronym(self) -> dict[str, list[int]]:
+        """An acronym shares no trigram with its name."""
+        found = defaultdict(list)
+        for at, name in enumerate(self._names):
+            for letters in acronyms(name.split()):
+                found[letters].append(at)
+        return found

@@ -104,7 +104,7 @@ class Frequencies:
         """A value that was not counted is as rare as any, unless it is a figure so rough that many round to it."""
         (of_source, rarest), (of_target, _) = self._by_text
         least = np.full(len(source.texts), rarest)
-        if self._source.form == self._target.form == "figure":
+        if self._source.form == target.form == "figure" and (source.figures[:, 1:] > target.figures[:, 1]).any():
             counted = self._target.figures[:, 0]
             least = np.maximum(least, [np.mean(np.abs(counted - centre) < margin) for centre, margin in source.figures])
         other = copy(self)

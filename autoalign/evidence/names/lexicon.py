@@ -78,6 +78,8 @@ def _synonyms(sides: tuple[Names, Names], words: list[csr_array]) -> tuple[csr_a
 
 def _translations(left: csr_array, right: csr_array) -> csr_array:
     """Each word stands for itself, and for the few that keep taking its place in linked names."""
+    if not left.shape[0]:
+        return eye_array(left.shape[1], dtype=np.float32, format="csr")
     both = left.multiply(right)
     left, right = csr_array(left - both), csr_array(right - both)
     together = (left.T @ right).tocoo()
