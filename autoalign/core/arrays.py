@@ -48,6 +48,13 @@ def distinct(values: Ints) -> Ints:
     return ordered[run_starts(ordered)]
 
 
+def order_by(major: Ints, minor: Ints) -> Ints:
+    """As `np.lexsort`, for numbers of 32 bits. Plain sorts are vectorised, so two that carry positions are faster."""
+    places = np.arange(len(major))
+    order = np.sort(joint_keys(minor, places)) & 0xFFFFFFFF
+    return order[np.sort(joint_keys(major[order], places)) & 0xFFFFFFFF]
+
+
 def sorted_rows(first: Ints, second: Ints, third: Ints) -> Ints:
     """The distinct rows of three columns, in order, as a `Graph` holds them."""
     heads, head = np.unique(joint_keys(first, second), return_inverse=True)
@@ -85,8 +92,8 @@ def find(ordered: Ints, wanted: Ints) -> Ints:
 
 def rank_within(groups: Ints, scores: Floats) -> Ints:
     """Each item's place in its group, 0 for the highest score; the earlier item wins a tie."""
-    bits = (-scores.astype(np.float32) + np.float32(0)).view(np.int32).astype(np.int64)
-    order = np.argsort(joint_keys(groups, np.where(bits < 0, bits ^ 0x7FFFFFFF, bits)), kind="stable")
+    bits = (-scores.astype(np.float32) + np.float32(0)).view(np.int32)
+    order = order_by(groups, np.where(bits < 0, bits ^ 0x7FFFFFFF, bits))
     starts = run_starts(groups[order])
     rank = np.empty(len(order), np.int64)
     rank[order] = np.arange(len(order)) - np.repeat(starts, np.diff(starts, append=len(order)))

@@ -6,8 +6,13 @@ from typing import Any, TypeVar
 Result = TypeVar("Result")
 
 
+def on_each(work: Callable[..., Result], *arguments: Sequence[Any]) -> list[Result]:
+    """As `map`, but calls on the very same objects share one result."""
+    calls = list(zip(*arguments, strict=True))
+    results = {key: work(*call) for key, call in {tuple(map(id, call)): call for call in calls}.items()}
+    return [results[tuple(map(id, call))] for call in calls]
+
+
 def on_both(work: Callable[..., Result], *arguments: Sequence[Any]) -> tuple[Result, Result]:
-    """As `map`, where each argument has an item for the source and one for the target."""
-    of_source, of_target = zip(*arguments, strict=True)
-    first = work(*of_source)
-    return first, first if all(one is other for one, other in arguments) else work(*of_target)
+    of_source, of_target = on_each(work, *arguments)
+    return of_source, of_target

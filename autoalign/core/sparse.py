@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain
 
 import numpy as np
-from scipy.sparse import csr_array, csr_matrix, get_index_dtype, vstack
+from scipy.sparse import csr_array, csr_matrix, get_index_dtype
 from sparse_dot_topn import sp_matmul_topn
 
 from autoalign.core.arrays import (
@@ -15,12 +15,14 @@ from autoalign.core.arrays import (
     blocks_by_cost,
     distinct,
     joint_keys,
+    mask_of,
     numbering,
+    order_by,
     rank_within,
     row_numbers,
 )
-from autoalign.core.parallel import CORES
-from autoalign.core.sides import on_both
+from autoalign.core.parallel import CORES, in_threads
+from autoalign.core.sides import on_both, on_each
 
 _ALPHABET = " abcdefghijklmnopqrstuvwxyz0123456789"
 _LETTER_CODES = np.zeros(256, np.int64)
@@ -65,8 +67,8 @@ def bags(*sides: Iterable[Sequence[str]], vocabulary: dict[str, int] | None = No
     To keep the vocabulary, give a `numbering` for it.
     """
     table = numbering() if vocabulary is None else vocabulary
-    found = [_numbered(rows, table) for rows in sides]
-    return [_ones(counts, columns, len(table)) for counts, columns in found]
+    found = on_each(lambda rows: _numbered(rows, table), sides)
+    return on_each(lambda numbered: _ones(*numbered, len(table)), found)
 
 
 def _numbered(rows: Iterable[Sequence[str]], table: dict[str, int]) -> tuple[Ints, Ints]:
@@ -102,7 +104,7 @@ def frequencies(matrix: csr_array) -> Ints:
 def rarity(*matrices: csr_array) -> Floats:
     """The inverse document frequency of each column."""
     rows = sum(np.count_nonzero(np.diff(matrix.indptr)) for matrix in matrices)
-    return np.log((rows + 1) / np.maximum(sum(map(frequencies, matrices)), 0.5)).astype(np.float32)
+    return np.log((rows + 1) / np.maximum(sum(on_each(frequencies, matrices)), 0.5)).astype(np.float32)
 
 
 def columns_in(vocabulary: Mapping[str, int], tokens: Iterable[str], first: int = 0) -> Ints:
@@ -128,18 +130,24 @@ def unit_rows(matrix: csr_array, most: int | None = _MOST_FEATURES, weights: Flo
 
     A row keeps only its `most` largest entries, so that a hub costs no more than others.
     """
-    if matrix.nnz <= _ENTRIES_A_BLOCK:
-        return _normalise(matrix.copy() if weights is None else weigh(matrix, weights), most)
-    parts = (matrix[block] for block in blocks_by_cost(np.diff(matrix.indptr), _ENTRIES_A_BLOCK))
-    return vstack([_normalise(part if weights is None else weigh(part, weights), most) for part in parts], "csr")
+    return normalise(matrix.copy(), most, weights)
 
 
-def _normalise(matrix: csr_array, most: int | None) -> csr_array:
-    rows = row_numbers(matrix)
-    if most and matrix.nnz > most:
-        crowded = np.flatnonzero((np.diff(matrix.indptr) > most)[rows])
-        matrix.data[crowded[rank_within(rows[crowded], matrix.data[crowded]) >= most]] = 0
-    matrix.data /= np.sqrt(np.bincount(rows, matrix.data**2, matrix.shape[0])).clip(1e-9)[rows]
+def normalise(matrix: csr_array, most: int | None = _MOST_FEATURES, weights: Floats | None = None) -> csr_array:
+    """As `unit_rows`, in place."""
+    sizes = np.diff(matrix.indptr)
+
+    def scale(block: slice) -> None:
+        entries = slice(matrix.indptr[block.start], matrix.indptr[block.stop])
+        data, rows = matrix.data[entries], np.repeat(np.arange(block.stop - block.start), sizes[block])
+        if weights is not None:
+            data *= weights[matrix.indices[entries]]
+        if most and sizes[block].max(initial=0) > most:
+            crowded = np.flatnonzero((sizes[block] > most)[rows])
+            data[crowded[rank_within(rows[crowded], data[crowded]) >= most]] = 0
+        data /= np.sqrt(np.bincount(rows, data**2)).clip(1e-9)[rows]
+
+    in_threads(scale, blocks_by_cost(sizes, _ENTRIES_A_BLOCK))
     matrix.eliminate_zeros()
     matrix.sort_indices()
     return matrix
@@ -172,6 +180,10 @@ def cosines(source: csr_array, target: csr_array, rows: Ints, columns: Ints) -> 
 def most_alike(queries: csr_array, items: csr_array, k: int, always: int | None = None) -> tuple[Ints, Ints]:
     """About the k best items for each query, as (query, item). Past the first `always`, only those near the best."""
     budget = max(_COMPARISONS_A_ROW, _COMPARISONS_IN_ALL / max(queries.shape[0], 1))
+    is_searched = frequencies(items) <= budget
+    if queries is not items:
+        is_searched &= mask_of(queries.indices, queries.shape[1])
+    queries, items = on_both(lambda matrix: matrix[:, np.flatnonzero(is_searched)], (queries, items))
     return search_inverted(queries, inverted(items), k, budget, always)
 
 
@@ -189,7 +201,7 @@ def search_inverted(
     work grows with the number of queries, and a feature that everything has costs nothing.
     """
     rows, cost = row_numbers(queries), row_sizes(index, queries.indices)
-    order = np.argsort(joint_keys(rows, cost), kind="stable")
+    order = order_by(rows, cost)
     spent = np.concatenate([[0], np.cumsum(cost[order])])
     probes = queries.copy()
     probes.data[order[spent[1:] - spent[queries.indptr[rows]] > budget]] = 0

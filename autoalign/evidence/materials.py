@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from autoalign.core.arrays import Floats
 from autoalign.core.dense import Encoder, Vectors
 from autoalign.core.pairs import Posteriors
+from autoalign.core.sides import on_each
 from autoalign.core.sparse import bags, ngrams, rarity, tfidf
 from autoalign.entities.entities import Entities
 from autoalign.entities.hierarchy import Hierarchy, find_hierarchy
@@ -51,11 +52,11 @@ class Materials:
 
     def name_vectors(self, features: Features) -> tuple[csr_array, csr_array]:
         """TF-IDF vectors, of features that have the same columns in any input."""
-        return tfidf(*map(features, self.names))
+        return tfidf(*on_each(features, self.names))
 
     def name_bags(self, tokens: Tokens, vocabulary: dict[str, int] | None = None) -> tuple[list[csr_array], Floats]:
         """The tokens of each side's names, and their IDF."""
-        found = bags(*(map(tokens, names.text, names.folded) for names in self.names), vocabulary=vocabulary)
+        found = bags(*on_each(lambda names: map(tokens, names.text, names.folded), self.names), vocabulary=vocabulary)
         return found, rarity(*found)
 
     @cached_property

@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from autoalign.core.arrays import Floats, Ints, distinct, numbering, sums
-from autoalign.core.pairs import Posteriors
-from autoalign.core.sparse import bags, cosines, ngrams, rarity, unit_rows
+from autoalign.core.arrays import Floats, Ints, distinct, mask_of, numbering, sums
+from autoalign.core.pairs import Pairs, Posteriors
+from autoalign.core.sides import on_both, on_each
+from autoalign.core.sparse import bags, cosines, ngrams, normalise, rarity, unit_rows
 from autoalign.entities.entities import Entities
 from autoalign.entities.shared_iris import mentioned_iris
 
@@ -31,23 +32,26 @@ class Cells:
     text: Ints  # a position in `texts`
     texts: list[str]
 
-    def by_node(self, weights: Floats) -> csr_array:
-        """Nodes by texts, with the weight of each text's column."""
-        places = self.node.astype(np.int32), self.text.astype(np.int32)
-        return csr_array((weights[self.column].astype(np.float32), places), shape=(self.nodes, len(self.texts)))
+    def by_node(self, weights: Floats, only: Ints | None = None) -> csr_array:
+        """Nodes by texts, with the weight of each text's column. `only` leaves the rows of other nodes empty."""
+        at = slice(None) if only is None else mask_of(only, self.nodes)[self.node]
+        places = self.node[at].astype(np.int32), self.text[at].astype(np.int32)
+        return csr_array((weights[self.column[at]].astype(np.float32), places), shape=(self.nodes, len(self.texts)))
 
 
 class Records:
     """A column counts by its reliability: the share of its tokens that partners have anywhere in their record."""
 
     def __init__(self, source: Entities, target: Entities) -> None:
-        self._cells = cells_of(source), cells_of(target)
+        self._cells = on_both(cells_of, (source, target))
+        self._sides = 0, int(source is not target)
         self._words, self._tokens = self._tokenise()
         common = mentioned_iris(source, target)
-        self._mentions = source.adjacent[:, common.source], target.adjacent[:, common.target]
-        self._reliability = [np.full(cells.columns, _PRIOR_RELIABILITY) for cells in self._cells]
+        common = Pairs(common.source, common.source) if source is target else common
+        self._mentions = on_both(lambda side, nodes: side.adjacent[:, nodes], (source, target), common.ends)
+        self._reliability = on_each(lambda cells: np.full(cells.columns, _PRIOR_RELIABILITY), self._cells)
         self._rarity = self._count_rarity()
-        self._reliability = self._prior = [self._prior_reliability(side) for side in (0, 1)]
+        self._reliability = self._prior = on_each(self._prior_reliability, self._sides)
         self.vectors = self._weighted()
 
     @cached_property
@@ -60,12 +64,8 @@ class Records:
 
     def update(self, posteriors: Posteriors) -> None:
         sample = posteriors.sample(_LINKS_TO_LEARN_FROM)
-        learned = [self._learn(side, sample) for side in (0, 1)]
-        changes = (
-            np.abs(new - old)[cells.column].mean() if len(cells.column) else 0.0
-            for new, old, cells in zip(learned, self._reliability, self._cells, strict=True)
-        )
-        if max(changes) > _CHANGE_TO_REWEIGH:
+        learned = on_each(lambda side: self._learn(side, sample), self._sides)
+        if max(on_each(_change, self._reliability, learned, self._cells)) > _CHANGE_TO_REWEIGH:
             self._reliability = learned
             self.vectors = self._weighted()
 
@@ -90,16 +90,14 @@ class Records:
         return float(of_cells[is_name].sum()), float(of_cells[~is_name].sum())
 
     def _features(self) -> list[csr_array]:
-        return [
-            csr_array(hstack([cells.by_node(weights) @ tokens, mentions], "csr"))
-            for cells, weights, tokens, mentions in zip(
-                self._cells, self._reliability, self._tokens, self._mentions, strict=True
-            )
-        ]
+        def features(cells: Cells, weights: Floats, tokens: csr_array, mentions: csr_array) -> csr_array:
+            of_cells = cells.by_node(weights) @ tokens
+            return csr_array(hstack([of_cells, mentions], "csr")) if mentions.shape[1] else of_cells
+
+        return on_each(features, self._cells, self._reliability, self._tokens, self._mentions)
 
     def _weighted(self) -> tuple[csr_array, csr_array]:
-        source, target = (unit_rows(features, weights=self._rarity) for features in self._features())
-        return source, target
+        return on_both(lambda features: normalise(features, weights=self._rarity), self._features())
 
     def _learn(self, side: int, links: Posteriors) -> Floats:
         cells, other = self._cells[side], self._cells[1 - side]
@@ -108,7 +106,7 @@ class Records:
         link_of[own] = np.arange(len(own))
         linked = np.flatnonzero(link_of[cells.node] >= 0)
         link = link_of[cells.node[linked]]
-        held = (other.by_node(np.ones(other.columns))[partners] @ self._tokens[1 - side]).sign()
+        held = (other.by_node(np.ones(other.columns), partners)[partners] @ self._tokens[1 - side]).sign()
         masses = unit_rows(self._tokens[side][cells.text[linked]], weights=self._rarity).power(2)
         repeated = np.nan_to_num(cosines(masses, held, np.arange(len(linked)), link))
         column, trust = cells.column[linked], links.probability[link]
@@ -116,12 +114,20 @@ class Records:
         return found / (sums(column, trust, cells.columns) + _PRIOR_CELLS)
 
 
+def _change(before: Floats, after: Floats, cells: Cells) -> float:
+    """Of the reliability of a mean cell. A factor that all columns share would leave unit vectors as they are."""
+    if not len(cells.column):
+        return 0.0
+    uses = np.bincount(cells.column, minlength=cells.columns) / len(cells.column)
+    return float(uses @ np.abs(after - before * (uses @ after) / (uses @ before)))
+
+
 def tokenise(sides: Sequence[Cells], vocabularies: Sequence[dict[str, int]]) -> tuple[list[csr_array], list[csr_array]]:
     """Each side's texts by their words, and by all their tokens: those of the two vocabularies, then trigrams."""
-    words = bags(*(map(_words, cells.texts) for cells in sides), vocabulary=vocabularies[0])
-    wholes = bags(*(map(_whole, cells.texts) for cells in sides), vocabulary=vocabularies[1])
-    trigrams = [ngrams([text[:_LETTERS_WITH_TRIGRAMS] for text in cells.texts]) for cells in sides]
-    return words, [csr_array(hstack(parts, "csr")) for parts in zip(words, wholes, trigrams, strict=True)]
+    words = bags(*on_each(lambda cells: map(_words, cells.texts), sides), vocabulary=vocabularies[0])
+    wholes = bags(*on_each(lambda cells: map(_whole, cells.texts), sides), vocabulary=vocabularies[1])
+    trigrams = on_each(lambda cells: ngrams([text[:_LETTERS_WITH_TRIGRAMS] for text in cells.texts]), sides)
+    return words, on_each(lambda *parts: csr_array(hstack(parts, "csr")), words, wholes, trigrams)
 
 
 def cells_of(side: Entities) -> Cells:

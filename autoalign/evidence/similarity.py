@@ -61,9 +61,9 @@ def _counts(starts: Ints, nodes: Ints) -> Ints:
 
 def search_sparse(source: csr_array, target: csr_array, sources: Ints, targets: Ints) -> Pairs:
     """The nearest of the `targets` for each of the `sources`, and the reverse."""
-    left, right = rows_of(source, sources), rows_of(target, targets)
+    left, is_symmetric = rows_of(source, sources), source is target and np.array_equal(sources, targets)
+    right = left if is_symmetric else rows_of(target, targets)
     forth = _search(left, right, sources, targets)
-    is_symmetric = source is target and np.array_equal(sources, targets)
     return Pairs.union(forth, (forth if is_symmetric else _search(right, left, targets, sources)).turned())
 
 

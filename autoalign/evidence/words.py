@@ -4,6 +4,7 @@ import numpy as np
 
 from autoalign.core.arrays import Floats, Ints, rank_within
 from autoalign.core.pairs import Pairs, Posteriors
+from autoalign.core.parallel import even_blocks, in_threads
 from autoalign.core.sparse import cosines, most_alike, rows_of
 from autoalign.evidence.materials import Materials
 from autoalign.evidence.protocol import BuiltInEvidence
@@ -77,7 +78,9 @@ class Lead(Words):
         query, item = queries[rows], items[columns]
         if self._is_one_input:
             query, item = query[query != item], item[query != item]
-        cosine = np.nan_to_num(cosines(of_queries, of_items, query, item))
+        parts = even_blocks(len(query), len(query) + 1) or [slice(0)]
+        found = in_threads(lambda part: cosines(of_queries, of_items, query[part], item[part]), parts)
+        cosine = np.nan_to_num(np.concatenate(found))
         nearest = np.zeros((of_queries.shape[0], count + 1), np.float32)
         nearest[query, rank_within(query, cosine)] = cosine
         nearest = nearest[:, :count]

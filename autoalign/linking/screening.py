@@ -18,7 +18,7 @@ _SHARE_LOST, _MARGIN = 0.002, 0.8  # of the plausible pairs that fall below the 
 def screened(pairs: Pairs, compared: Comparisons, log_odds: Callable[[Comparisons], Floats], side: int) -> Pairs:
     """A sample is compared in full, and shows how alike the whole records of a plausible pair are at the least.
 
-    Each node of one `side` keeps its best candidate in any case.
+    Between two inputs, whose fields may yet have to be paired, each node of one `side` keeps its best candidate.
     """
     words = next((kind for kind in compared.evidence if kind.name == Words.name), None)
     if not words or len(pairs) < _MANY_PAIRS:
@@ -29,4 +29,5 @@ def screened(pairs: Pairs, compared: Comparisons, log_odds: Callable[[Comparison
         return pairs
     scores = Comparisons([words], pairs, compared.within_one_input).scores[words.name].astype(np.float32)
     scores, end = np.nan_to_num(scores, nan=1), pairs.ends[side]
-    return pairs[scores >= group_max(end, scores, end.max() + 1).clip(max=cut)[end]]
+    is_best = scores == group_max(end, scores, end.max() + 1)[end]
+    return pairs[(scores >= cut) | (is_best & (not compared.within_one_input))]

@@ -45,10 +45,11 @@ class Bert:
         @torch.inference_mode()
         def encode_batch(batch: Ints) -> None:
             state = self._embed(torch.tensor([tokens[at] for at in batch], device=self._device))
-            for number in range(self._config["num_hidden_layers"])[:layers]:
-                state = self._attend(f"encoder.layer.{number}.attention", state)
-                state = self._feed_forward(f"encoder.layer.{number}", state)
-            vectors[batch] = state.mean(1).cpu().numpy()
+            with torch.autocast("cpu", torch.bfloat16, enabled=layers is not None and _has_bfloat16()):
+                for number in range(self._config["num_hidden_layers"])[:layers]:
+                    state = self._attend(f"encoder.layer.{number}.attention", state)
+                    state = self._feed_forward(f"encoder.layer.{number}", state)
+            vectors[batch] = state.float().mean(1).cpu().numpy()
             advance(len(batch))
 
         with stage("Encoding names", len(texts)) as advance, _one_thread_a_batch():
@@ -80,6 +81,12 @@ class Bert:
     def _norm(self, part: str, state: Tensor) -> Tensor:
         scale, shift = self._weight(f"{part}.LayerNorm.weight"), self._weight(f"{part}.LayerNorm.bias")
         return functional.layer_norm(state, scale.shape, scale, shift, self._config["layer_norm_eps"])
+
+
+def _has_bfloat16() -> bool:
+    """Such a CPU multiplies several times as fast at half precision, which will do for rough vectors."""
+    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # older releases do not tell
+    return bool(capabilities.get("avx512_bf16"))
 
 
 @contextmanager

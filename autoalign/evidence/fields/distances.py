@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
 from autoalign.core.arrays import Floats, Ints, Mask, matching, number, numbering
+from autoalign.core.sides import on_each
 from autoalign.core.sparse import bags, columns_in, cosines, most_alike, ngrams, rarity, rarity_at, unit_rows
 from autoalign.entities.fields import Field
 
@@ -48,7 +49,9 @@ class Distances(ABC):
 class TextDistances(Distances):
     def __init__(self, source: Field, target: Field) -> None:
         super().__init__(source, target)
-        letters = [text.replace(" ", "") for text in self.texts]
+        self._distinct = numbering()  # most texts repeat, and each is prepared once
+        self._text = np.concatenate(on_each(lambda field: number(field.texts, self._distinct), (source, target)))
+        letters = [text.replace(" ", "") for text in self._distinct]
         self._spelling = number(letters, numbering())
         self._letters = np.array([text[:_LETTERS_WITH_EDITS].replace("-", "") for text in letters], object)
         self._rarity: Floats | None = None  # known once the trigrams are
@@ -59,22 +62,24 @@ class TextDistances(Distances):
         return other
 
     def between(self, left: Ints, right: Ints) -> list[Floats]:
-        return [self._edits(left, right), 1 - np.nan_to_num(cosines(self._trigrams, self._trigrams, left, right))]
+        alike = cosines(self._trigrams, self._trigrams, self._text[left], self._text[right])
+        return [self._edits(left, right), 1 - np.nan_to_num(alike)]
 
     def agree(self, left: Ints, right: Ints) -> Mask:
-        return self._spelling[left] == self._spelling[right]
+        return self._spelling[self._text[left]] == self._spelling[self._text[right]]
 
     def nearest(self, queries: Ints, among: Ints, count: int) -> tuple[Ints, Ints]:
-        rows, columns = most_alike(self._trigrams[queries], self._trigrams[among], count)
+        rows, columns = most_alike(self._trigrams[self._text[queries]], self._trigrams[self._text[among]], count)
         return queries[rows], among[columns]
 
     def _edits(self, left: Ints, right: Ints) -> Floats:
-        return cpdist(self._letters[left], self._letters[right], scorer=OSA.normalized_distance)
+        texts = (self._letters[self._text[values]].tolist() for values in (left, right))
+        return cpdist(*texts, scorer=OSA.normalized_distance)
 
     @cached_property
     def _trigrams(self) -> csr_array:
-        trigrams = ngrams([text[:_LETTERS_WITH_TRIGRAMS] for text in self.texts])
-        self._rarity = rarity(trigrams) if self._rarity is None else self._rarity
+        trigrams = ngrams([text[:_LETTERS_WITH_TRIGRAMS] for text in self._distinct])
+        self._rarity = rarity(trigrams[self._text]) if self._rarity is None else self._rarity
         return unit_rows(trigrams, weights=self._rarity)
 
 
@@ -176,5 +181,5 @@ def part_side(source: Field, target: Field) -> int | None:
 
 def _nearest_points(points: Floats, queries: Ints, among: Ints, count: int) -> tuple[Ints, Ints]:
     count = min(count, len(among))
-    _, found = KDTree(points[among]).query(points[queries], count)
+    _, found = KDTree(points[among], balanced_tree=False).query(points[queries], count)
     return np.repeat(queries, count), among[found.ravel()]

@@ -11,6 +11,7 @@ from typing import Self
 import numpy as np
 
 from autoalign.core.arrays import Floats, Ints, number, numbering
+from autoalign.core.sides import on_both
 from autoalign.entities.fields import Field
 from autoalign.evidence.fields.distances import Distances, PartDistances
 
@@ -27,15 +28,15 @@ class Levels:
         self._distances, source, target = distances, distances.source, distances.target
         self._offset = len(source.texts)
         random = np.random.default_rng(0)
-        self.sample = (
+        sampled = (
             random.integers(self._offset, size=sample_size),
-            random.integers(len(target.texts), size=sample_size),
+            random.integers(len(target.texts), size=sample_size) + self._offset,
         )
-        sampled = self.sample[0], self.sample[1] + self._offset
         self._nulls: list[tuple[tuple[Ints, Ints], int]] = [(sampled, sample_size)]
         if look_up and (neighbours := self._neighbours(random)):
             self._nulls.append(neighbours)
-        self._sorted = [[np.sort(found) for found in distances.between(*pairs)] for pairs, _ in self._nulls]
+        self._of_nulls = [distances.between(*pairs) for pairs, _ in self._nulls]
+        self._sorted = [list(map(np.sort, found)) for found in self._of_nulls]
         self._resolution = max(total for _, total in self._nulls)
 
     def for_values(self, distances: Distances) -> Self:
@@ -44,13 +45,22 @@ class Levels:
         return other
 
     def of(self, left: Ints, right: Ints) -> Ints:
-        return self._levels(left, right + self._offset)
+        levels = np.full(len(left), AGREEING)
+        differ = ~self._distances.agree(left, right + self._offset)
+        levels[differ] = _level(self.surprise(left[differ], right[differ]))
+        return levels
 
     def surprise(self, left: Ints, right: Ints) -> Floats:
-        return self._surprise(left, right + self._offset)
+        return self._surprise(self._distances.between(left, right + self._offset))
+
+    def surprise_by_chance(self) -> Floats:
+        return self._surprise(self._of_nulls[0])
 
     def u_probabilities(self) -> Floats:
-        shares = [np.bincount(self._levels(*pairs), minlength=AGREEING + 1) / total for pairs, total in self._nulls]
+        shares = []
+        for (pairs, total), found in zip(self._nulls, self._of_nulls, strict=True):
+            levels = np.where(self._distances.agree(*pairs), AGREEING, _level(self._surprise(found)))
+            shares.append(np.bincount(levels, minlength=AGREEING + 1) / total)
         return np.max(shares, axis=0) + 1 / self._resolution
 
     @property
@@ -58,16 +68,10 @@ class Levels:
         """How many levels of difference the samples can tell apart."""
         return int(np.searchsorted(SURPRISES, np.log(self._resolution + 1), "right"))
 
-    def _levels(self, left: Ints, right: Ints) -> Ints:
-        levels = np.full(len(left), AGREEING)
-        differ = ~self._distances.agree(left, right)
-        levels[differ] = np.searchsorted(SURPRISES[1:], self._surprise(left[differ], right[differ]))
-        return levels
-
-    def _surprise(self, left: Ints, right: Ints) -> Floats:
+    def _surprise(self, distances: list[Floats]) -> Floats:
         """By whichever distance finds the two closest."""
-        least_share = np.ones(len(left))
-        for which, distance in enumerate(self._distances.between(left, right)):
+        least_share = np.ones(len(distances[0]))
+        for which, distance in enumerate(distances):
             shares = [
                 np.searchsorted(found[which], distance, "right") / total
                 for found, (_, total) in zip(self._sorted, self._nulls, strict=True)
@@ -87,6 +91,10 @@ class Levels:
         return ((query[apart], found[apart]), len(queries) * len(values)) if len(query) else None
 
 
+def _level(surprise: Floats) -> Ints:
+    return np.searchsorted(SURPRISES[1:], surprise)
+
+
 class Frequencies:
     """The u probability of agreeing on a given value: its term frequency, with absolute discounting (Good and Turing).
 
@@ -97,7 +105,7 @@ class Frequencies:
         self._source, self._target = distances.source, distances.target
         self._part_side = distances.part_side if isinstance(distances, PartDistances) else None
         is_one_input = self._source is self._target
-        self._of = _discounted(self._source, is_one_input), _discounted(self._target, is_one_input)
+        self._of = on_both(lambda field: _discounted(field, is_one_input), (self._source, self._target))
         self._is_source_larger = len(self._source.texts) > len(self._target.texts)
 
     def for_values(self, source: Field, target: Field) -> Self:

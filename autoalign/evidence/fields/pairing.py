@@ -31,7 +31,7 @@ class FieldPairs:
         self._fields = _fields_of_both(source, target) if enabled else ([], [])
         of_source = self._fields[0]
         self._is_one_input = source is target
-        self._by_name = [(one, other) for one in of_source for other in self._fields[1] if _are_namesakes(one, other)]
+        self._by_name = [pair for pair in product(*self._fields) if source is not target and _are_namesakes(*pair)]
         self._evidence: dict[FieldPair, FieldEvidence] = {}
         self._links_when_paired = 0.0
         self._use([(field, field) for field in of_source] if source is target else self._by_name)
@@ -153,7 +153,7 @@ def _excess_surprise(source: Field, target: Field) -> float:
     if not (distances := distances_of(source, target)):
         return 0.0
     levels, every = Levels(distances, _RANDOM_PAIRS, look_up=False), np.arange(len(source.texts))
-    on_links, by_chance = levels.surprise(every, every), levels.surprise(*levels.sample)
+    on_links, by_chance = levels.surprise(every, every), levels.surprise_by_chance()
     excess, error = on_links.mean() - by_chance.mean(), by_chance.std() / np.sqrt(len(every))
     return float(excess) if excess > max(_STANDARD_ERRORS * error, _LEAST_EXCESS) else 0.0
 

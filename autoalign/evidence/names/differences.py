@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from autoalign.core.arrays import Ints, Mask, matching, number, numbering
 from autoalign.core.pairs import Pairs
+from autoalign.core.sides import on_each
 from autoalign.core.sparse import bags, cosines, letter_codes, row_sizes
 from autoalign.entities.names import Names
 from autoalign.entities.variants import Markers, Variant, Variants
@@ -61,7 +62,7 @@ class NameDifferences:
         self._empty = table[""]
         self._source = _Spellings(source, table)
         self._target = self._source if source is target else _Spellings(target, table)
-        self._words = bags(*(map(_words, side.folded) for side in (source, target)))
+        self._words = bags(*on_each(lambda side: map(_words, side.folded), (source, target)))
         both = source.folded if source is target else source.folded + target.folded
         self._variants, self._markers = Variants(both), Markers(both)
         self._first_of_target = len(both) - len(target.folded)

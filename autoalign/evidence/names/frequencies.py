@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 
 from autoalign.core.arrays import Floats, Ints, Mask, number, numbering
 from autoalign.core.pairs import Pairs, Posteriors
+from autoalign.core.sides import on_each
 from autoalign.core.sparse import cosines
 from autoalign.entities.names import Names
 from autoalign.evidence.materials import Materials
@@ -24,7 +25,7 @@ class Namesakes(BuiltInEvidence):
 
     def __init__(self, materials: Materials) -> None:
         self._names, self._trigrams = materials.names, materials.trigrams
-        self._holders = list(map(_holders, self._names, materials.records.vectors))
+        self._holders = on_each(_holders, self._names, materials.records.vectors)
         if materials.source is materials.target:  # both ends of a pair are among the holders
             self._holders = [holders - 1 for holders in self._holders]
 

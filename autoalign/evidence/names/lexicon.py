@@ -7,9 +7,11 @@ from scipy.sparse import csr_array, eye_array, vstack
 
 from autoalign.core.arrays import Floats, Ints, rank_within
 from autoalign.core.pairs import Pairs, Posteriors
+from autoalign.core.sides import on_each
 from autoalign.core.sparse import cosines, frequencies, unit_rows
 from autoalign.entities.names import Names
 from autoalign.evidence.materials import Materials
+from autoalign.evidence.names.languages import languages_differ
 from autoalign.evidence.names.spelling import BestNameEvidence
 
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
@@ -26,10 +28,10 @@ class Lexicon(BestNameEvidence):
     description = "Names compared word by word, with translations and synonyms learned from the links."
 
     def __init__(self, materials: Materials) -> None:
-        self._names = materials.names
+        self._names, self._repeats_a_search = materials.names, not languages_differ(*materials.names)
         self._words, self._rarity = materials.name_bags(tokens)
-        self._weighted = [unit_rows(words, weights=self._rarity) for words in self._words]
-        self._mass = [weighted.power(2) for weighted in self._weighted]
+        self._weighted = on_each(lambda words: unit_rows(words, weights=self._rarity), self._words)
+        self._mass = on_each(lambda weighted: weighted.power(2), self._weighted)
         self._synonyms = _synonyms(self._names, self._words)
         self._learn(Pairs())
 

@@ -7,12 +7,15 @@ from scipy.sparse import csr_array
 
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.pairs import Pairs
+from autoalign.core.sides import on_each
 from autoalign.core.sparse import cosines, ngrams
 from autoalign.entities.names import Names
 from autoalign.evidence.materials import Materials
 from autoalign.evidence.names.differences import SMALL_WORDS
 from autoalign.evidence.protocol import BuiltInEvidence
 from autoalign.evidence.similarity import VectorEvidence, best_pair, items_of, search_sparse
+
+_MOST_QUERIES_OF_A_REPEAT = 50_000
 
 
 class BestNameEvidence(BuiltInEvidence):
@@ -21,12 +24,15 @@ class BestNameEvidence(BuiltInEvidence):
     spelled = True
     _names: tuple[Names, Names]
     _vectors: tuple[csr_array, csr_array]  # a row for each name
+    _repeats_a_search = False  # whether `ShortNames` finds nearly the same pairs; it then waits until nodes are fewer
 
     def score(self, pairs: Pairs) -> Floats:
         source, target = self._names
         return best_pair(source.starts, target.starts, pairs, self._compare)
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
+        if self._repeats_a_search and len(sources) + len(targets) > _MOST_QUERIES_OF_A_REPEAT:
+            return Pairs()
         source, target = self._names
         found = search_sparse(*self._vectors, items_of(source.starts, sources), items_of(target.starts, targets))
         return Pairs(source.owner[found.source], target.owner[found.target])
@@ -38,6 +44,7 @@ class BestNameEvidence(BuiltInEvidence):
 class WholeNames(BestNameEvidence):
     name, weight, neutral = "names", 0.3, 0.2
     description = "How alike the best pair of two entities' names is spelled."
+    _repeats_a_search = True
 
     def __init__(self, materials: Materials) -> None:
         self._names, self._vectors = materials.names, materials.trigrams
@@ -50,7 +57,7 @@ class ShortNames(BestNameEvidence):
     def __init__(self, materials: Materials) -> None:
         self._names, self._whole = materials.names, materials.trigrams
         self._vectors = materials.name_vectors(_squeezed_trigrams)
-        self._has_comma = [np.array([", " in text for text in names.text], bool) for names in self._names]
+        self._has_comma = on_each(lambda names: np.array([", " in text for text in names.text], bool), self._names)
 
     def _compare(self, left: Ints, right: Ints) -> Floats:
         """What follows the comma in both "Smith, John" and "Smith, Mary" is no afterthought."""

@@ -4,7 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, Mask, joint_keys, mask_of, number, numbering, run_starts, spans
+from autoalign.core.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    joint_keys,
+    mask_of,
+    number,
+    numbering,
+    order_by,
+    run_starts,
+    spans,
+)
 from autoalign.core.pairs import Pairs
 from autoalign.core.sides import on_both
 from autoalign.entities.entities import Entities
@@ -61,8 +72,8 @@ def _facts(side: Entities, values: dict[str, int], mentioned: Ints, as_values: I
         (holder[row], attribute[row] * FORMS + VALUE + key - starts[literal[row]], side.size + keys[key]),
     )
     node, role, other_end = (np.concatenate(column) for column in zip(*columns, strict=True))
-    order = np.argsort(connections := joint_keys(node, other_end), kind="stable")
-    sizes = np.diff(run_starts(connections[order]), append=len(order))
+    order = order_by(node, other_end)
+    sizes = np.diff(run_starts(joint_keys(node, other_end)[order]), append=len(order))
     order = order[np.repeat(sizes <= _MOST_ROLES_OF_A_VALUE, sizes) | (other_end[order] < side.size)]
     _, same, sharers = np.unique(joint_keys(role, other_end), return_inverse=True, return_counts=True)
     node, role, other_end = (column[order].astype(np.int32) for column in (node, role, other_end))

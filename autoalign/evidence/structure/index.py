@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, find, joint_keys, run_starts, spans
+from autoalign.core.arrays import Ints, find, joint_keys, order_by, run_starts, spans
 from autoalign.core.pairs import Pairs
 
 
@@ -11,7 +11,7 @@ class Index:
 
     def __init__(self, node: Ints, column: Ints, nodes: int) -> None:
         keys = joint_keys(node, column)
-        self.order = np.argsort(keys, kind="stable").astype(np.int32)
+        self.order = order_by(node, column).astype(np.int32)
         self.starts = run_starts(keys[self.order]).astype(np.int32)
         self.sizes = np.diff(self.starts, append=np.int32(len(keys)))
         self.first = self.order[self.starts]  # one item of each group
