@@ -174,6 +174,12 @@ def test_a_place_finds_what_no_word_does():
     assert best(autoalign.Index(rows), {"latitude": 18.99999, "longitude": 26.99999}).target == "t63"
 
 
+def test_a_target_needs_no_names():
+    rows = [{"id": person["id"], "born": person["born"], "size": number} for number, person in enumerate(TARGET)]
+    index = autoalign.Index(rows)
+    assert best(index, {"born": ONE["born"], "size": 7}).target == best(index, ONE["born"]).target == ONE["id"]
+
+
 def test_an_acronym_finds_its_name():
     rows = [*TARGET, {"id": "long", "name": "World Health Organization"}]
     assert best(autoalign.Index(rows), "WHO").target == "long"

@@ -58,7 +58,7 @@ class IndexMaterials(Materials):
                 yield FieldEvidence(f"field {field.name}", distances, spelled=False)
 
     def _name_rarity(self, features: Features) -> Floats:
-        return rarity(*(features(names) for names in self.names if names.text))
+        return rarity(*map(features, self.names))
 
     def _name_vocabulary(self, tokens: Tokens) -> tuple[dict[str, int], Floats]:
         vocabulary = numbering()
