@@ -66,7 +66,7 @@ def check_cluster_arguments(inputs: Sequence[object], known: object, evidence: o
         raise AutoAlignError(f"--cardinality {settings.cardinality} needs a source and a target; clusters have neither")
     if settings.cardinality == "one-to-one" and len(inputs) == 1:
         raise AutoAlignError("--cardinality one-to-one says that the only input has no duplicates to find")
-    _refuse(settings.changed(), [(("source_types", "target_types", "top_k", "judge", "dry_run"), False, "on clusters")])
+    _refuse(settings.changed(), [(("source_types", "target_types", "top_k"), False, "on clusters")])
 
 
 def check_sharded_arguments(inputs: Sequence[object], shard_size: object, settings: Settings) -> None:

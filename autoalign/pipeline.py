@@ -33,6 +33,7 @@ from autoalign.io.memory import warn_if_too_large
 from autoalign.linking.model import Model
 from autoalign.linking.solving import match
 from autoalign.llm.dry_run import DryRun
+from autoalign.llm.judge.consulting import share_of_questions
 from autoalign.llm.judge.judges import Judge
 from autoalign.llm.prompting import ChatModel
 from autoalign.neural.embedding import Embedding, earns_its_time
@@ -101,16 +102,14 @@ def align_entities(
 ) -> Alignment:
     """The stages that follow reading and describing, for two whole graphs or for a shard of each."""
     aligned_types = _align_types(source, target, settings, models)
-    task = Task(source, target, rules, aligned_types.pairs, settings, fitted)
-    solution = models.run(_solve, task, models, evidence)
-    if isinstance(models.judge, DryRun):
-        solution = replace(solution, notes=[models.judge.note()], judgement=None)
+    task = Task(source, target, rules, aligned_types.pairs, settings, fitted, settings.judge or 0)
+    solution = _after_dry_run(models.run(_solve, task, models, evidence), models)
     return Alignment.of(task, solution, [f"Types: {aligned_types.how}.", *notes, *models.notes], ())
 
 
 def cluster(
     *inputs: GraphInput | Sequence[GraphInput],
-    llm: ChatModel | None = None,
+    llm: ChatModel | Judge | None = None,
     known: Known | None = None,
     previous: PathLike | Alignment | None = None,
     evidence: Sequence[EvidenceMaker] = (),
@@ -129,7 +128,7 @@ def cluster(
     models = replace(models, encoder=models.encoder and RememberingEncoder(models.encoder))
 
     files, names = (
-        all_input_files([*sources, known, settings.synonyms, settings.prompt], settings.format),
+        all_input_files([*sources, known, settings.synonyms, settings.prompt, settings.judge_prompt], settings.format),
         input_names(sources),
     )
     sides = describe_all(read_all(sources, settings), settings)
@@ -161,13 +160,19 @@ def cluster_entities(
 ) -> Clustering:
     """The stages that follow reading and describing, for whole inputs or for a shard that holds a `share` of them."""
     solutions, eligible = [], np.zeros(pool.size, bool)
-    for pairing in track("Comparing inputs", pairings(pool, with_duplicates=settings.cardinality != "one-to-one")):
+    to_compare = pairings(pool, with_duplicates=settings.cardinality != "one-to-one")
+    questions_left = settings.judge or 0
+    for pairing in track("Comparing inputs", to_compare):
         rules = replace(pairing.rules(settings, accepted, rejected), share=share)
         model = (fitted or {}).get(pairing.names)
-        task = Task(*pairing.sides, rules, _align_types(*pairing.sides, settings, models).pairs, settings, model)
+        type_pairs = _align_types(*pairing.sides, settings, models).pairs
+        questions = share_of_questions(questions_left, len(to_compare) - len(solutions))
+        task = Task(*pairing.sides, rules, type_pairs, settings, model, questions)
         solutions.append(pairing.pooled(models.run(_solve, task, models, evidence)))
+        if judgement := solutions[-1].judgement:
+            questions_left -= judgement.questions
         eligible |= pairing.eligible(rules)
-    solution = combine(solutions)
+    solution = _after_dry_run(combine(solutions), models)
     with stage("Joining clusters"):
         barriers = Barriers(pool, settings, rejected)
         solution = replace(solution, candidates=join(solution.candidates, accepted, barriers.part))
@@ -190,6 +195,12 @@ def align_types(
     models = open_models(settings, llm)
     graphs = read_pair(source, target, settings)
     return _align_types(*describe_pair(*graphs, settings), settings, models)
+
+
+def _after_dry_run(solution: Solution, models: Models) -> Solution:
+    if isinstance(models.judge, DryRun):
+        return replace(solution, notes_on_answers=[models.judge.note()], judgement=None)
+    return solution
 
 
 def _align_types(source: Entities, target: Entities, settings: Settings, models: Models) -> types.TypeAlignment:

@@ -20,6 +20,7 @@ Similarity = Literal["cosine", "euclidean", "manhattan", "csls"]
 Join = Literal["outer", "left", "inner"]
 Assignment = Literal["greedy", "mutual", "stable", "hungarian", "sinkhorn"]
 
+QUESTIONS = 40  # that a person gets at a time
 _LEAST = {"top_k": 1, "dimensions": 2, "epochs": 1, "bootstrap": 0, "seed": 0, "max_tokens": 1, "judge_batch": 1}
 _LEAST["judge"] = 10  # with fewer questions, the controls could not tell any judge from a coin
 _PLAIN_TYPES: dict[type, tuple[type, str]] = {

@@ -22,6 +22,7 @@ class Task:
     type_pairs: list[TermPair]
     settings: Settings
     model: Model | None = None  # to be applied as it is, where these are a shard of larger inputs
+    questions: int = 0  # the most that a judge may get
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,7 @@ class Solution:
     threshold: float | None = None  # none where the confidences are probabilities, cut at one half
     unreported: Pairs = field(default_factory=Pairs)  # matches that only served as evidence
     notes: list[str] = field(default_factory=list)
+    notes_on_answers: list[str] = field(default_factory=list)
     judgement: Judgement | None = None
     match_weights: Sequence[MatchWeights] = ()
     model: Model | None = None  # of the full method

@@ -100,7 +100,7 @@ def test_an_option_is_refused_by_just_the_runs_that_would_not_use_it(no_work, na
         (autoalign.align, {"llm": "stub", "judge": 50, "method": "nmn"}, "--judge"),
         (autoalign.align, {"llm": "local:m", "judge": 50, "judge_batch": 5}, "--judge-batch"),
         (autoalign.align, {"llm": "replay", "dry_run": True}, "--dry-run"),
-        (autoalign.cluster, {"llm": "stub", "judge": 50}, "--judge"),
+        (autoalign.cluster, {"judge": 50}, "--judge"),
         (autoalign.align, {"images": ".", "without": "images"}, "--images"),
         (autoalign.align, {"encoder": "other", "method": "autoalign", "type_alignment": False}, "--encoder"),
         (autoalign.align_types, {"threshold": 0.9}, "--threshold"),

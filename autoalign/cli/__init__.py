@@ -24,6 +24,7 @@ for command in (
     aligning.types,
     reviewing.review,
     serving.serve,
+    saved_runs.ask,
     saved_runs.export,
     saved_runs.explain,
     merging.merge,

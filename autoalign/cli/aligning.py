@@ -2,7 +2,7 @@
 
 import time
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Context, Option
 
@@ -11,6 +11,9 @@ from autoalign.cli.sharding import asks_for_shards, run_in_shards
 from autoalign.cli.terminal import say, showing_progress
 from autoalign.errors import AutoAlignError
 from autoalign.settings import Settings
+
+if TYPE_CHECKING:
+    from autoalign.result.alignment import Alignment
 
 
 def align(
@@ -97,6 +100,10 @@ def align(
     if dry_run:
         return say(result.notes[-1:])
     say([*summarise(result), f"Wrote {', '.join(map(str, written))} in {time.perf_counter() - start:.1f} s."])
+    fail_after_outage(result)
+
+
+def fail_after_outage(result: "Alignment") -> None:
     if result.judgement and result.judgement.outage:
         raise AutoAlignError("the links lack some of the judge's verdicts; run again to ask only for those")
 

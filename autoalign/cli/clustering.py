@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from autoalign.cli import options as o
+from autoalign.cli.aligning import fail_after_outage
 from autoalign.cli.sharding import asks_for_shards, run_in_shards
 from autoalign.cli.terminal import say, showing_progress
 from autoalign.settings import Cardinality, Settings
@@ -51,6 +52,10 @@ def cluster(
     prompt: o.Prompt = None,
     cache_dir: o.CacheDir = None,
     max_tokens: o.MaxTokens = None,
+    judge: o.Judge = None,
+    judge_prompt: o.JudgePrompt = None,
+    judge_batch: o.JudgeBatch = Settings.judge_batch,
+    dry_run: o.DryRun = False,
     type_alignment: o.TypeAlignment = Settings.type_alignment,
     without: o.Without = None,
     encoder: o.Encoder = Settings.encoder,
@@ -71,8 +76,12 @@ def cluster(
     from autoalign.review.summary import summarise_clusters
 
     settings, outputs = o.settings_among(arguments), Outputs.among(arguments)
-    outputs.check(all_input_files([*files, known, synonyms, prompt], format))
+    if not dry_run:
+        outputs.check(all_input_files([*files, known, synonyms, prompt, judge_prompt], format))
     with showing_progress(verbose):
         result = autoalign.cluster(*files, llm=llm, known=known, previous=previous, **settings)
-        written = outputs.write(result)
+        written = [] if dry_run else outputs.write(result)
+    if dry_run:
+        return say([note for note in result.notes if note.startswith("Dry run")])
     say([*summarise_clusters(result), f"Wrote {', '.join(map(str, written))} in {time.perf_counter() - start:.1f} s."])
+    fail_after_outage(result)

@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 import autoalign
 from autoalign.cli import options as o
 from autoalign.cli.terminal import say, showing_progress
-from autoalign.settings import check_cut
+from autoalign.errors import AutoAlignError
+from autoalign.settings import QUESTIONS, check_cut
 
 
 def export(
@@ -34,6 +35,29 @@ def export(
     with showing_progress():
         written = outputs.write(result)
     say([summarise(result)[-1], f"Wrote {', '.join(map(str, written))}."])
+
+
+def ask(
+    run: o.Run,
+    output: Annotated[Path, Option("-o", "--output", help="A new .csv, .tsv or .parquet file.", metavar="FILE")],
+    most: Annotated[int, Option("-n", "--number", help="The most questions to write.", metavar="N", min=1)] = QUESTIONS,
+) -> None:
+    """Write the questions whose answers would teach a saved run most. Filled in, they are a file for --known."""
+    from autoalign.io.tables.writing import write_frame
+
+    if output.exists():
+        raise AutoAlignError(f"{output} exists, and may hold answers; name a new file")
+    result = reviewed(run)
+    questions = result.questions(most)
+    if questions.is_empty():
+        return say(["No pair is in doubt, so there is nothing to ask."])
+    write_frame(result.output(output), questions, ids=("source", "target"))
+    say(
+        [
+            f"Wrote {len(questions):,} question(s) to {output}. Put yes or no under decision, "
+            f"then run again with --previous {run} --known {output}."
+        ]
+    )
 
 
 def explain(run: o.Run, iri: Annotated[str, Argument(metavar="IRI", help="An entity of either graph.")]) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations
 
 import numpy as np
 
@@ -41,14 +41,23 @@ class Pairing:
         return make_rules(*self.sides, settings, self._own(accepted), self._own(rejected))
 
     def pooled(self, solution: Solution) -> Solution:
-        decided, weights = replace(solution.decided, pairs=self._pooled(solution.decided.pairs)), solution.match_weights
         if self.source == self.target:  # that each type and predicate is itself is no finding
-            solution = Solution(solution.candidates, [], [])
+            solution = replace(solution, type_pairs=[], predicate_pairs=[], unreported=Pairs())
         else:
             self._check_shared_iris(solution.candidates.pairs[solution.candidates.confidence > 0.9])
         candidates = replace(solution.candidates, pairs=self._pooled(solution.candidates.pairs))
         unreported = self._pooled(solution.unreported)
-        return replace(solution, candidates=candidates, unreported=unreported, decided=decided, match_weights=weights)
+        return replace(
+            solution,
+            candidates=candidates,
+            unreported=unreported,
+            decided=replace(solution.decided, pairs=self._pooled(solution.decided.pairs)),
+            judgement=solution.judgement and replace(solution.judgement, pairs=self._pooled(solution.judgement.pairs)),
+            notes_on_answers=[self._named(note) for note in solution.notes_on_answers],
+        )
+
+    def _named(self, note: str) -> str:
+        return f"{' and '.join(dict.fromkeys(self.names))}: {note}" if len(self.pool.parts) > 1 else note
 
     def eligible(self, rules: Rules) -> Mask:
         sources, targets = self.pool.places[self.source], self.pool.places[self.target]
@@ -79,18 +88,23 @@ class Pairing:
 
 
 def pairings(pool: Pool, with_duplicates: bool) -> list[Pairing]:
-    choose = combinations_with_replacement if with_duplicates else combinations
-    return [Pairing(pool, source, target) for source, target in choose(range(len(pool.parts)), 2)]
+    """Each input with itself comes first. Often it has no duplicates, and leaves a judge's questions to the rest."""
+    inputs = range(len(pool.parts))
+    with_itself = [(input, input) for input in inputs if with_duplicates]
+    return [Pairing(pool, source, target) for source, target in (*with_itself, *combinations(inputs, 2))]
 
 
 def combine(solutions: Sequence[Solution]) -> Solution:
     """Where several runs have weights for one comparison, those of the run with the most links are kept."""
     by_links = sorted(solutions, key=lambda one: one.candidates.confidence[one.candidates.chosen].sum())
+    judgements = [solution.judgement for solution in solutions if solution.judgement]
     return Solution(
         _each_once(Candidates.concatenated([solution.candidates for solution in solutions])),
         _best_of([pair for solution in solutions for pair in solution.type_pairs]),
         _best_of([pair for solution in solutions for pair in solution.predicate_pairs]),
         unreported=Pairs.union(*(solution.unreported for solution in solutions)),
+        notes_on_answers=[note for solution in solutions for note in solution.notes_on_answers],
+        judgement=sum(judgements[1:], judgements[0]) if judgements else None,
         match_weights=list({one.name: one for solution in by_links for one in solution.match_weights}.values()),
         decided=_each_once(Candidates.concatenated([solution.decided for solution in solutions])),
     )

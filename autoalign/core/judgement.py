@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from autoalign.core.arrays import Floats
 from autoalign.core.pairs import Pairs
 
@@ -13,6 +15,12 @@ class Judgement:
     pairs: Pairs
     log_odds: Floats  # of Yes, as the model gave them; what they counted for is among the evidence
     outage: str | None = None  # why the model stopped answering, if it did
+    questions: int = 0  # how many were put to it, with the controls and the unanswered
+
+    def __add__(self, later: "Judgement") -> "Judgement":
+        pairs, log_odds = self.pairs + later.pairs, np.append(self.log_odds, later.log_odds)
+        model = later.model if len(later.pairs) else self.model  # a replay learns its name from the entries
+        return Judgement(model, pairs, log_odds, self.outage or later.outage, self.questions + later.questions)
 
     def line(self, source: int, target: int) -> str | None:
         """The verdict on a pair, if there is one, in words that name the model."""

@@ -1,4 +1,4 @@
-"""Scores a judge against reference links, on the questions that a finished run would put to it."""
+"""Scores a judge against reference links, on the doubtful pairs of a finished run."""
 
 from collections.abc import Collection
 
@@ -9,9 +9,9 @@ from autoalign.core.pairs import Pairs
 from autoalign.errors import AutoAlignError
 from autoalign.evaluation.metrics import judged
 from autoalign.io.links.listing import IdPair
+from autoalign.llm.judge.consulting import consult
 from autoalign.llm.judge.judges import Judge
-from autoalign.llm.judge.selection import select_pairs
-from autoalign.llm.judge.weighing import area_under_curve, run_judge
+from autoalign.llm.judge.weighing import area_under_curve
 from autoalign.result.alignment import Alignment
 from autoalign.result.clustering import Clustering
 
@@ -21,8 +21,9 @@ def score_judge(
 ) -> list[str]:
     if isinstance(run, Clustering) or not run.has_probabilities:
         raise AutoAlignError("a judge needs a run of `autoalign align` with --method full")
-    selection = select_pairs(run.candidates, run.source, run.target, most, run.settings["seed"])
-    result = run_judge(judge, selection, run.source, run.target)
+    # With no refit between the batches, every judge gets the same questions.
+    undecided = run.candidates[run.candidates.confidence < 1]
+    result = consult(judge, run.source, run.target, lambda _: undecided, most, run.settings["seed"])
     if result.judgement.outage:
         raise AutoAlignError(result.judgement.outage)
 

@@ -10,7 +10,8 @@ from autoalign.core.parallel import even_blocks, in_threads
 from autoalign.errors import AutoAlignError
 from autoalign.evidence.protocol import Evidence
 
-PRIOR, LOOK_ALIKES, RIVALS = "prior", "look-alikes", "rivals"  # the terms of a pair's log-odds that are no evidence
+# The terms of a pair's log-odds that are no evidence
+PRIOR, LOOK_ALIKES, RIVALS, JUDGE = "prior", "look-alikes", "rivals", "judge"
 _PAIRS_A_BLOCK = 1 << 15  # their scores fit in the CPU's cache
 
 
@@ -29,7 +30,7 @@ class Comparisons:
 
     def use(self, evidence: Sequence[Evidence]) -> None:
         """A kind that is new here has no scores until it is rescored."""
-        if len({kind.name for kind in evidence} - {PRIOR, LOOK_ALIKES, RIVALS}) < len(evidence):
+        if len({kind.name for kind in evidence} - {PRIOR, LOOK_ALIKES, RIVALS, JUDGE}) < len(evidence):
             raise AutoAlignError("each kind of evidence needs a name of its own")
         self.evidence = evidence
         unscored = np.full(len(self.pairs), np.nan, np.float16)

@@ -28,6 +28,13 @@ class Estimator:
         self.smaller_side = int(self._sizes[1] < self._sizes[0])
         self.prior = Prior(min(self._sizes), max(self._sizes), rules.within_one_graph, rules.share)
 
+    @property
+    def free_rates(self) -> list[Rates]:
+        """The directions in which answers may move the rates of duplicates."""
+        if self._rules.within_one_graph:
+            return [(1.0, 1.0)]
+        return [] if self._rules.many_partners else [(1.0, 0.0), (0.0, 1.0)]
+
     def first_model(self) -> Model:
         if self._rules.within_one_graph:
             return Model(self.prior.log_odds(0), (_FIRST_RATE_IN_ONE_INPUT, _FIRST_RATE_IN_ONE_INPUT))
@@ -52,8 +59,8 @@ class Estimator:
         least = -np.inf if is_final else max(prior, self.prior.at_overlap(_LEAST_OVERLAP_WHILE_LEARNING))
         return replace(model, prior=max(prior + shift, least), duplicate_rates=rates)
 
-    def assign(self, model: Model, pairs: Pairs, log_odds: Floats) -> Assignment:
-        return assign(pairs, log_odds, self.further(model, pairs, log_odds))
+    def assign(self, model: Model, pairs: Pairs, log_odds: Floats, answers: Floats | float = 0) -> Assignment:
+        return assign(pairs, log_odds + answers, self.further(model, pairs, log_odds))
 
     def further(self, model: Model, pairs: Pairs, log_odds: Floats) -> Further:
         if self._rules.within_one_graph:

@@ -12,9 +12,10 @@ from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs, Posteriors
 from autoalign.core.progress import stage
 from autoalign.evidence.materials import Materials
 from autoalign.evidence.protocol import Evidence
+from autoalign.linking.answers import Answers, Refit, refit
 from autoalign.linking.assignment import NEGLIGIBLE, Assignment, assign
 from autoalign.linking.blocking import Blocking, worth_keeping
-from autoalign.linking.comparisons import LOOK_ALIKES, PRIOR, RIVALS, Comparisons
+from autoalign.linking.comparisons import JUDGE, LOOK_ALIKES, PRIOR, RIVALS, Comparisons
 from autoalign.linking.estimation import Estimator
 from autoalign.linking.look_alikes import look_alike_weights
 from autoalign.linking.model import DefaultWeights
@@ -44,7 +45,9 @@ class Matcher:
         )
         self._posteriors = Posteriors(task.rules.accepted, np.ones(len(task.rules.accepted)))
         self._rounds = 0
-        self.model, self.rules = self._estimator.first_model(), task.rules
+        self._answers, self._refit = Answers(), Refit()
+        self._unsupervised = self.model = self._estimator.first_model()
+        self.rules = task.rules
 
     def run(self) -> Posteriors:
         """Until the number of links settles."""
@@ -63,15 +66,28 @@ class Matcher:
         self._estimate(is_final=True)
         return self._posteriors
 
-    def resume(self, kind: Evidence) -> Posteriors:
-        """Go on with one more kind of evidence."""
-        self._evidence.append(kind)
-        return self.run()
+    def learn(self, answers: Answers) -> Posteriors:
+        """Weigh the last round's candidates again, with these answers in place of any earlier ones.
+
+        The evidence must not have run on since earlier answers: it would then favour the very pairs that were accepted.
+        """
+        self._compared.add(Pairs.union(answers.pairs))
+        self._answers, self._refit, defaults = Answers(), Refit(), self._defaults(self._compared)
+        weights = self._unsupervised.total_weights(defaults)
+        if answers.teaching.any():
+            self._weigh(defaults, weights)
+            self._refit = refit(answers, self.model, self._assignment, defaults, self._look_alikes, self._estimator)
+        self._answers = answers
+        self._weigh(defaults, weights)
+        self._feed_back()
+        return self._posteriors
 
     def candidates(self, further: Pairs) -> Candidates:
         """The last round's candidates. The `further` ones are only ranked among them, and change nothing."""
         found, terms = self._assignment, self._terms(self._compared)
         terms[LOOK_ALIKES] = self._look_alikes.astype(np.float16)
+        if self._answers.has_verdicts:
+            terms[JUDGE] = self._answers.on(found.pairs).astype(np.float16)
         terms[RIVALS] = (found.posterior_log_odds - found.log_odds).astype(np.float16)
         scored = Candidates(found.pairs, found.to_source, found.probability, found.winners(), terms)
         if len(further := further[self.rules.allow(further) & ~further.among(found.pairs)]):
@@ -79,11 +95,11 @@ class Matcher:
         pairs = Pairs(*(end.astype(np.int32) for end in scored.pairs.ends))
         return replace(scored, pairs=pairs)[self.rules.can_link(pairs)]
 
-    def decided(self) -> Candidates:
+    def decided(self, accepted: Pairs, rejected: Pairs) -> Candidates:
         """The pairs that the user accepted or rejected, as the evidence alone would have them."""
-        compared = Comparisons(self._compared.evidence, Pairs.union(self.rules.accepted, self.rules.rejected))
+        compared = Comparisons(self._compared.evidence, Pairs.union(accepted, rejected))
         log_odds = self._log_odds(compared)
-        is_accepted = compared.pairs.among(self.rules.accepted)
+        is_accepted = compared.pairs.among(accepted)
         return Candidates(compared.pairs, log_odds, expit(log_odds), is_accepted, self._terms(compared))
 
     def _compare(self) -> None:
@@ -102,33 +118,45 @@ class Matcher:
         pairs = self._blocking.candidates(compared.evidence, changed, self.rules, settled)
         pairs = screened(pairs[~pairs.among(compared.pairs)], compared, self._log_odds, self._estimator.smaller_side)
         compared.rescore(changed, np.arange(len(compared.pairs)))
-        compared.add(pairs)
+        compared.add(Pairs.union(pairs, self._answers.pairs) if len(self._answers.pairs) else pairs)
 
     def _estimate(self, is_final: bool) -> None:
-        pairs, weights = self._compared.pairs, self._total_weights(self._compared)
-        self.model = model = self._estimator.fit(self.model, pairs, weights, self._blocking.searched, is_final)
+        pairs, defaults, model = self._compared.pairs, self._defaults(self._compared), self._unsupervised
+        weights = model.total_weights(defaults)
+        self._unsupervised = self._estimator.fit(model, pairs, weights, self._blocking.searched, is_final)
+        self._weigh(defaults, weights)
+
+    def _weigh(self, defaults: DefaultWeights, weights: Floats) -> None:
+        """Under the unsupervised model, whose total `weights` these are, and then with any answers."""
+        pairs, model = self._compared.pairs, self._unsupervised
         found = self._estimator.assign(model, pairs, weights + model.prior)
         self._look_alikes = look_alike_weights(self._materials, self._compared, found)
-        if self._look_alikes.any():
+        if len(self._answers.pairs):
+            model = self._refit.of(model)
+            self._look_alikes *= model.coefficients_of(LOOK_ALIKES)[1]
+            log_odds = model.total_weights(defaults) + model.prior + self._look_alikes
+            found = self._estimator.assign(model, pairs, log_odds, self._answers.on(pairs))
+        elif self._look_alikes.any():
             found = self._estimator.assign(model, pairs, found.log_odds + self._look_alikes)
-        self._assignment = found
+        self.model, self._assignment = model, found
         source, target = (rate > _MANY_DUPLICATES or self.rules.within_one_graph for rate in model.duplicate_rates)
         self.rules = replace(self.rules, many_partners=(source, target))
 
     def _feed_back(self) -> None:
         """A mistake that is believed gathers its neighbours and defends itself, so the log-odds are tempered."""
-        found, accepted = self._assignment, self.rules.accepted
+        found, accepted = self._assignment, self.rules.accepted + self._answers.accepted
         least = np.sort(found.probability)[-_FEWEST_TO_LEARN_FROM:][:1].sum()
         near = np.flatnonzero(found.probability >= min(NEGLIGIBLE, least))
         pairs, probability = found.pairs[near], found.probability[near]
         source, target = (
             odds[near] ** (1 / _TEMPERATURE)
-            for odds in self._estimator.further(self.model, found.pairs, found.log_odds)
+            for odds in self._estimator.further(self.model, found.pairs, found.log_odds - self._answers.on(found.pairs))
         )
         tempered = assign(pairs, found.log_odds[near] / _TEMPERATURE, (source, target)).probability
         is_best = (rank_within(pairs.source, probability) == 0) & (rank_within(pairs.target, probability) == 0)
         is_best &= not self.rules.within_one_graph  # its fields are paired from the start
         kept = (is_best & (probability >= min(_LIKELY, least))) | (probability > MORE_LIKELY_THAN_NOT)
+        kept &= ~pairs.among(self._answers.accepted)
         believed = np.minimum(probability, tempered)[kept]
         self._posteriors = Posteriors(pairs[kept] + accepted, np.append(believed, np.ones(len(accepted))))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -19,11 +20,13 @@ from autoalign.entities.entities import Entities
 from autoalign.entities.term_pairs import TermPair
 from autoalign.errors import AutoAlignError
 from autoalign.io.files import PathLike, write_text
-from autoalign.io.links.writing import Labels, RowNumbers, write_links
+from autoalign.io.links.writing import Labels, RowNumbers, link_frame, write_links
 from autoalign.io.tables.cells import row
 from autoalign.io.tables.writing import write_frame
+from autoalign.linking.asking import questions_with_checks
 from autoalign.result.changes import Baseline, Change, change_frame, link_changes
 from autoalign.result.link_set import LinkSet
+from autoalign.settings import QUESTIONS
 from autoalign.task import Solution, Task
 
 if TYPE_CHECKING:
@@ -66,7 +69,7 @@ class Alignment(LinkSet):
             type_pairs=solution.type_pairs,
             predicate_pairs=solution.predicate_pairs,
             settings=task.settings.public(),
-            notes=notes + solution.notes,
+            notes=notes + solution.notes + solution.notes_on_answers,
             inputs=inputs,
             judgement=solution.judgement,
             match_weights=solution.match_weights,
@@ -99,6 +102,25 @@ class Alignment(LinkSet):
         return bool(self.settings["method"] == "full")
 
     @property
+    def has_one_partner(self) -> tuple[bool, bool]:
+        """Whether a source entity may have only one partner, and whether a target entity may.
+
+        Unless --cardinality says so, that is what the run found: whether it gave any entity of that side a second link.
+        """
+        if self.source is self.target:
+            return False, False
+        if (cardinality := self.settings["cardinality"]) != "auto":
+            sources, _, targets = cardinality.partition("-to-")
+            return targets == "one", sources == "one"
+        found = self.candidates
+        is_link = found.chosen & (found.confidence >= MORE_LIKELY_THAN_NOT)
+        is_own_link = is_link & (found.confidence < 1)
+        one_target, one_source = (
+            bool((np.bincount(end[is_link])[end[is_own_link]] == 1).all()) for end in found.pairs.ends
+        )
+        return one_target, one_source
+
+    @property
     def chosen_confidences(self) -> Floats:
         return self.candidates.confidence[self.candidates.chosen]
 
@@ -124,6 +146,29 @@ class Alignment(LinkSet):
     def write_changes(self, path: PathLike) -> None:
         """Writes the changes as the extension says: .csv, .tsv or .parquet."""
         write_frame(self.output(path), self.change_frame(), ids=("source", "target"))
+
+    def question_pairs(self, most: int) -> Pairs:
+        """The pairs whose answers would teach most, best first. None is settled or ruled out by a decision."""
+        if not self.has_probabilities:
+            raise AutoAlignError("questions need the probabilities of --method full")
+        if not isinstance(most, Integral) or most < 1:
+            raise AutoAlignError("the number of questions must be a whole number, and at least 1")
+        is_accepted = self.candidates.confidence == 1
+        is_open = ~is_accepted
+        for end, has_one in zip(self.candidates.pairs.ends, self.has_one_partner, strict=True):
+            is_open &= ~(has_one & np.isin(end, end[is_accepted]))
+        found = self.candidates[is_open]
+        return found.pairs[questions_with_checks(found, most)]
+
+    def questions(self, most: int = QUESTIONS) -> "polars.DataFrame":
+        """The next questions, with both labels and an empty decision. Filled in, the frame serves as `known`."""
+        import polars as pl
+
+        sources, targets = self.source.graph.nodes, self.target.graph.nodes
+        ends = zip(*self.question_pairs(most).ends, strict=True)
+        links = [Link(sources[start], targets[end], 0.0) for start, end in ends]
+        frame = link_frame(links, labels=self.labels, rows=self.row_numbers).drop("confidence")
+        return frame.with_columns(decision=pl.lit(None, pl.String))
 
     def write_type_pairs(self, path: PathLike) -> None:
         write_links(self.output(path), term_links(self.type_pairs, vocabulary.EQUIVALENT_CLASS))

@@ -56,8 +56,9 @@ class Clustering(Alignment):
             type_pairs=solution.type_pairs,
             predicate_pairs=solution.predicate_pairs,
             settings=settings.public(),
-            notes=notes,
+            notes=notes + solution.notes_on_answers,
             inputs=inputs,
+            judgement=solution.judgement,
             match_weights=solution.match_weights,
             decided=solution.decided,
         )

@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from autoalign.core.arrays import incidence
 from autoalign.core.candidates import Candidates
 from autoalign.core.graph import Graph
-from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
+from autoalign.core.pairs import Pairs
 from autoalign.io.links.known import as_nodes
 from autoalign.io.links.listing import Listing
 from autoalign.result.alignment import Alignment
@@ -52,25 +52,6 @@ def decided_pairs(decisions: Decisions, source: Graph, target: Graph) -> tuple[P
     return as_nodes(Listing(accepted, rejected), source, target)
 
 
-def has_one_partner(result: Alignment) -> tuple[bool, bool]:
-    """Whether a source entity may have only one partner, and whether a target entity may.
-
-    Unless --cardinality says so, that is what the run found: whether it gave any entity of that side a second link.
-    """
-    if result.source is result.target:
-        return False, False
-    if (cardinality := result.settings["cardinality"]) != "auto":
-        sources, _, targets = cardinality.partition("-to-")
-        return targets == "one", sources == "one"
-    found = result.candidates
-    is_link = found.chosen & (found.confidence >= MORE_LIKELY_THAN_NOT)
-    is_own_link = is_link & (found.confidence < 1)
-    one_target, one_source = (
-        bool((np.bincount(end[is_link])[end[is_own_link]] == 1).all()) for end in found.pairs.ends
-    )
-    return one_target, one_source
-
-
 def with_decisions(result: Alignment, decisions: Decisions) -> Alignment:
     """The run with these decisions in place of those that it was given. Nothing is scored again."""
     accepted, rejected = decided_pairs(decisions, result.source.graph, result.target.graph)
@@ -82,7 +63,7 @@ def with_decisions(result: Alignment, decisions: Decisions) -> Alignment:
     scored = Candidates.concatenated([result.decided, found[is_decided]])
     found = found[~is_decided]
 
-    one_target, one_source = has_one_partner(result)
+    one_target, one_source = result.has_one_partner
     is_replaced = np.isin(found.pairs.source, accepted.source) & one_target
     is_replaced |= np.isin(found.pairs.target, accepted.target) & one_source
     candidates = replace(found, chosen=found.chosen & ~is_replaced).finished(accepted)

@@ -9,14 +9,16 @@ from typing import Any
 import numpy as np
 
 from autoalign.core.arrays import Ints, mask_of
+from autoalign.core.pairs import Pairs
 from autoalign.result.alignment import Alignment
 from autoalign.result.clustering import Clustering
-from autoalign.result.decisions import given_decisions, has_one_partner
+from autoalign.result.decisions import given_decisions
 from autoalign.review.commands import commands
 from autoalign.review.comparison import Comparer
 from autoalign.review.glossary import glossary
 from autoalign.review.overview import overview
 from autoalign.review.rankings import Cause, Ranking, Reasons
+from autoalign.settings import QUESTIONS
 
 BLOCK = 100  # entities
 _SAMPLED = 2000  # links: enough for the largest spot check, at most thresholds
@@ -59,10 +61,11 @@ class Contents:
             "isCardinalityGiven": result.settings["cardinality"] != "auto",
             "causes": [cause.name.lower().replace("_", " ") for cause in Cause],
             "isOneGraph": self._is_one_graph,
-            "hasOnePartner": has_one_partner(result),
+            "hasOnePartner": result.has_one_partner,
             "blockSize": BLOCK,
             "entities": [self._entry(end, node) for end, node in places],
             "links": list(zip(sources, targets, found.confidence[self._links].tolist(), strict=True)),
+            "questions": self._questions(),
             "decisions": decisions,
             "glossary": glossary(found.evidence),
         }
@@ -74,6 +77,10 @@ class Contents:
     def marks(self, source: int, target: int) -> tuple[str, str]:
         """Which facts agree and which differ, for any two entities given by their numbers in the page."""
         return self._comparer.marks(self._nodes.item(source), self._nodes.item(target))
+
+    def _questions(self) -> list[list[int]]:
+        pairs = self._result.question_pairs(QUESTIONS) if self._result.has_probabilities else Pairs()
+        return list(self._numbers[np.column_stack([pairs.source, pairs.target + self._first_target])].tolist())
 
     def _ends_of(self, rows: Ints) -> Ints:
         """Two nodes for each row, the target's numbered after the source's."""

@@ -5,6 +5,7 @@ import "detail.js";
 import "list.js";
 import "overview.js";
 import "partners.js";
+import "questions.js";
 import "spot-check.js";
 import { refresh } from "navigation.js";
 import { decisionStore } from "saving.js";

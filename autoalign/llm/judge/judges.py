@@ -68,7 +68,7 @@ class Judge(ABC):
                 _log.warning("the judge answered %d of %d questions: %s", len(answers), len(questions), outage)
         log_odds = np.array([answers.get(question, np.nan) for question in questions])
         is_answered = ~np.isnan(log_odds)
-        return Judgement(self.name, pairs[is_answered], log_odds[is_answered], outage)
+        return Judgement(self.name, pairs[is_answered], log_odds[is_answered], outage, len(pairs))
 
 
 def open_judge(model: ChatModel, settings: Settings) -> Judge:

@@ -1,4 +1,4 @@
-"""Selects the pairs to ask about: the most uncertain candidates, and control pairs whose answers are known."""
+"""Selects the control pairs: those whose answers are known, and so show how far a judge can be trusted."""
 
 from dataclasses import dataclass
 
@@ -8,43 +8,32 @@ from autoalign.core.arrays import Floats, Ints, Mask, rank_within
 from autoalign.core.candidates import Candidates
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
 from autoalign.entities.entities import Entities
+from autoalign.linking.asking import next_questions
 from autoalign.linking.comparisons import RIVALS
 from autoalign.llm.judge.questions import are_namesakes
 
-_SURE, _HOPELESS = 0.95, 0.001
+_SURE = 0.95
 _CONTROLS_OF_A_KIND = 0.1  # as a share of the questions
 _FEWEST_OF_A_KIND, _MOST_OF_A_KIND = 8, 20
 _SAMPLE_SIZE = 2000  # of the sure links and rivals, from which the controls are taken
-_MOST_DOUBTFUL = 0.4  # the threshold is cautious, so more of a run's errors lie just below it than just above
 
 
 @dataclass(frozen=True, eq=False)
-class Selection:
-    """The control questions are sure links and rivals of sure links. Their right answers are known."""
-
+class Controls:
     sure: Pairs
-    rivals: Pairs
-    doubtful: Pairs
-    confidence: Floats  # the run's own, of each doubtful pair
-
-    @property
-    def pairs(self) -> Pairs:
-        """Each pair once."""
-        return self.sure + self.rivals + self.doubtful[~self.doubtful.among(self.sure)]
+    rivals: Pairs  # of sure links
 
 
-def select_pairs(candidates: Candidates, source: Entities, target: Entities, most: int, seed: int) -> Selection:
+def select_controls(candidates: Candidates, source: Entities, target: Entities, most: int, seed: int) -> Controls:
+    """For a judge that gets `most` questions in all. There are none if nothing is in doubt."""
     pairs, confidence = candidates.pairs, candidates.confidence.astype(float).round(4)
     # The random order is one of nodes, so a run with more questions asks the same controls, and then some more.
     priority = np.random.default_rng(seed).exponential(size=source.size)[pairs.source]
     count = min(int(np.clip(_CONTROLS_OF_A_KIND * most, _FEWEST_OF_A_KIND, _MOST_OF_A_KIND)), most // 3)
 
-    is_sure = _surest(candidates.chosen, confidence, count)
-    is_open = (confidence > _HOPELESS) & (confidence < 1 - _HOPELESS)
-    by_doubt = np.lexsort((pairs.keys, np.abs(confidence - _MOST_DOUBTFUL)))
-    doubtful = by_doubt[is_open[by_doubt]][: most - 2 * count]
-    if not len(doubtful) or not is_sure.any():  # with no controls, no answer could count
-        return Selection(Pairs(), Pairs(), Pairs(), np.zeros(0))
+    doubtful = next_questions(candidates, _MOST_OF_A_KIND)
+    if not count or not len(doubtful):
+        return Controls(Pairs(), Pairs())
 
     def sampled(rows: Ints) -> Ints:
         return rows[np.argsort(priority[rows], kind="stable")][:_SAMPLE_SIZE]
@@ -52,24 +41,21 @@ def select_pairs(candidates: Candidates, source: Entities, target: Entities, mos
     def namesakes(rows: Ints) -> Mask:
         return np.array([are_namesakes(source, target, pairs.source[row], pairs.target[row]) for row in rows], bool)
 
+    is_sure = _surest(candidates.chosen, confidence, count)
     sure, rivals = sampled(np.flatnonzero(is_sure)), sampled(_best_rivals(candidates, is_sure))
-    sure = _stratified(namesakes(doubtful), sure, namesakes(sure), count)
-    doubtful = np.setdiff1d(doubtful, rivals[:count])
-    # In order of source, close rivals share a request, and a model sees them side by side.
-    doubtful = doubtful[np.argsort(pairs.keys[doubtful])]
-    return Selection(pairs[sure], pairs[rivals[:count]], pairs[doubtful], confidence[doubtful])
+    return Controls(pairs[_stratified(namesakes(doubtful), sure, namesakes(sure), count)], pairs[rivals[:count]])
 
 
 def _surest(chosen: Mask, confidence: Floats, count: int) -> Mask:
-    """The sure links, or the `count` likeliest if those are too few. These may be among the doubtful too."""
+    """The sure links, or the `count` likeliest if those are too few."""
     likeliest = np.sort(confidence[chosen & (confidence >= MORE_LIKELY_THAN_NOT)])[-count:]
     return chosen & (confidence >= likeliest.min(initial=_SURE))
 
 
 def _best_rivals(candidates: Candidates, is_sure: Mask) -> Ints:
-    """For each sure link, the other target that looks most like its source."""
+    """For each sure link, the other target that looks most like its source, and is surely no duplicate."""
     sources = candidates.pairs.source
-    rows = np.flatnonzero(np.isin(sources, sources[is_sure]) & ~is_sure)
+    rows = np.flatnonzero(np.isin(sources, sources[is_sure]) & (candidates.confidence < 1 - _SURE))
     likeness = np.sum(
         [weights[rows] for name, weights in candidates.evidence.items() if name != RIVALS], axis=0, dtype=float
     )

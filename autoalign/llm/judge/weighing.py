@@ -1,36 +1,18 @@
-"""Turns a judge's verdicts into evidence, calibrated on its answers to the control pairs."""
+"""Turns a judge's verdicts into answers of known weight, calibrated on the control pairs."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.optimize import minimize
 
-from autoalign.core.arrays import Floats, Ints, find
+from autoalign.core.arrays import Floats
 from autoalign.core.judgement import Judgement
-from autoalign.core.pairs import Pairs
-from autoalign.entities.entities import Entities
-from autoalign.evidence.protocol import Evidence
-from autoalign.llm.judge.judges import Judge
-from autoalign.llm.judge.questions import QuestionWriter
-from autoalign.llm.judge.selection import Selection
+from autoalign.linking.answers import Answers
+from autoalign.llm.judge.selection import Controls
 
 _SIGNIFICANCE = 0.01  # a judge counts only if guessing would do as well less often than this
-
-
-class JudgeEvidence(Evidence):
-    name, weight, neutral = "judge", 12.0, 0.5  # so a verdict adds or takes at most six log-odds
-
-    def __init__(self, pairs: Pairs, log_odds: Floats) -> None:
-        order = np.argsort(pairs.keys)
-        self._pairs = pairs[order]
-        self._scores = (self.neutral + log_odds[order] / self.weight).clip(0, 1)
-
-    def score(self, pairs: Pairs) -> Floats:
-        at = find(self._pairs.keys, pairs.keys)
-        return np.where(at >= 0, self._scores[at], np.nan)
-
-    def propose(self, sources: Ints, targets: Ints) -> Pairs:
-        return self._pairs[np.isin(self._pairs.source, sources) & np.isin(self._pairs.target, targets)]
+_HEAVIEST = 6.0  # log-odds
 
 
 @dataclass(frozen=True)
@@ -50,13 +32,32 @@ class JudgeResult:
     on_sure: Floats
     on_rivals: Floats
     judgement: Judgement  # of the doubtful pairs
-    scaling: PlattScaling | None  # none if the judge is no better than chance
+    confidence: Floats  # the run's own, of each doubtful pair when it was asked
     destination: str | None
 
-    def evidence(self) -> JudgeEvidence | None:
-        if not self.scaling or not len(self.judgement.pairs):
+    @classmethod
+    def of(cls, heard: Judgement, controls: Controls, confidence: Floats, destination: str | None) -> "JudgeResult":
+        is_sure, is_rival = heard.pairs.among(controls.sure), heard.pairs.among(controls.rivals)
+        is_doubtful = ~is_sure & ~is_rival
+        judgement = replace(heard, pairs=heard.pairs[is_doubtful], log_odds=heard.log_odds[is_doubtful])
+        return cls(heard.log_odds[is_sure], heard.log_odds[is_rival], judgement, confidence, destination)
+
+    @cached_property
+    def scaling(self) -> PlattScaling | None:
+        """None if the judge is no better than chance."""
+        if not len(self.on_sure) or not len(self.on_rivals):
             return None
-        return JudgeEvidence(self.judgement.pairs, self.scaling.of(self.judgement.log_odds))
+        is_sure = np.repeat([1.0, 0.0], [len(self.on_sure), len(self.on_rivals)])
+        verdicts = [np.append(self.on_sure, self.on_rivals), self.judgement.log_odds]
+        if not is_better_than_a_coin(verdicts, [is_sure, self.confidence]):
+            return None
+        return fit_platt_scaling(self.on_sure, self.on_rivals)
+
+    def answers(self) -> Answers:
+        if not self.scaling:
+            return Answers()
+        weights = self.scaling.of(self.judgement.log_odds).clip(-_HEAVIEST, _HEAVIEST)
+        return Answers(self.judgement.pairs, weights, np.ones(len(weights), bool))
 
     def notes(self) -> list[str]:
         doubtful, controls = len(self.judgement.pairs), len(self.on_sure) + len(self.on_rivals)
@@ -72,29 +73,6 @@ class JudgeResult:
         if self.judgement.outage:
             notes.append(f"The judge stopped early: {self.judgement.outage}.")
         return notes
-
-
-def run_judge(judge: Judge, selection: Selection, source: Entities, target: Entities) -> JudgeResult:
-    """The controls are asked first, so that the verdicts before an outage can still be calibrated."""
-    answered = judge.ask(selection.pairs, QuestionWriter(source, target))
-    verdict_of = dict(zip(answered.pairs.keys.tolist(), answered.log_odds.tolist(), strict=True))
-    on_sure, on_rivals, on_doubtful = (
-        np.array([verdict_of[key] for key in pairs.keys.tolist() if key in verdict_of])
-        for pairs in (selection.sure, selection.rivals, selection.doubtful)
-    )
-    is_answered = selection.doubtful.among(answered.pairs)
-    judgement = replace(answered, pairs=selection.doubtful[is_answered], log_odds=on_doubtful)
-    scaling = _calibrate(on_sure, on_rivals, on_doubtful, selection.confidence[is_answered])
-    return JudgeResult(on_sure, on_rivals, judgement, scaling, judge.destination)
-
-
-def _calibrate(on_sure: Floats, on_rivals: Floats, on_doubtful: Floats, confidence: Floats) -> PlattScaling | None:
-    if not len(on_sure) or not len(on_rivals):
-        return None
-    on_controls, is_sure = np.append(on_sure, on_rivals), np.append(np.ones(len(on_sure)), np.zeros(len(on_rivals)))
-    if not is_better_than_a_coin([on_controls, on_doubtful], [is_sure, confidence]):
-        return None
-    return fit_platt_scaling(on_sure, on_rivals)
 
 
 def is_better_than_a_coin(verdicts: list[Floats], chances: list[Floats]) -> bool:

@@ -35,6 +35,7 @@ export const isStale = (pair) => pair.source.isAbsent || pair.target.isAbsent;
 
 export const shuffled = data.links.map(([source, target, confidence]) => addPair(entities[source], entities[target], confidence));
 export const byDoubt = shuffled.toSorted((a, b) => a.confidence - b.confidence || (a.source.id < b.source.id ? -1 : 1));
+export const questions = data.questions.map(([source, target]) => pairOf(entities[source], entities[target]));
 export const decided = new Set();
 export const dropped = new Set(); // links that would put a rejected pair in one cluster
 

@@ -2,13 +2,14 @@
 import { clusterOf, updateClusters } from "clusters.js";
 import { data } from "data.js";
 import { sum } from "numbers.js";
-import { byDoubt, decided, dropped, entities, isLinked, isProposed, rivalsOf, shuffled, statusOf } from "pairs.js";
+import { byDoubt, decided, dropped, entities, isLinked, isProposed, questions, rivalsOf, shuffled, statusOf } from "pairs.js";
 import { ranker, search } from "search.js";
 
 export const VIEWS = {
   ...(data.isOneGraph && { clusters: "Clusters" }),
   all: data.isOneGraph ? "Links" : "All", undecided: "Undecided", accepted: "Accepted", rejected: "Rejected",
   unlinked: "Unlinked", tied: "Tied", sample: "Spot check",
+  ...(data.probabilities && { questions: "Questions" }),
 };
 
 const alone = (entity) => (entity.end === 0 ? { source: entity } : { target: entity });
@@ -47,6 +48,7 @@ export function itemsByView({ threshold, sampleSize }) {
     unlinked: unlinked.map(alone),
     tied: unlinked.filter((entity) => entity.cause === "tie" && causeOf(entity, threshold) === "tie").map(alone),
     sample: cut.inRandomOrder.slice(0, sampleSize),
+    questions,
   };
 }
 
