@@ -7,16 +7,15 @@ import numpy as np
 import pytest
 
 from autoalign import Evidence, Pairs
-from autoalign.evidence.materials import Materials
-from autoalign.evidence.protocol import Family
-from autoalign.core.pairs import Beliefs
+from autoalign.core.pairs import Posteriors
 from autoalign.entities.entities import describe_pair
 from autoalign.entities.pictures import Pictures
 from autoalign.entities.rules import make_rules
 from autoalign.entities.term_pairs import TermPair
-from autoalign.evidence import KINDS
+from autoalign.evidence.fields.pairing import FieldPairs
+from autoalign.evidence.kinds import NAMES, built_in_evidence
+from autoalign.evidence.materials import Materials
 from autoalign.io.graphs import read_pair
-from autoalign.matching.gathering import built_in_evidence
 from autoalign.neural.embedding import Embedding
 from autoalign.neural.sentences import HubEncoder
 from autoalign.settings import Settings
@@ -63,15 +62,14 @@ def run():
         for side, end in zip(sides, links.ends, strict=True)
     )
     aligned = [TermPair(f"{A}e{n}", f"{B}e{n}", 1.0) for n in (900, 901)]
-    materials = Materials(*sides, aligned, Embedding(task), HubEncoder(settings.encoder, "cpu"), pictures)
     # Fields are left out of the others' sight, or they would take the values from them.
-    made = built_in_evidence(materials, ["fields"])
-    (fields,) = built_in_evidence(Materials(*sides, [], None, None, None), set(KINDS) - {"fields"})
-    assert isinstance(fields, Family)
-    beliefs = Beliefs(links, np.ones(len(links)))
-    kinds = {kind.name: kind for kind in made} | {"fields": fields.members(beliefs)[0]}
+    materials = Materials(*sides, aligned, Embedding(task), HubEncoder(settings.encoder, "cpu"), pictures, ["fields"])
+    kinds = {kind.name: kind for kind in built_in_evidence(materials)}
+    kinds["fields"] = FieldPairs(*sides).evidence[0]
+    posteriors = Posteriors(links, np.ones(len(links)))
+    materials.update(posteriors)
     for kind in list(kinds.values()) * 2:
-        kind.update(beliefs)
+        kind.update(posteriors)
         kind.propose(*(end[::5] for end in links.ends))
     others = Pairs.union(*(Pairs(links.source, np.roll(links.target, step)) for step in (1, 2, 5, 25)))
     return SimpleNamespace(kinds=kinds, links=links, others=others)
@@ -84,11 +82,11 @@ def tells_links_from_other_pairs(kind, run):
     return of_links.mean() > of_others.mean()
 
 
-def test_each_kind_is_called_as_its_file_is(run):
-    assert set(run.kinds) == set(KINDS)
+def test_each_kind_has_something_to_compare(run):
+    assert set(run.kinds) == set(NAMES)
 
 
-@pytest.mark.parametrize("name", KINDS)
+@pytest.mark.parametrize("name", NAMES)
 def test_a_score_lies_between_0_and_1_and_ignores_the_other_pairs(run, name):
     kind, pairs = run.kinds[name], run.links + run.others
     scores, some = kind.score(pairs), np.random.default_rng(0).permutation(len(pairs))[:300]
@@ -97,7 +95,7 @@ def test_a_score_lies_between_0_and_1_and_ignores_the_other_pairs(run, name):
     assert len(kind.score(Pairs())) == 0
 
 
-@pytest.mark.parametrize("name", KINDS)
+@pytest.mark.parametrize("name", NAMES)
 def test_proposals_stay_among_the_nodes_asked_for(run, name):
     sources, targets = np.arange(1, 30, 2), np.arange(5, 25)
     proposed = run.kinds[name].propose(sources, targets)
@@ -105,7 +103,7 @@ def test_proposals_stay_among_the_nodes_asked_for(run, name):
     assert np.isin(proposed.target, targets).all()
 
 
-@pytest.mark.parametrize("name", KINDS)
+@pytest.mark.parametrize("name", NAMES)
 def test_true_links_get_more_support_than_other_pairs(run, name):
     assert tells_links_from_other_pairs(run.kinds[name], run)
 

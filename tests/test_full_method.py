@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import autoalign
-from autoalign.evidence import KINDS
+from autoalign.evidence.kinds import NAMES
 from autoalign.settings import DEFAULT_ENCODER
 from graphs import DUMPS, EXAMPLES, FILMS, MOVIES, A, B, align, f1, pairs_in, pairs_of, word, world, world_files
 
@@ -27,10 +27,10 @@ def test_entities_without_a_partner_stay_unlinked(seed):
     assert pairs_of(align(source, target)) == gold
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", NAMES)
 def test_no_one_kind_of_evidence_is_indispensable(kind):
     result = align(SOURCE, TARGET, without=[kind])
-    assert kind not in result.candidates.evidence
+    assert not [name for name in result.candidates.evidence if name.split()[0] == kind.replace("fields", "field")]
     assert f1(pairs_of(result), GOLD) > 0.97
 
 
@@ -186,6 +186,7 @@ def test_estimated_precision_is_near_the_truth_and_can_be_raised():
         gaps.append(abs(result.estimated_precision - precision))
         assert strict.estimated_precision >= wanted - 1e-9
         assert pairs_of(strict) < pairs_of(result)
+        assert strict_precision > precision
         shortfalls.append(wanted - strict_precision)
     assert np.mean(gaps) < 0.05
     assert np.mean(shortfalls) < 0.05

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from autoalign import Pairs
+from autoalign.linking import assignment as posterior
 from autoalign.neural.assignment import assign
 from autoalign.neural.inference import Space, nearest_pairs
-from autoalign.scoring.propagation import propagate
 from graphs import align, f1, pairs_of, world
 
 seeds = st.integers(0, 10_000)
@@ -66,7 +66,7 @@ def test_belief_propagation_is_exact_on_a_chain(seed):
     log_odds = np.random.default_rng(seed).uniform(-5, 60, 6)
     weights = {tuple(rows): np.exp(log_odds[rows].sum()) for rows in matchings(pairs)}
     exact = [sum(weight for rows, weight in weights.items() if row in rows) / sum(weights.values()) for row in range(6)]
-    np.testing.assert_allclose(propagate(pairs, log_odds).probability, exact, atol=1e-3)
+    np.testing.assert_allclose(posterior.assign(pairs, log_odds).probability, exact, atol=1e-3)
 
 
 @pytest.mark.parametrize("similarity", ["cosine", "euclidean", "manhattan", "csls"])

@@ -7,14 +7,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.special import expit
 
 import autoalign
 from autoalign import Pairs
 from autoalign.core.vocabulary import SKOS
 from autoalign.entities.names import split_compounds
-from autoalign.scoring.confidence import confidences, unseen_for
-from autoalign.scoring.propagation import propagate
+from autoalign.linking.assignment import assign
 from graphs import PREFIXES, A, B, align, f1, pairs_of, word, world, write
 
 WKT = "^^<http://www.opengis.net/ont/geosparql#wktLiteral>"
@@ -184,20 +182,12 @@ def crowd(seed, shared, people=1500):
 
 @pytest.mark.parametrize("shared", [150, 700])
 def test_the_confidence_is_true_at_any_overlap(shared):
-    """One crowd has so few namesakes that their count is off by a fifth, so the errors are averaged."""
     errors = []
     for source, target, gold in (crowd(seed, shared) for seed in range(5)):
         result = align(source, target)
         assert len(pairs_of(result) & gold) > shared / 2
         errors.append(result.estimated_precision - len(pairs_of(result) & gold) / len(result.links))
-    assert abs(np.mean(errors)) < 0.04
-
-
-@pytest.mark.parametrize("false_links", [100, 150, 200])
-def test_confidences_admit_to_as_many_false_links_as_the_decoys_count(false_links):
-    log_odds = np.random.default_rng(0).uniform(0, 10, 1000)
-    stated = confidences(expit(log_odds), unseen_for(log_odds, false_links))
-    assert (1 - stated).sum() == pytest.approx(false_links, rel=0.03)
+    assert np.abs(errors).mean() < 0.04
 
 
 def test_namesakes_alone_are_no_links():
@@ -271,7 +261,8 @@ def test_belief_propagation_is_exact_on_a_tree_with_further_partners(seed, of_so
         discounts = (odds ** (len(rows) - len(set(end[rows]))) for odds, end in zip(further, pairs.ends, strict=True))
         weights[tuple(rows)] = np.exp(log_odds[rows].sum()) * np.prod(list(discounts))
     exact = [sum(weight for rows, weight in weights.items() if row in rows) / sum(weights.values()) for row in range(6)]
-    np.testing.assert_allclose(propagate(pairs, log_odds, further).probability, exact, atol=2e-3)
+    found = assign(pairs, log_odds, tuple(np.full(6, odds) for odds in further))
+    np.testing.assert_allclose(found.probability, exact, atol=2e-3)
 
 
 def test_rejections_teach_the_scorer_about_other_pairs_of_their_sort():

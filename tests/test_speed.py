@@ -168,8 +168,8 @@ def test_even_blocks_cover_each_item_once(total, most, threads):
 def test_the_economies_of_large_runs_lose_no_link(monkeypatch):
     source, target, gold = world(people=300)
     plain = pairs_of(align(source, target))
-    monkeypatch.setattr("autoalign.matching.collective.TOO_MANY_TO_FIT", 0)
-    monkeypatch.setattr("autoalign.comparing.features.LARGE_SAMPLE", 0)
-    monkeypatch.setattr("autoalign.comparing.items.BLOCK", 50)
-    monkeypatch.setattr("autoalign.evidence.embedding.MOST_COMPARISONS", 0)
+    monkeypatch.setattr("autoalign.linking.blocking._NULL_QUERIES", 50)
+    monkeypatch.setattr("autoalign.linking.comparisons._PAIRS_A_BLOCK", 500)
+    monkeypatch.setattr("autoalign.linking.model._PAIRS_A_BLOCK", 500)
+    monkeypatch.setattr("autoalign.evidence.embedding.EXACT_COMPARISONS", 0)
     assert pairs_of(align(source, target)) & gold >= plain & gold
