@@ -59,6 +59,14 @@ def test_a_large_cluster_is_whole_though_each_entity_has_few_scored_pairs():
     assert clusters(scored) == [list(range(60))]
 
 
+def test_a_threshold_that_undoes_a_join_undoes_those_that_were_built_on_it():
+    """2 joins the other five with more support than those had for joining each other."""
+    scored = {(0, 5): 0.99, (3, 4): 0.99, (1, 3): 0.9, (0, 1): 0.6, (1, 4): 0.6, (2, 4): 0.7}
+    scored |= dict.fromkeys([(0, 4), (1, 2), (1, 5), (2, 5), (4, 5)], 0.8)
+    assert clusters(scored) == [list(range(6))]
+    assert clusters(scored, threshold=0.65) == [[0, 5], [1, 3, 4]]
+
+
 PAIRS = st.sampled_from(list(combinations(range(8), 2)))
 SCORED = st.dictionaries(PAIRS, st.floats(0, 1), min_size=5)
 

@@ -34,6 +34,14 @@ def test_no_one_kind_of_evidence_is_indispensable(kind):
     assert f1(pairs_of(result), GOLD) > 0.97
 
 
+def test_the_kinds_of_evidence_keep_the_names_that_users_know():
+    known = (
+        "clashes codes context embedding fields hierarchy identifiers images keys lexicon meaning missing names "
+        "neighbours qualifiers relations short-names signatures sounds translation types values wording words"
+    )
+    assert set(known.split()) <= set(NAMES)
+
+
 def test_predicates_are_aligned_from_the_data_with_their_inverses():
     found = {(pair.source, pair.target): pair.inverse for pair in align(SOURCE, TARGET).predicate_pairs}
     assert found.items() >= {(f"{A}birthDate", f"{B}p1"): False, (f"{A}livesIn", f"{B}p2"): True}.items()

@@ -59,7 +59,7 @@ def test_coordinates_inside_a_text_tell_namesakes_apart():
     for n in range(120):
         name, lat, lon = ROWS[n // 3]["name"], rng.uniform(-60, 60), rng.uniform(-170, 170)
         source[n] = {"name": name, "lat": round(lat, 4), "lon": round(lon, 4)}
-        target[n] = {"record": f"{name} {lat + rng.gauss(0, 0.2):.5f} {lon + rng.gauss(0, 0.2):.5f} open"}
+        target[n] = {"record": f"{name} {lat + rng.gauss(0, 0.2):.5f}, {lon + rng.gauss(0, 0.2):.5f} open"}
     assert f1_of(source, target) > 0.97
 
 
@@ -125,7 +125,7 @@ def acronym(rng, n):
 
 def legal_form(rng, n):
     name = word(rng)
-    return f"{name} AG", f"{name} Aktiengesellschaft", f"{name} Bau AG"
+    return f"{name} AG", f"{name} Aktiengesellschaft", f"{name[:-2]}xy AG"
 
 
 @pytest.mark.parametrize("variant", [initials, nickname, acronym, legal_form])

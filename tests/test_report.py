@@ -14,10 +14,11 @@ from scipy.stats import binomtest
 import autoalign
 from autoalign.core.match_weights import MatchWeights
 from autoalign.core.vocabulary import RDFS
-from autoalign.evidence import names
+from autoalign.evidence.names.spelling import WholeNames
 from autoalign.io.links.reading import read_links
 from autoalign.review.commands import shareable
 from graphs import EXAMPLES, FILM, FILMS, MOVIE, MOVIES, A, B, align, pairs_in, pairs_of, write
+from records import align_rows, mistyped, people
 from reviewing import invented, serving, table, towns
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
@@ -250,6 +251,13 @@ def test_paired_fields_are_listed_with_their_match_weights(show, example):
     assert in_favour["x"] == pytest.approx(against["x"] + against["width"], abs=1)
 
 
+def test_a_run_on_two_tables_shows_the_chart_of_its_match_weights(show):
+    result = align_rows(people(60), mistyped(people(60), 0.2))
+    page = show(result)
+    expect(page.locator("#fields")).to_contain_text("born")
+    expect(page.locator("#fields .bar div")).to_have_count(sum(len(one.levels) for one in result.match_weights))
+
+
 def test_a_decided_pair_keeps_its_reasons(cli, show, example):
     autoalign.save(towns(example), "run")
     write("run/decisions.tsv", "source\ttarget\tdecision\n000\t000\treject\n001\t001\taccept\n")
@@ -358,7 +366,7 @@ def test_the_spot_check_counts_only_its_own_draw(show, example, monkeypatch):
     assert 0 < doubtful < 6
     assert max(drawn) > 0.9
     expect(page.locator("#measured")).not_to_contain_text("Measured")
-    expect(page.locator("#facts details")).to_contain_text(names.__doc__.splitlines()[0])
+    expect(page.locator("#facts details")).to_contain_text(WholeNames.description)
     press(page, "a" * (20 - doubtful))
     low, high = binomtest(20 - doubtful, 20).proportion_ci()
     expect(page.locator("#measured")).to_have_text(

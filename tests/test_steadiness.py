@@ -1,7 +1,6 @@
 """What holds of any run: its terms add up, and the size and the layout of a table change little."""
 
 import re
-import sys
 from itertools import pairwise
 
 import numpy as np
@@ -101,7 +100,6 @@ def test_each_pair_of_fields_has_match_weights_that_grow_with_agreement(result):
 
 
 def test_two_tables_in_one_language_do_not_load_the_encoder(monkeypatch):
-    monkeypatch.setitem(sys.modules, "autoalign.neural.bert", None)
     monkeypatch.setattr("autoalign.neural.sentences.HubEncoder.encode", lambda *_: pytest.fail("encoded"))
     monkeypatch.setattr("autoalign.neural.sentences.HubEncoder.sketch", lambda *_: pytest.fail("encoded"))
     assert autoalign.align(EXAMPLES / "customers.csv", EXAMPLES / "members.csv").links

@@ -149,7 +149,7 @@ def test_dates_are_as_far_apart_as_their_days():
     days = [date(1999, 12, 30), date(2000, 1, 2), date(2000, 2, 28), date(2000, 3, 1)]
     (field,) = find_fields(as_graph([f"{day:%d %B %Y}" for day in days]))
     assert field.is_date
-    assert np.diff(field.days).round().tolist() == [3, 57, 2]
+    assert (np.diff(field.figures[:, 0]) * 365.25).round().tolist() == [3, 57, 2]
 
 
 def test_a_size_is_not_another_size_rounded():

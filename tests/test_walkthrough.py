@@ -1,11 +1,12 @@
-"""The commands of docs/walkthrough.md do what the page says."""
+"""The examples of the README, the walkthrough and the page on Python do what those say."""
 
 import re
 import shutil
 
 import polars as pl
 
-from graphs import EXAMPLES, MOVIE, ROOT, write
+import autoalign
+from graphs import EXAMPLES, FILM, MOVIE, ROOT, pairs_in, write
 
 
 def test_a_list_is_linked_reviewed_enriched_and_continued(cli):
@@ -26,3 +27,22 @@ def test_a_list_is_linked_reviewed_enriched_and_continued(cli):
     names = {}
     exec(re.search(r"```python(.*)```", page, re.DOTALL)[1], names)
     assert names["enriched"]["target_id"].equals(enriched["target_id"])
+
+
+def test_the_first_commands_link_graphs_and_tables_and_find_clusters(cli):
+    shutil.copytree(EXAMPLES, "examples")
+    page = (ROOT / "README.md").read_text("utf-8")
+    for command in re.findall(r"^autoalign ((?:align|cluster) [^#\n]*)", page, re.MULTILINE):
+        assert cli(*command.split()).status == 0, command
+    exec(re.search(r"```python(.*?)```", page, re.DOTALL)[1], {})
+
+    assert pairs_in("links.nt") >= pairs_in(EXAMPLES / "gold.tsv") >= pairs_in("links.sssom.tsv") != set()
+    cluster_of = dict(pl.read_csv("clusters.csv", infer_schema=False).select("id", "cluster").rows())
+    assert {cluster_of[source] == cluster_of[target] for source, target in pairs_in("links.csv")} == {True}
+
+
+def test_the_example_of_evidence_of_ones_own_adds_its_weight():
+    shutil.copytree(EXAMPLES, "examples")
+    page, names = (ROOT / "docs" / "python.md").read_text("utf-8"), {}
+    exec(re.search(r"## Evidence of your own.*?```python(.*?)```", page, re.DOTALL)[1], names)
+    assert "same-initial +1.0" in autoalign.explain(names["result"], f"{FILM}Rashomon")
