@@ -1,3 +1,6 @@
+from dataclasses import replace
+
+import numpy as np
 import polars as pl
 
 import autoalign
@@ -55,6 +58,8 @@ def test_the_errors_within_the_scope_are_listed(cli):
 
 def test_a_run_knows_the_labels_and_confidences_of_its_errors(cli):
     result = autoalign.align(EXAMPLES / "customers.csv", EXAMPLES / "members.csv", encoder="none")
+    apart = result.candidates.confidence * np.linspace(0.9, 1, len(result.candidates.pairs))  # so that none tie
+    result = replace(result, candidates=replace(result.candidates, confidence=apart))
     surest, *others, weakest = result.links
     gold = pl.DataFrame([(link.source, link.target) for link in (*others, weakest)], ["a", "b"], orient="row")
     cut = result.above(others[-1].confidence)

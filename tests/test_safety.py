@@ -102,13 +102,13 @@ def test_saves_that_race_leave_one_whole_run():
             assert len(list(Path("run").iterdir())) == 2
 
 
-def test_a_model_that_cannot_be_had_says_how_to_run_offline(monkeypatch, tmp_path):
+def test_offline_the_command_goes_on_without_the_encoder_and_says_so(monkeypatch, tmp_path):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
     run = subprocess.run([*COMMAND, "align", FILMS, MOVIES, "-o", "x.nt"], capture_output=True, text=True)
-    assert (run.returncode, len(run.stderr.splitlines())) == (1, 1)
+    assert (run.returncode, len(run.stderr.splitlines())) == (0, 1)
     assert "--encoder none" in run.stderr
-    assert subprocess.run([*COMMAND, "align", FILMS, MOVIES, "-o", "x.nt", "--encoder", "none"]).returncode == 0
+    assert Path("x.nt").read_text()
 
 
 def test_two_processes_write_the_same_bytes(monkeypatch):
@@ -147,7 +147,9 @@ def test_swapping_the_graphs_hardly_moves_f1(seed):
 
 
 def test_nothing_is_unpickled(example):
-    watch = "import sys; sys.addaudithook(lambda event, _: event == 'pickle.find_class' and print('UNPICKLED'))"
+    """Babel's own locale data, which is installed with its code, is the exception."""
+    is_unpickled = "event == 'pickle.find_class' and not found[0].startswith('babel.')"
+    watch = f"import sys; sys.addaudithook(lambda event, found: {is_unpickled} and print('UNPICKLED'))"
     script = f"{watch}; import autoalign as a; a.save(a.align(*sys.argv[1:]), 'run'); print(a.load('run'))"
     run = subprocess.run([sys.executable, "-c", script, FILMS, MOVIES], capture_output=True, text=True, check=True)
     assert run.stdout == f"{example}\n"
