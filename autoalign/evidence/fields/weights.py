@@ -125,7 +125,8 @@ class FieldEvidence(Evidence):
             *(f"as close as 1 in {float(f'{odds:.1g}'):,.0f}" for odds in np.exp(SURPRISES[1:])),
             "equal",
         ]
-        weights = self._weights * np.where(self._weights > 0, in_favour, against)
+        weights = self._added(np.arange(AGREEING + 1), self._u[AGREEING:])
+        weights *= np.where(weights > 0, in_favour, against)
         return MatchWeights(self.name, tuple(levels[at] for at in shown), tuple(weights[shown].round(2).tolist()))
 
     def _prior_counts(self) -> Floats:
@@ -149,15 +150,19 @@ class FieldEvidence(Evidence):
         return np.append(np.maximum.accumulate(weights[:AGREEING]), weights[AGREEING])
 
     def _compare(self, left: Ints, right: Ints) -> Floats:
-        levels = self._levels.of(left, right)
+        added = self._added(self._levels.of(left, right), self._frequencies.of(left, right))
+        return (self.neutral + added / self.weight).clip(0, 1)
+
+    def _added(self, levels: Ints, frequencies: Floats) -> Floats:
+        """The log-odds that values of these levels and term frequencies add to a pair."""
         weights = self._weights[levels]
         if self._form != "place":
             # To agree on a common value says less than on a rare one. To come near a value is never the rarer chance.
-            by_frequency = (weights + np.log(self._u[levels] / self._frequencies.of(left, right))).clip(min=0)
+            by_frequency = (weights + np.log(self._u[levels] / frequencies)).clip(min=0)
             weights = np.where(levels == AGREEING, by_frequency, np.minimum(weights, by_frequency))
         else:
             weights = np.where(weights < 0, weights * _WEIGHT_OF_A_DISTANCE, weights)
-        return (self.neutral + weights * _SHARE / self.weight).clip(0, 1)
+        return weights * _SHARE
 
 
 def _is_key(field: Field) -> bool:
