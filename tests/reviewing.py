@@ -54,6 +54,7 @@ def invented(example, source, target, rows, cardinality="auto"):
         threshold=0.5,
         type_pairs=[],
         predicate_pairs=[],
+        match_weights=(),
         settings=example.settings | {"cardinality": cardinality},
     )
 

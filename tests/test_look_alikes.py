@@ -55,11 +55,13 @@ def test_distant_namesakes_are_not_linked(written):
 
 
 def test_coordinates_inside_a_text_tell_namesakes_apart():
+    """They are a little off, and just across a whole degree, so that their digits say nothing."""
     rng, source, target = random.Random(0), {}, {}
     for n in range(120):
-        name, lat, lon = ROWS[n // 3]["name"], rng.uniform(-60, 60), rng.uniform(-170, 170)
-        source[n] = {"name": name, "lat": round(lat, 4), "lon": round(lon, 4)}
-        target[n] = {"record": f"{name} {lat + rng.gauss(0, 0.2):.5f}, {lon + rng.gauss(0, 0.2):.5f} open"}
+        name, lat, lon = ROWS[n // 3]["name"], rng.randrange(-60, 60, 10), rng.randrange(-170, 170, 10)
+        off = [rng.uniform(0.01, 0.05) for _ in range(4)]
+        source[n] = {"name": name, "lat": round(lat - off[0], 4), "lon": round(lon - off[1], 4)}
+        target[n] = {"record": f"{name} {lat + off[2]:.5f}, {lon + off[3]:.5f} open"}
     assert f1_of(source, target) > 0.97
 
 

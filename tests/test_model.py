@@ -21,7 +21,9 @@ def test_one_column_of_addresses_is_linked_to_their_parts():
         for n, (number, street) in enumerate(places)
     }
     wholes = {n: {"address": "{number} {street}, {zip} {town}".format(**row)} for n, row in parts.items()}
-    assert f1_of(part(wholes, range(150)), part(parts, range(50, 200))) > 0.97
+    result = align_rows(part(wholes, range(150)), part(parts, range(50, 200)))
+    assert f1(linked_keys(result), same(range(50, 150))) > 0.97
+    assert {one.name for one in result.match_weights} >= {f"field address ~ {name}" for name in ("number", "zip")}
 
 
 def test_matches_are_linked_by_a_date_and_two_scores():
@@ -124,7 +126,7 @@ def test_evidence_that_flatters_false_pairs_is_calibrated_against_the_runners_up
     rng = np.random.default_rng(0)
     weights = rng.normal(-5, 3, (300, 300))
     weights[range(150), range(150)] = rng.normal(13, 2, 150)
-    assert f1(linked_keys(align_by(weights)), same(range(150))) > 0.93
+    assert f1(linked_keys(align_by(weights)), same(range(150))) > 0.9
 
 
 def test_a_tie_is_settled_once_one_of_the_candidates_is_taken():

@@ -92,11 +92,16 @@ def test_asking_for_more_precision_never_gives_less(result):
         assert len(linked_keys(strict) & GOLD) / len(strict.links) >= len(linked_keys(loose) & GOLD) / len(loose.links)
 
 
-def test_each_pair_of_fields_has_match_weights_that_grow_with_agreement(result):
+def test_each_pair_of_fields_has_the_match_weights_that_its_pairs_get(result):
     assert {one.name for one in result.match_weights} == {"field born", "field street", "field town"}
     for one in result.match_weights:
         assert one.weights[0] < 0 < one.weights[-1]
-        assert list(one.weights[:-1]) == sorted(one.weights[:-1])
+        assert result.candidates.evidence[one.name].min() == pytest.approx(one.weights[0], abs=0.02)
+
+
+def test_a_closer_value_never_counts_for_less(result):
+    for one in result.match_weights:
+        assert list(one.weights) == sorted(one.weights), one.name
 
 
 def test_two_tables_in_one_language_do_not_load_the_encoder(monkeypatch):

@@ -37,8 +37,10 @@ def test_the_first_commands_link_graphs_and_tables_and_find_clusters(cli):
     exec(re.search(r"```python(.*?)```", page, re.DOTALL)[1], {})
 
     assert pairs_in("links.nt") >= pairs_in(EXAMPLES / "gold.tsv") >= pairs_in("links.sssom.tsv") != set()
-    cluster_of = dict(pl.read_csv("clusters.csv", infer_schema=False).select("id", "cluster").rows())
-    assert {cluster_of[source] == cluster_of[target] for source, target in pairs_in("links.csv")} == {True}
+    clusters = pl.read_csv("clusters.csv").group_by("cluster").agg("entity")["entity"].to_list()
+    links = [[f"customers.csv#{source}", f"members.csv#{target}"] for source, target in pairs_in("links.csv")]
+    assert len(links) == 6
+    assert sorted(cluster for cluster in clusters if len(cluster) > 1) == sorted(links)
 
 
 def test_the_example_of_evidence_of_ones_own_adds_its_weight():
