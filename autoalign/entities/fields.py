@@ -35,6 +35,7 @@ class Field:
     texts: list[str]  # in canonical spelling
     figures: Floats  # rows of centre and margin, or of a place's three coordinates
     is_date: bool = False  # the figures are then in years
+    is_name: bool = False  # or a part of one
 
     @cached_property
     def mean_words(self) -> float:
@@ -44,6 +45,9 @@ class Field:
     @cached_property
     def held(self) -> Mask:
         return np.diff(self.starts) > 0
+
+    def owners(self, values: Ints) -> Ints:
+        return np.searchsorted(self.starts, values, "right") - 1
 
     def excerpt(self, nodes: Ints) -> "Field":
         """The values of these nodes, which are numbered anew."""
@@ -81,7 +85,7 @@ def name_field(side: Entities) -> Field | None:
     if not len(kept):
         return None
     starts, texts = np.searchsorted(names.owner[kept], np.arange(side.size + 1)), [names.folded[at] for at in kept]
-    return Field("name", [], "text", starts, texts, np.zeros((len(kept), 0)))
+    return Field("name", [], "text", starts, texts, np.zeros((len(kept), 0)), is_name=True)
 
 
 def _has_names_in_parts(side: Entities) -> bool:
@@ -107,6 +111,7 @@ def _field(side: Entities, predicate: int, rows: Ints) -> Field:
         starts=np.searchsorted(owner, np.arange(side.size + 1)),
         texts=take(keys, reading),
         figures=figures,
+        is_name=graph.predicates[predicate] in side.names.origins,
         is_date=sum(bool(read_date(spelling) or _YEAR.fullmatch(spelling)) for spelling in sample)
         > _MOSTLY * len(sample),
     )

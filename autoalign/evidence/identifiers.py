@@ -1,9 +1,11 @@
 """Evidence from links that the graphs state, and from IRIs that both use."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from autoalign.core.arrays import Floats, Ints, find, group_max, incidence, number, numbering
+from autoalign.core.arrays import Floats, Ints, Mask, find, group_max, incidence, number, numbering
 from autoalign.core.pairs import Pairs
 from autoalign.entities.entities import Entities
 from autoalign.entities.shared_iris import is_global, mere_mentions, shared_iris, stated_pairs
@@ -36,6 +38,11 @@ class Identifiers(BuiltInEvidence):
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
         return self._pairs[np.isin(self._pairs.source, sources) & np.isin(self._pairs.target, targets)]
+
+
+def are_identified(scores: Mapping[str, Floats], size: int) -> Mask:
+    """Which of the compared pairs this evidence speaks for. No look-alike has the same IRI or a stated link."""
+    return scores.get(Identifiers.name, np.zeros(size)) > 0
 
 
 def _chained(source: Entities, target: Entities) -> tuple[Pairs, Ints]:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 from scipy.sparse import csr_array
 
-from autoalign.core.arrays import Floats
+from autoalign.core.arrays import Floats, Ints, number, numbering
 from autoalign.core.dense import Encoder, Vectors
 from autoalign.core.pairs import Posteriors
 from autoalign.core.sides import on_each
@@ -77,6 +78,15 @@ class Materials:
     def trigrams(self) -> tuple[csr_array, csr_array]:
         """A row for each name."""
         return self.name_vectors(name_trigrams)
+
+    @cached_property
+    def spellings(self) -> list[Ints]:
+        """For each node, a number that is equal where best names are; -1 if it has none or is not compared."""
+        table = numbering()
+        return [
+            np.where((side.names.counts > 0) & side.matchable, number(side.names.best_of(side.names.folded), table), -1)
+            for side in (self.source, self.target)
+        ]
 
     @cached_property
     def differences(self) -> NameDifferences:

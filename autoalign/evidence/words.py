@@ -87,4 +87,5 @@ class Lead(Words):
         gaps = (-np.diff(nearest) * np.arange(1, count))[:, -_GAPS:]
         usual = gaps[queries].mean() if len(queries) else 0.0
         self._scale = (gaps.sum(axis=1) + _PRIOR_GAPS * usual) / (gaps.shape[1] + _PRIOR_GAPS) + _LEAST_GAP
+        self._scale += 1 / max(len(items), 1)  # a few records show no tail
         self._last = nearest[:, -1]

@@ -17,6 +17,9 @@ _LEAST_UNLINKED = 0.1  # however complete the links seem, some kinds of entity m
 _TRUE_RUNNERS_UP = 0.007  # some are duplicates of the partner, and no single one may ruin the fit
 _MOST_EVIDENCE = 250  # in entities: the null stands in only roughly, so more of them prove little more
 _LOWEST_QUANTILE, _LOWEST_LOG_ODDS = 0.3, -5.0  # below these, blocking decides which candidates there are
+_SURE = 4.0  # log-odds
+_PRIOR_SURE_RUNNERS_UP = 0.7  # pseudo-count: a small null rules out little
+_HIGHEST_RATE = 0.2
 _BINS = np.arange(-20, 40, 0.25)
 
 
@@ -25,11 +28,7 @@ def calibrating_shift(assignment: Assignment, side: int, searched: Mask, entitie
 
     At log-odds x, there are ratio × (1 + e^(x + shift)). The ratio is that of the unlinked entities to the runners-up.
     """
-    end, offers = assignment.pairs.ends[side], assignment.messages[side]
-    is_link = assignment.probability > MORE_LIKELY_THAN_NOT
-    is_linked = mask_of(end[is_link], len(searched))
-    best = group_max(end, offers, len(searched), _BINS[0] - 1)
-    runners_up = group_max(end[~is_link], offers[~is_link], len(searched), _BINS[0] - 1)[is_linked & searched]
+    best, runners_up, is_linked = _offers(assignment, side, searched)
     if not len(runners_up):
         return 0.0
     lowest = max(float(np.quantile(runners_up, _LOWEST_QUANTILE)), _LOWEST_LOG_ODDS)
@@ -46,3 +45,21 @@ def calibrating_shift(assignment: Assignment, side: int, searched: Mask, entitie
         return float(tempering * misfit + departures @ departures / 2)
 
     return float(minimize(loss, np.zeros(2), bounds=[(-8, 8)] * 2).x[0] * _SHIFT_DEVIATION)
+
+
+def false_discovery_rate(assignment: Assignment, side: int, searched: Mask, entities: int) -> float:
+    """Of the surest links. Entities with no partner are offered such a pair as often as runners-up are one."""
+    best, runners_up, is_linked = _offers(assignment, side, searched)
+    share = (np.count_nonzero(runners_up > _SURE) + _PRIOR_SURE_RUNNERS_UP) / (len(runners_up) + 1)
+    false = share * max(entities - int(is_linked.sum()), 0)
+    return min(float(false / (np.count_nonzero(best[is_linked] > _SURE) + 1)), _HIGHEST_RATE)
+
+
+def _offers(assignment: Assignment, side: int, searched: Mask) -> tuple[Floats, Floats, Mask]:
+    """The log-odds of each node's best candidate, those of the linked nodes' runners-up, and which are linked."""
+    end, offers = assignment.pairs.ends[side], assignment.messages[side]
+    is_link = assignment.probability > MORE_LIKELY_THAN_NOT
+    is_linked = mask_of(end[is_link], len(searched))
+    best = group_max(end, offers, len(searched), _BINS[0] - 1)
+    runners_up = group_max(end[~is_link], offers[~is_link], len(searched), _BINS[0] - 1)[is_linked & searched]
+    return best, runners_up, is_linked

@@ -12,6 +12,7 @@ from autoalign.evidence.protocol import Evidence
 
 # The terms of a pair's log-odds that are no evidence
 PRIOR, LOOK_ALIKES, RIVALS, JUDGE = "prior", "look-alikes", "rivals", "judge"
+FALSE_DISCOVERIES = "false-discoveries"
 _PAIRS_A_BLOCK = 1 << 15  # their scores fit in the CPU's cache
 
 
@@ -30,7 +31,9 @@ class Comparisons:
 
     def use(self, evidence: Sequence[Evidence]) -> None:
         """A kind that is new here has no scores until it is rescored."""
-        if len({kind.name for kind in evidence} - {PRIOR, LOOK_ALIKES, RIVALS, JUDGE}) < len(evidence):
+        if len({kind.name for kind in evidence} - {PRIOR, LOOK_ALIKES, RIVALS, JUDGE, FALSE_DISCOVERIES}) < len(
+            evidence
+        ):
             raise AutoAlignError("each kind of evidence needs a name of its own")
         self.evidence = evidence
         unscored = np.full(len(self.pairs), np.nan, np.float16)

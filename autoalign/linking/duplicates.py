@@ -26,7 +26,7 @@ def duplicate_rates(assignment: Assignment, sizes: tuple[int, int]) -> Rates:
 
     def rate(side: int) -> float:
         # An entity's candidates are in the other input, so a larger one gives more ties by chance.
-        by_chance = _MARGIN * (ties[1 - side] + 0.5) * sizes[1 - side] / max(sizes[side], 1)
+        by_chance = _MARGIN * (ties[1 - side] + 1) * sizes[1 - side] / max(sizes[side], 1)
         return float(np.clip((ties[side] - by_chance) / (linked[side] + 1), 0, HIGHEST_RATE))
 
     return rate(0), rate(1)

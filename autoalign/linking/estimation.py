@@ -8,7 +8,7 @@ from autoalign.core.arrays import Floats, Mask, rank_within
 from autoalign.core.pairs import Pairs
 from autoalign.entities.rules import Rules
 from autoalign.linking.assignment import Assignment, Further, assign
-from autoalign.linking.calibration import calibrating_shift
+from autoalign.linking.calibration import calibrating_shift, false_discovery_rate
 from autoalign.linking.duplicates import Rates, duplicate_rates, further_odds
 from autoalign.linking.model import Model
 from autoalign.linking.prior import Prior
@@ -58,6 +58,13 @@ class Estimator:
             shift = self._calibrate(before.shifted(prior - model.prior), searched, rates)
         least = -np.inf if is_final else max(prior, self.prior.at_overlap(_LEAST_OVERLAP_WHILE_LEARNING))
         return replace(model, prior=max(prior + shift, least), duplicate_rates=rates)
+
+    def discount(self, assignment: Assignment, searched: tuple[Mask, Mask]) -> Floats:
+        """What each pair's log-odds lose to the false discovery rate of the surest links. It unlinks none."""
+        side = self.smaller_side
+        entities = self._sizes[side] - len(self._rules.accepted)
+        rate = 0.0 if self._rules.within_one_graph else false_discovery_rate(assignment, side, searched[side], entities)
+        return -np.log1p(rate * np.expm1(assignment.posterior_log_odds.clip(min=0)))
 
     def assign(self, model: Model, pairs: Pairs, log_odds: Floats, answers: Floats | float = 0) -> Assignment:
         return assign(pairs, log_odds + answers, self.further(model, pairs, log_odds))

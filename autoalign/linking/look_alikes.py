@@ -4,102 +4,78 @@ Real errors come in all sizes. So where likely pairs show gross differences in a
 no slight ones, those differences are no errors: they part two entities.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from autoalign.core.arrays import Floats, Ints, Mask
-from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
+from autoalign.core.pairs import MORE_LIKELY_THAN_NOT
 from autoalign.entities.names import in_other_tongues
+from autoalign.evidence.fields.contents import Content
 from autoalign.evidence.fields.levels import AGREEING
-from autoalign.evidence.identifiers import Identifiers
+from autoalign.evidence.identifiers import are_identified
 from autoalign.evidence.materials import Materials
 from autoalign.evidence.names.differences import Difference
+from autoalign.evidence.words import Lead
 from autoalign.linking.assignment import Assignment
 from autoalign.linking.comparisons import Comparisons
+from autoalign.linking.grades import GROSS, SAME, SLIGHT, UNKNOWN, grades_of_fields, grades_of_names
 
-# How far two values differ. Names have three grades of gross difference: added words, other words, other markers.
-_UNKNOWN, _SAME, _SLIGHT, _GROSS = -1, 0, 1, 2
-_FIRST_OF_EACH_GRADE = Difference.NONE, Difference.QUALIFIER, Difference.MODIFIER, Difference.WORDS, Difference.MARKERS
-_SLIGHT_DATE, _SLIGHT_PLACE, _SAME_PLACE = 2, 2, 3  # the comparison levels at which these start
-_SLIGHT_YEARS = 1.1
-
+_HOPELESS, _MOST_EXPLAINED = -3.0, 12.0  # log-odds; beside their lead, look-alikes share no more than the latter
+_ODDS_OF_OTHER_SIGNS = 20  # nothing else tells C from C++
 _AS_COMMON = 0.05  # the rate of slighter errors at which gross ones may be as common
 _LEAST_ERRORS = 0.1  # pseudo-count of gross errors
-# Where fewer pairs than these agree for each that differs, the two inputs follow different schemes.
-_AGREEING_NAMES_FOR_A_DIFFERENCE, _AGREEING_VALUES_FOR_A_DIFFERENCE = 1.5, 0.3
+# Where fewer pairs than these agree for each that differs, two inputs follow different schemes.
+_AGREEING_NAMES, _AGREEING_VALUES = 1.5, 0.3
 _LOOK_ALIKES_FOR_AN_AGREEMENT = 2.0  # at most, for each beyond those
-_ODDS_OF_OTHER_SIGNS = 20  # nothing else tells C from C++
-_HOPELESS, _MOST_EXPLAINED = -3.0, 13.0  # log-odds; look-alikes do not share more than this
-_WITNESSES_FOR_A_LOOK_ALIKE = 2.0
-_AS_ALIKE, _LEAST_OF_A_WITNESS = 3.0, 7.0  # log-odds
+_RUNNERS_UP_FOR_A_LOOK_ALIKE = 2.0
+_AS_ALIKE, _LEAST_ALIKE = 3.0, 7.0  # log-odds: how far below the likely pairs such a runner-up may be, and its least
 
 
 def look_alike_weights(materials: Materials, compared: Comparisons, found: Assignment) -> Floats:
     """What each pair's log-odds lose to a third hypothesis: whatever speaks for a link speaks for look-alikes too."""
-    weights = np.zeros(len(found.pairs), np.float32)
-    is_stated = compared.scores.get(Identifiers.name, weights) > 0
-    rows = np.flatnonzero((found.log_odds > _HOPELESS) & ~is_stated)
-    pairs, is_likely = found.pairs[rows], found.probability[rows] > MORE_LIKELY_THAN_NOT
-    log_odds, odds = found.log_odds[rows], np.zeros(len(pairs))
-    for grades in _grades_of_fields(materials, pairs):
-        odds += _odds_by_grade(grades, is_likely, log_odds, _AGREEING_VALUES_FOR_A_DIFFERENCE)
+    rows = np.flatnonzero((found.log_odds > _HOPELESS) & ~are_identified(compared.scores, len(found.pairs)))
+    pairs, log_odds, is_likely = found.pairs[rows], found.log_odds[rows], found.probability[rows] > MORE_LIKELY_THAN_NOT
+    fields = materials.field_pairs.evidence
+    levels = [field.levels(pairs) for field in fields]
+
+    def odds_by(grades: Ints, agreeing: float) -> Floats:
+        most = np.inf if materials.source is materials.target else _most_look_alikes(grades[is_likely], agreeing)
+        return _odds_by_grade(grades, is_likely, log_odds, most)
+
+    odds = np.sum([odds_by(grades, _AGREEING_VALUES) for grades in grades_of_fields(fields, levels, pairs)], axis=0)
     if "wording" not in materials.without:
-        difference = materials.differences.mildest(pairs)
-        difference[in_other_tongues(*materials.names, *pairs.ends)] = _UNKNOWN
-        grades = np.searchsorted(_FIRST_OF_EACH_GRADE, difference, "right") - 1
-        odds += _odds_by_grade(grades, is_likely, log_odds, _AGREEING_NAMES_FOR_A_DIFFERENCE)
-        odds[difference == Difference.SIGNS] += _ODDS_OF_OTHER_SIGNS
-    doubted = np.flatnonzero(odds)
-    odds[doubted[_share_a_key(materials, pairs[doubted])]] = 0
-    weights[rows] = -np.log1p(odds * (1 + np.exp(log_odds.clip(max=_MOST_EXPLAINED))))
+        differences = materials.differences.mildest(pairs)
+        differences[in_other_tongues(*materials.names, *pairs.ends)] = UNKNOWN
+        odds += odds_by(grades_of_names(differences), _AGREEING_NAMES)
+        odds[differences == Difference.SIGNS] += _ODDS_OF_OTHER_SIGNS
+    for field, level in zip(fields, levels, strict=True):
+        if field.content == Content.KEY:
+            odds[level == AGREEING] = 0
+    weights = np.zeros(len(found.pairs), np.float32)
+    lead = Lead.weight * np.nan_to_num(compared.scores.get(Lead.name, weights)[rows])
+    weights[rows] = -np.log1p(odds * (1 + np.exp(np.minimum(log_odds, _MOST_EXPLAINED + lead))))
     return weights
 
 
-def _odds_by_grade(grades: Ints, is_likely: Mask, log_odds: Floats, agreements: float) -> Floats:
+def _most_look_alikes(grades: Ints, agreeing: float) -> float:
+    beyond_those_needed = np.count_nonzero(grades == SAME) - agreeing * np.count_nonzero(grades >= SLIGHT)
+    return float(_LOOK_ALIKES_FOR_AN_AGREEMENT * beyond_those_needed)
+
+
+def _odds_by_grade(grades: Ints, is_likely: Mask, log_odds: Floats, most: float) -> Floats:
     """The odds of look-alikes against a link. The errors of each grade are extrapolated from those of the slighter."""
-    counts = np.bincount(grades[is_likely & (grades != _UNKNOWN)], minlength=_GROSS)
-    same, errors = counts[_SAME], counts[_SLIGHT]
-    most = _LOOK_ALIKES_FOR_AN_AGREEMENT * (same - agreements * counts[_SLIGHT:].sum())
-    odds = np.zeros(len(grades))
-    for grade, count in enumerate(counts[_GROSS:], _GROSS):
-        expected = errors * errors / (same + errors + 1) / _AS_COMMON + _LEAST_ERRORS
-        if not count:
-            continue
-        # Pairs that are as alike, but lose to a rival, are look-alikes for sure.
-        is_as_alike = log_odds >= max(
-            float(np.median(log_odds[is_likely & (grades == grade)])) - _AS_ALIKE, _LEAST_OF_A_WITNESS
-        )
-        witnesses = np.count_nonzero(is_as_alike & ~is_likely & (grades == grade))
-        expected = min(expected, max(count - witnesses / _WITNESSES_FOR_A_LOOK_ALIKE, _LEAST_ERRORS))
-        if (look_alikes := max(min(count - expected, most), 0)) > 0:
-            odds[grades == grade] = look_alikes / (count - look_alikes)
+    counts = np.bincount(grades[is_likely & (grades != UNKNOWN)], minlength=GROSS)
+    odds, errors = np.zeros(len(grades)), counts[SLIGHT]
+    for grade in GROSS + np.flatnonzero(counts[GROSS:]):
+        of_grade, count = grades == grade, counts[grade]
+        expected_errors = errors * errors / (counts[SAME] + errors + 1) / _AS_COMMON
+        by_runners_up = _count_runners_up(log_odds[of_grade], is_likely[of_grade]) / _RUNNERS_UP_FOR_A_LOOK_ALIKE
+        look_alikes = max(min(max(count - expected_errors, by_runners_up), count - _LEAST_ERRORS, most), 0)
+        odds[of_grade] = look_alikes / (count - look_alikes)
         errors += count - look_alikes
     return odds
 
 
-def _grades_of_fields(materials: Materials, pairs: Pairs) -> Iterator[Ints]:
-    """Of the fields that do not change. Any other may be replaced whole, as an address is when someone moves."""
-    for field in materials.field_pairs.evidence:
-        if field.is_date:
-            level = field.levels(pairs)
-            is_slight = (level >= _SLIGHT_DATE) | field.within(pairs, _SLIGHT_YEARS)
-            yield np.select([level < 0, level == AGREEING, is_slight], [_UNKNOWN, _SAME, _SLIGHT], _GROSS)
-        elif field.is_place:
-            level = field.levels(pairs)
-            yield np.select(
-                [level < 0, level >= _SAME_PLACE, level >= _SLIGHT_PLACE], [_UNKNOWN, _SAME, _SLIGHT], _GROSS
-            )
-        elif field.numbers_a_part:
-            level = field.levels(pairs)
-            yield np.select([level < 0, level == AGREEING], [_UNKNOWN, _SAME], _GROSS)
-        elif field.has_markers:
-            yield np.select([field.markers_conflict(pairs), field.levels(pairs) == AGREEING], [_GROSS, _SAME], _UNKNOWN)
-
-
-def _share_a_key(materials: Materials, pairs: Pairs) -> Mask:
-    shared = np.zeros(len(pairs), bool)
-    for field in materials.field_pairs.evidence:
-        if field.is_key:
-            shared |= field.levels(pairs) == AGREEING
-    return shared
+def _count_runners_up(log_odds: Floats, is_likely: Mask) -> int:
+    """Pairs that are about as alike as the likely ones, but lose to a rival, are look-alikes for sure."""
+    least = max(float(np.median(log_odds[is_likely])) - _AS_ALIKE, _LEAST_ALIKE)
+    return int(np.count_nonzero(log_odds[~is_likely] >= least))

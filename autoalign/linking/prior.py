@@ -10,6 +10,7 @@ from autoalign.core.arrays import Floats
 _BASE, _SLOPE_OF_SMALLER, _SLOPE_OF_LARGER = -3.4, 2.1, 4.0
 _BASE_IN_ONE_INPUT, _SLOPE_IN_ONE_INPUT = -3.4, 1.0
 _SLOPE_OF_SIZE, _USUAL_SIZE = -0.8, 3000
+_LEAST_SIZE = 300  # the fit saw no smaller inputs
 _PRIOR_ENTITIES, _PRIOR_OVERLAP = 4, 0.6  # pseudo-counts, which serve a list of one
 _STEPS = 8
 
@@ -26,7 +27,7 @@ class Prior:
     def log_odds(self, links: float) -> float:
         overlap = (links + _PRIOR_ENTITIES * _PRIOR_OVERLAP) / (self.smaller + _PRIOR_ENTITIES)
         overlap = min(overlap, 1)
-        of_size = _SLOPE_OF_SIZE * np.log(max(self.larger, 1) / self.share / _USUAL_SIZE)
+        of_size = _SLOPE_OF_SIZE * np.log(max(self.larger / self.share, _LEAST_SIZE) / _USUAL_SIZE)
         if self.is_one_input:
             return float(_BASE_IN_ONE_INPUT + _SLOPE_IN_ONE_INPUT * np.log(overlap) + of_size)
         of_larger = overlap * self.smaller / max(self.larger, 1)

@@ -10,15 +10,17 @@ from autoalign.core.arrays import Floats, rank_within, sums
 from autoalign.core.candidates import Candidates
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs, Posteriors
 from autoalign.core.progress import stage
+from autoalign.evidence.identifiers import are_identified
 from autoalign.evidence.materials import Materials
 from autoalign.evidence.protocol import Evidence
 from autoalign.linking.answers import Answers, Refit, refit
 from autoalign.linking.assignment import NEGLIGIBLE, Assignment, assign
 from autoalign.linking.blocking import Blocking, worth_keeping
-from autoalign.linking.comparisons import JUDGE, LOOK_ALIKES, PRIOR, RIVALS, Comparisons
+from autoalign.linking.comparisons import FALSE_DISCOVERIES, JUDGE, LOOK_ALIKES, PRIOR, RIVALS, Comparisons
 from autoalign.linking.estimation import Estimator
 from autoalign.linking.look_alikes import look_alike_weights
 from autoalign.linking.model import DefaultWeights
+from autoalign.linking.namesakes import namesake_weights
 from autoalign.linking.screening import screened
 from autoalign.task import Task
 
@@ -89,7 +91,11 @@ class Matcher:
         if self._answers.has_verdicts:
             terms[JUDGE] = self._answers.on(found.pairs).astype(np.float16)
         terms[RIVALS] = (found.posterior_log_odds - found.log_odds).astype(np.float16)
-        scored = Candidates(found.pairs, found.to_source, found.probability, found.winners(), terms)
+        is_sure = are_identified(self._compared.scores, len(found.pairs))
+        discount = self._estimator.discount(found, self._blocking.searched) * ~is_sure
+        terms[FALSE_DISCOVERIES] = discount.astype(np.float16)
+        confidence = expit(found.posterior_log_odds + discount)
+        scored = Candidates(found.pairs, found.to_source, confidence, found.winners(), terms)
         if len(further := further[self.rules.allow(further) & ~further.among(found.pairs)]):
             scored = Candidates.concatenated([scored, self._among_rivals(further)])
         pairs = Pairs(*(end.astype(np.int32) for end in scored.pairs.ends))
@@ -131,6 +137,7 @@ class Matcher:
         pairs, model = self._compared.pairs, self._unsupervised
         found = self._estimator.assign(model, pairs, weights + model.prior)
         self._look_alikes = look_alike_weights(self._materials, self._compared, found)
+        self._look_alikes += namesake_weights(self._materials, self._compared, found)
         if len(self._answers.pairs):
             model = self._refit.of(model)
             self._look_alikes *= model.coefficients_of(LOOK_ALIKES)[1]

@@ -9,6 +9,7 @@ _DESCRIPTIONS = {kind.name: kind.description for kind in KINDS} | {
     "prior": "The odds that two entities picked at random are the same, given how far the inputs overlap.",
     "look-alikes": "What the pair loses because it differs as twins, namesakes or sister products do in this data.",
     "rivals": "What the pair loses because either entity has other candidates.",
+    "false-discoveries": "Even pairs this alike are sometimes false, as the runners-up of other entities show.",
     "judge": "A language model's verdict, weighed by how well it answered control questions.",
 }
 

@@ -1,18 +1,16 @@
 """The match weights of a pair of fields: log(m / u) for each level, as in Fellegi and Sunter."""
 
-import re
-from collections.abc import Callable
 from copy import copy
 from typing import Self
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, Mask, matching, sums
+from autoalign.core.arrays import Floats, Ints, sums
 from autoalign.core.match_weights import MatchWeights
 from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.entities.fields import Field
-from autoalign.entities.variants import Markers, is_marker
-from autoalign.evidence.fields.distances import SHORT_NUMBER, Distances, PartDistances
+from autoalign.evidence.fields.contents import content_of
+from autoalign.evidence.fields.distances import Distances
 from autoalign.evidence.fields.levels import AGREEING, SURPRISES, Frequencies, Levels
 from autoalign.evidence.protocol import Evidence
 from autoalign.evidence.similarity import CANDIDATES, best_level, best_pair, items_of
@@ -22,9 +20,6 @@ _SHARE = 0.345  # of log(m / u) that counts: fields repeat each other, and whole
 # Of the pseudo-counts of a level and of the next farther one
 _RATIO_OF_LEVELS = {"text": 1.5, "figure": 1.5, "place": 5.0}
 _WEIGHT_OF_A_DISTANCE = 4.0  # against a link; nothing else says it again, so it needs no tempering
-_SAMPLE_SIZE = 100
-_CODE = re.compile(r"[a-z]{,4}|\S*\d\S*( \S*\d\S*)*")
-_REPEATS_OF_A_KEY = 0.08
 _HIGHEST_WEIGHT = 28.0  # either way, so that no single value outweighs all the rest
 _CHANGE_TO_RESCORE = 0.25  # log-odds
 
@@ -32,6 +27,7 @@ _PRIOR_LINKS = 4  # pseudo-counts, half of which agree
 # The share of links whose values are no closer than random ones: before any link is seen, and at the least.
 # A text may be replaced whole, as when someone moves. Two records of one place are never far apart.
 _PRIOR_UNRELATED = {"text": 0.05, "figure": 0.03, "place": 0.001}
+_MOST_FAR_APART = 0.05  # the share of links that may have either of the two farthest levels of place
 _LEAST_UNRELATED = {"text": 0.003, "figure": 0.001, "place": 0.0}
 
 
@@ -44,15 +40,7 @@ class FieldEvidence(Evidence):
         self._distances, self._source, self._target = distances, distances.source, distances.target
         self._form = self._source.form if self._source.form == self._target.form else "text"
         self._levels, self._frequencies = Levels(distances, _RANDOM_PAIRS), Frequencies(distances)
-        self.is_place, self.is_date = (
-            self._form == "place",
-            self._form == "figure" and (self._source.is_date or self._target.is_date),
-        )
-        self.is_key = not (spelled or self.is_place or self.is_date) and all(map(_is_key, (self._source, self._target)))
-        self.numbers_a_part = isinstance(distances, PartDistances) and _mostly(
-            SHORT_NUMBER.fullmatch, (self._source, self._target)[distances.part_side].texts
-        )
-        self.has_markers = _mostly(is_marker, distances.texts)
+        self.content, self.is_place = content_of(distances), self._form == "place"
         self._u = self._levels.u_probabilities()
         self._prior = self._prior_counts()
         self._weights = self._estimate(Posteriors())
@@ -80,26 +68,6 @@ class FieldEvidence(Evidence):
         """The level of each pair's closest values; -1 where either has none."""
         return best_level(self._source.starts, self._target.starts, pairs, self._levels.of, AGREEING)
 
-    def within(self, pairs: Pairs, gap: float) -> Mask:
-        """Whether any two figures of each pair are at most so far apart."""
-        source, target = self._source, self._target
-
-        def are_near(left: Ints, right: Ints) -> Floats:
-            return (np.abs(source.figures[left, 0] - target.figures[right, 0]) <= gap).astype(float)
-
-        return best_pair(source.starts, target.starts, pairs, are_near) > 0
-
-    def markers_conflict(self, pairs: Pairs) -> Mask:
-        """Whether all values of each pair differ as "Jr" does from "Sr"."""
-        markers, offset = Markers(self._distances.texts), len(self._source.texts)
-        fits = best_pair(
-            self._source.starts,
-            self._target.starts,
-            pairs,
-            lambda left, right: 1.0 - markers.conflict(left, right + offset),
-        )
-        return fits == 0
-
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
         """Places near each other. Like texts are found by the other kinds."""
         source, target, offset = self._source, self._target, len(self._source.texts)
@@ -107,9 +75,7 @@ class FieldEvidence(Evidence):
         if self._form != "place" or not len(left) or not len(right):
             return Pairs()
         left, right = self._distances.nearest(left, right + offset, CANDIDATES)
-        return Pairs(
-            *(np.searchsorted(f.starts, at, "right") - 1 for f, at in ((source, left), (target, right - offset)))
-        )
+        return Pairs(source.owners(left), target.owners(right - offset))
 
     def update(self, posteriors: Posteriors) -> bool:
         weights = self._estimate(posteriors.sample(_LINKS))
@@ -145,6 +111,8 @@ class FieldEvidence(Evidence):
         levels = self.levels(links.pairs)
         counts = sums(levels[levels >= 0], links.probability[levels >= 0], AGREEING + 1)
         counts[0] = max(counts[0], _LEAST_UNRELATED[self._form] * counts.sum())
+        if self.is_place:  # pairs that are far apart are false, however many of them the other evidence links
+            counts[:2] = counts[:2].clip(max=_MOST_FAR_APART * counts[2:].sum())
         counts += self._prior + 1e-6
         weights = np.log(counts / counts.sum() / self._u)
         return np.append(np.maximum.accumulate(weights[:AGREEING]), weights[AGREEING])
@@ -157,18 +125,9 @@ class FieldEvidence(Evidence):
         """The log-odds that values of these levels and term frequencies add to a pair."""
         weights = self._weights[levels]
         if self._form != "place":
-            # To agree on a common value says less than on a rare one. To come near a value is never the rarer chance.
-            by_frequency = (weights + np.log(self._u[levels] / frequencies)).clip(min=0)
+            # To agree on a common value says less than on a rare one. To come near it never says more.
+            by_frequency = (self._weights[AGREEING] + np.log(self._u[AGREEING] / frequencies)).clip(min=0)
             weights = np.where(levels == AGREEING, by_frequency, np.minimum(weights, by_frequency))
         else:
             weights = np.where(weights < 0, weights * _WEIGHT_OF_A_DISTANCE, weights)
         return weights * _SHARE
-
-
-def _is_key(field: Field) -> bool:
-    """A number or a code that hardly repeats. An address is none: a household shares it."""
-    return _mostly(_CODE.fullmatch, field.texts) and len(set(field.texts)) > (1 - _REPEATS_OF_A_KEY) * len(field.texts)
-
-
-def _mostly(test: Callable[[str], object], texts: list[str]) -> bool:
-    return bool(matching(test, texts[:: len(texts) // _SAMPLE_SIZE + 1]).mean() > 0.5)

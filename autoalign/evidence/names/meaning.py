@@ -35,6 +35,7 @@ class Meaning(NameVectorEvidence):
         self._encoder = materials.encoder
         self._waiting = [names.counts > 0 for names in self._names]
         self._is_term = materials.source.is_term, materials.target.is_term
+        self._are_tables = materials.source.stated.is_table and materials.target.stated.is_table
         self._centres: list[Floats] = []
         self._links: Pairs | None = None
         self._is_due = self._sketches = self._failed_its_trial = False
@@ -76,7 +77,8 @@ class Meaning(NameVectorEvidence):
         terms = self._is_term[0][sources].sum() + self._is_term[1][targets].sum()
         if terms > size / 2 and size <= _QUICK_JOB:
             return True
-        if size <= _FEW_NAMES and self._in_two_languages:
+        # A few names cannot show their language. Those of tables are mostly proper names, and not worth a download.
+        if size <= _FEW_NAMES and (self._in_two_languages or (4 * len(links) < size and not self._are_tables)):
             return True
         few_were_found = len(links) < _FEW_FOUND * min(len(sources), len(targets))
         if not (few_were_found or often_unlike(*self._names, links)) or not self._in_two_languages:

@@ -1,0 +1,58 @@
+"""How many equal names are coincidence. Runners-up seldom show that, as they are the second best.
+
+Two different entities of one name might as well both have been in one input, where they can be counted.
+"""
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import expit
+
+from autoalign.core.arrays import Floats, Ints
+from autoalign.evidence.fields.contents import Content
+from autoalign.evidence.identifiers import are_identified
+from autoalign.evidence.materials import Materials
+from autoalign.linking.assignment import Assignment
+from autoalign.linking.comparisons import Comparisons
+
+_STANDARD_ERRORS = 1.5  # the count is lowered by these
+_LOWEST_SHIFT = -12.0
+
+
+def namesake_weights(materials: Materials, compared: Comparisons, found: Assignment) -> Floats:
+    """Equal names lose as much log-odds as it takes to admit to that many false links.
+
+    Only where names are all there is. Other facts tell namesakes apart better, and duplicates from namesakes.
+    """
+    has_facts = materials.has_edges or any(field.content != Content.NAME for field in materials.field_pairs.evidence)
+    if has_facts or materials.source is materials.target:
+        return np.zeros(len(found.pairs), np.float32)
+    source, target = materials.spellings
+    size = max(source.max(initial=0), target.max(initial=0)) + 1
+    in_source, in_target = (np.bincount(names[names >= 0], minlength=size) for names in (source, target))
+    is_once_in_each = (in_source == 1) & (in_target == 1)
+    name = source[found.pairs.source]
+    is_equal = (name >= 0) & (name == target[found.pairs.target]) & ~are_identified(compared.scores, len(name))
+    log_odds = found.posterior_log_odds[is_equal & is_once_in_each[name]]
+    most_links = np.count_nonzero(is_once_in_each) - _by_chance(in_source, in_target)
+
+    def excess(shift: float) -> float:
+        return float(expit(log_odds + shift).sum() - most_links)
+
+    if excess(0) <= 0:
+        return np.zeros(len(name), np.float32)
+    shift = _LOWEST_SHIFT if excess(_LOWEST_SHIFT) > 0 else brentq(excess, _LOWEST_SHIFT, 0)
+    return np.where(is_equal, shift, 0).astype(np.float32)
+
+
+def _by_chance(in_source: Ints, in_target: Ints) -> float:
+    """Among S and T names, two namesakes are both in the first, one in each, or both in the second as S² : 2ST : T².
+
+    Duplicates are counted too, so the input that gives the lower estimate is believed.
+    """
+    estimates = []
+    for own, other in ((in_source, in_target), (in_target, in_source)):
+        twice = np.count_nonzero((own == 2) & (other == 0))
+        across_for_each = 2 * other.sum() / max(own.sum(), 1)
+        at_most, at_least = twice + 1, max(twice - _STANDARD_ERRORS * np.sqrt(twice), 0)
+        estimates.append((at_most * across_for_each, at_least * across_for_each))
+    return float(min(estimates)[1])
