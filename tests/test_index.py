@@ -113,9 +113,20 @@ def test_one_by_one_a_source_scores_as_in_its_run(run, source):
 def test_a_run_brings_its_field_pairs_and_its_prior(run, source, index):
     reasons = best(autoalign.Index(run), source[0]).reasons
     assert reasons["field dob ~ born"] > 1
-    assert reasons["prior"] == pytest.approx(run.candidates.evidence["prior"][0], abs=0.01)
+    few_have_partners = autoalign.align(source[27:], TARGET, encoder="none")
+    assert best(autoalign.Index(few_have_partners), source[0]).reasons["prior"] < reasons["prior"] - 1
     assert "field dob ~ born" not in best(index, source[0]).reasons
     assert best(autoalign.Index(run), ONE).reasons["field born"] > 1
+
+
+@pytest.mark.parametrize("is_a_run", [False, True])
+def test_a_stranger_is_no_match_among_few_entities(is_a_run):
+    few = TARGET[:10]
+    index = autoalign.Index(autoalign.align(few, few[::-1], encoder="none") if is_a_run else few)
+    assert best(index, ONE["name"][1:]).confidence > 0.5
+    links = [link for person in people(20, seed=4) for link in index.lookup(person["name"], 1)]
+    assert len(links) > 5
+    assert max(link.confidence for link in links) < 0.9
 
 
 def test_a_run_brings_its_options():

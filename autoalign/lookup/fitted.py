@@ -1,8 +1,9 @@
 """What a look-up takes from a saved run: its options, its links to learn from, and its model."""
 
 import numpy as np
+from scipy.special import logit
 
-from autoalign.core.pairs import Posteriors
+from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.linking.comparisons import LOOK_ALIKES, PRIOR
 from autoalign.linking.duplicates import HIGHEST_RATE
 from autoalign.linking.model import Model
@@ -24,14 +25,28 @@ def links_of(run: Alignment) -> Posteriors:
 
 
 def model_of(run: Alignment) -> Model:
-    """A run of an earlier release or of another method has no prior of this model, and gets the one its links imply."""
-    found, links, is_one_input = run.candidates, links_of(run).pairs, run.source is run.target
-    priors = found.evidence[PRIOR][found.confidence < 1] if LOOK_ALIKES in found.evidence else np.zeros(0)
-    smaller, larger = sorted(int(eligible.sum()) for eligible in run.eligible)
-    prior = float(np.median(priors)) if len(priors) else Prior(smaller, larger, is_one_input).log_odds(len(links))
-    # Within one input, a record's partner would be the entity itself, and its links are the further ones.
-    partners = np.bincount(
-        np.concatenate([np.flatnonzero(run.eligible[0]), *links.ends]) if is_one_input else links.source
-    )
-    rate = np.count_nonzero(partners > 1) / (np.count_nonzero(partners) + 1)
-    return Model(prior, (min(float(rate), HIGHEST_RATE), 0.0))
+    links = links_of(run).pairs
+    return Model(_prior(run, links), (_rate_of_further_partners(run, links), 0.0))
+
+
+def _prior(run: Alignment, links: Pairs) -> float:
+    """The run's own may be high because its records compete, which they do not here.
+
+    So it is at most that of one record, at the run's odds of having a partner and with the run's calibration.
+    A run of an earlier release or of another method has no calibration.
+    """
+    found, is_one_input = run.candidates, run.source is run.target
+    sources, targets = (int(eligible.sum()) for eligible in run.eligible)
+    implied = Prior(min(sources, targets), max(sources, targets), is_one_input).log_odds(len(links))
+    saved = found.evidence[PRIOR][found.confidence < 1] if LOOK_ALIKES in found.evidence else np.zeros(0)
+    fitted = float(np.median(saved)) if len(saved) else implied
+    linked = min(len(np.unique(links.source)), sources)
+    of_a_partner = 0 if is_one_input else logit((linked + 1) / (sources + 2))
+    return min(fitted, float(Prior.of_one_record(targets).log_odds(0) + of_a_partner + fitted - implied))
+
+
+def _rate_of_further_partners(run: Alignment, links: Pairs) -> float:
+    """Within one input, an entity stands for a record's first partner, and its links for the further ones."""
+    ends = [np.flatnonzero(run.eligible[0]), *links.ends] if run.source is run.target else [links.source]
+    partners = np.bincount(np.concatenate(ends))
+    return min(float(np.count_nonzero(partners > 1) / (np.count_nonzero(partners) + 1)), HIGHEST_RATE)
