@@ -19,6 +19,9 @@ from autoalign.errors import AutoAlignError
 from autoalign.settings import Settings
 from autoalign.task import Solution
 
+# More tables with the same columns are stacked: their pairs grow quadratically, and each has few links to learn from.
+_MOST_TABLES_IN_PAIRS = 6
+
 
 @dataclass(frozen=True, eq=False)
 class Pairing:
@@ -87,8 +90,32 @@ class Pairing:
         return self.pool.turned(Pairs(sources[pairs.source], targets[pairs.target]))
 
 
+class _AllAsOne(Pairing):
+    """The whole pool against itself."""
+
+    @property
+    def sides(self) -> tuple[Entities, Entities]:
+        return self.pool, self.pool
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return "all inputs", "all inputs"
+
+    def eligible(self, rules: Rules) -> Mask:
+        return rules.linkable[0]
+
+    def _own(self, pairs: Pairs) -> Pairs:
+        return pairs + pairs.turned()
+
+    def _pooled(self, pairs: Pairs) -> Pairs:
+        return self.pool.turned(pairs)
+
+
 def pairings(pool: Pool, with_duplicates: bool) -> list[Pairing]:
     """Each input with itself comes first. Often it has no duplicates, and leaves a judge's questions to the rest."""
+    schemas = {frozenset(part.stated.columns) for part in pool.parts}
+    if with_duplicates and len(pool.parts) > _MOST_TABLES_IN_PAIRS and len(schemas) == 1 and all(schemas):
+        return [_AllAsOne(pool, 0, 0)]
     inputs = range(len(pool.parts))
     with_itself = [(input, input) for input in inputs if with_duplicates]
     return [Pairing(pool, source, target) for source, target in (*with_itself, *combinations(inputs, 2))]

@@ -68,7 +68,7 @@ def bags(*sides: Iterable[Sequence[str]], vocabulary: dict[str, int] | None = No
     """
     table = numbering() if vocabulary is None else vocabulary
     found = on_each(lambda rows: _numbered(rows, table), sides)
-    return on_each(lambda numbered: _ones(*numbered, len(table)), found)
+    return on_each(lambda numbered: _ones(numbered[0], numbered[1], len(table)), found)
 
 
 def _numbered(rows: Iterable[Sequence[str]], table: dict[str, int]) -> tuple[Ints, Ints]:
@@ -200,11 +200,17 @@ def search_inverted(
     Each query searches by its rarest features only, up to `budget` comparisons, so the
     work grows with the number of queries, and a feature that everything has costs nothing.
     """
-    rows, cost = row_numbers(queries), row_sizes(index, queries.indices)
-    order = order_by(rows, cost)
-    spent = np.concatenate([[0], np.cumsum(cost[order])])
     probes = queries.copy()
-    probes.data[order[spent[1:] - spent[queries.indptr[rows]] > budget]] = 0
+
+    def drop_common(block: slice) -> None:
+        starts = probes.indptr[block.start : block.stop + 1]
+        entries, rows = slice(starts[0], starts[-1]), np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+        cost = row_sizes(index, probes.indices[entries])
+        order = order_by(rows, cost)
+        spent = np.append(0, np.cumsum(cost[order]))
+        probes.data[entries][order[spent[1:] - spent[starts[rows] - starts[0]] > budget]] = 0
+
+    in_threads(drop_common, blocks_by_cost(np.diff(probes.indptr), _ENTRIES_A_BLOCK))
     probes.eliminate_zeros()
     if not probes.nnz or not index.nnz:
         return np.zeros(0, np.int64), np.zeros(0, np.int64)

@@ -41,7 +41,8 @@ class Materials:
     def update(self, posteriors: Posteriors) -> None:
         self.records.update(posteriors)
         self.field_pairs.update(posteriors)
-        self.overlap.update(posteriors, self.field_pairs.predicates)
+        if self.has_open_facts:
+            self.overlap.update(posteriors, self.field_pairs.predicates)
 
     @property
     def names(self) -> tuple[Names, Names]:
@@ -50,6 +51,15 @@ class Materials:
     @property
     def has_edges(self) -> bool:
         return bool(self.source.degrees.any() or self.target.degrees.any())
+
+    @cached_property
+    def has_open_facts(self) -> bool:
+        """Whether any fact may be left that is neither a name nor in a paired field. In one table, seldom is."""
+        graph = self.source.graph
+        if self.source is not self.target or len(graph.edges):
+            return True
+        in_fields = (graph.predicates[at] for at in self.field_pairs.predicates[0])
+        return not graph.using(graph.attributes, [*self.source.names.origins, *in_fields]).all()
 
     def name_vectors(self, features: Features) -> tuple[csr_array, csr_array]:
         """TF-IDF vectors, of features that have the same columns in any input."""

@@ -9,7 +9,7 @@ from autoalign.core.pairs import Pairs
 from autoalign.evidence.words import Words
 from autoalign.linking.comparisons import Comparisons
 
-_MANY_PAIRS, _SAMPLE = 100_000, 10_000
+_MANY_PAIRS, _SAMPLE, _SAMPLE_OF_BEST = 100_000, 10_000, 500
 _PLAUSIBLE = -4.0  # log-odds
 _FEWEST_PLAUSIBLE = 100  # in the sample; with fewer, the model has yet to learn what a link looks like
 _SHARE_LOST, _MARGIN = 0.002, 0.8  # of the plausible pairs that fall below the cut, and by which that is lowered
@@ -23,11 +23,17 @@ def screened(pairs: Pairs, compared: Comparisons, log_odds: Callable[[Comparison
     words = next((kind for kind in compared.evidence if kind.name == Words.name), None)
     if not words or len(pairs) < _MANY_PAIRS:
         return pairs
-    sample = Comparisons(compared.evidence, pairs[:: len(pairs) // _SAMPLE])
-    of_plausible = np.nan_to_num(sample.scores[words.name][log_odds(sample) > _PLAUSIBLE])
-    if len(of_plausible) < _FEWEST_PLAUSIBLE or not (cut := _MARGIN * np.quantile(of_plausible, _SHARE_LOST)):
-        return pairs
     scores = Comparisons([words], pairs, compared.within_one_input).scores[words.name].astype(np.float32)
     scores, end = np.nan_to_num(scores, nan=1), pairs.ends[side]
     is_best = scores == group_max(end, scores, end.max() + 1)[end]
+    best = pairs[is_best]  # where links are few, a random sample alone would hold none
+    sample = Comparisons(compared.evidence, Pairs.union(_spaced(pairs, _SAMPLE), _spaced(best, _SAMPLE_OF_BEST)))
+    of_plausible = np.nan_to_num(sample.scores[words.name][log_odds(sample) > _PLAUSIBLE])
+    if len(of_plausible) < _FEWEST_PLAUSIBLE:
+        return pairs
+    cut = _MARGIN * np.quantile(of_plausible, _SHARE_LOST)
     return pairs[(scores >= cut) | (is_best & (not compared.within_one_input))]
+
+
+def _spaced(pairs: Pairs, most: int) -> Pairs:
+    return pairs[:: len(pairs) // most + 1]

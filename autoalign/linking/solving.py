@@ -51,10 +51,11 @@ def match(task: Task, materials: Materials, evidence: Sequence[Evidence], judge:
     decided = matcher.decided(rules.accepted, rules.rejected)  # before the overlap, which the evidence shares, changes
 
     links = posteriors.links
+    predicates = []
     if source is not target:  # within one input, each predicate is only itself
         materials.overlap.update(posteriors, ([], []))
+        predicates = schema_pairs.predicate_pairs(source.graph, target.graph, materials.overlap)
     types = schema_pairs.strongest([*task.type_pairs, *schema_pairs.type_pairs(source, target, links)])
-    predicates = schema_pairs.predicate_pairs(source.graph, target.graph, materials.overlap)
     fields = materials.field_pairs.evidence
     return Solution(
         candidates,

@@ -85,7 +85,7 @@ class Bert:
 
 def _has_bfloat16() -> bool:
     """Such a CPU multiplies several times as fast at half precision, which will do for rough vectors."""
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # older releases do not tell
+    capabilities: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()  # older releases do not tell
     return bool(capabilities.get("avx512_bf16"))
 
 

@@ -50,7 +50,8 @@ class TextDistances(Distances):
     def __init__(self, source: Field, target: Field) -> None:
         super().__init__(source, target)
         self._distinct = numbering()  # most texts repeat, and each is prepared once
-        self._text = np.concatenate(on_each(lambda field: number(field.texts, self._distinct), (source, target)))
+        numbers = on_each(lambda field: number(field.texts, self._distinct), (source, target))
+        self._text = np.concatenate(numbers, dtype=np.int32)
         letters = [text.replace(" ", "") for text in self._distinct]
         self._spelling = number(letters, numbering())
         self._letters = np.array([text[:_LETTERS_WITH_EDITS].replace("-", "") for text in letters], object)

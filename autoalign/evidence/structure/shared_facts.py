@@ -19,6 +19,10 @@ _HALF_SATURATION = 8.5  # the total cost of missing facts that scores one half
 class FactEvidence(BuiltInEvidence):
     """Its scores change in every round, with the links that say which neighbours are the same."""
 
+    @staticmethod
+    def applies(materials: Materials) -> bool:
+        return materials.has_open_facts
+
     def __init__(self, materials: Materials) -> None:
         self._overlap = materials.overlap
         self._learn()
