@@ -284,6 +284,18 @@ def test_tables_that_share_an_id_are_told_apart_in_every_shard(in_this_process):
     assert set(result.cluster_of) == {*name_of.values(), f"b.csv#{rows[0][0]}"}
 
 
+def test_shards_that_hold_only_one_input_or_one_known_cluster_are_clustered(in_this_process):
+    rows, _ = people_with_duplicates(150)
+    write_people("a.csv", rows)
+    write_people("b.csv", [("b1", *rows[0][1:]), ("b2", None, None, None)])
+    result = engine.cluster("a.csv", "b.csv", cardinality="one-to-one", shard_size=100, **QUICK)
+    assert pairs_of(result) == {(rows[0][0], "b1")}
+    assert len(result.cluster_of) == len(rows) + 2
+
+    ids = [row[0] for row in rows]
+    assert engine.cluster("a.csv", known=list(pairwise(ids)), shard_size=100, **QUICK).clusters == [ids]
+
+
 def test_an_iri_is_one_entity_in_all_graphs(in_this_process):
     source, target, gold = world_lines(people=120)
     people = sorted(start for start, _ in gold if "/p" in start)

@@ -117,7 +117,7 @@ def pairings(pool: Pool, with_duplicates: bool) -> list[Pairing]:
     if with_duplicates and len(pool.parts) > _MOST_TABLES_IN_PAIRS and len(schemas) == 1 and all(schemas):
         return [_AllAsOne(pool, 0, 0)]
     inputs = range(len(pool.parts))
-    with_itself = [(input, input) for input in inputs if with_duplicates]
+    with_itself = [(input, input) for input in inputs if with_duplicates or len(inputs) == 1]  # as a shard may have
     return [Pairing(pool, source, target) for source, target in (*with_itself, *combinations(inputs, 2))]
 
 

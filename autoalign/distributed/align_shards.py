@@ -21,6 +21,8 @@ from autoalign.result.alignment import Alignment
 
 @dataclass(frozen=True, eq=False)
 class AlignmentPass:
+    """What all shards of one pass are given."""
+
     name: str
     model: Model | None  # none to have each shard fit its own
     sure: pl.DataFrame  # the links of earlier passes that a shard is given as known, where they lie in its halo

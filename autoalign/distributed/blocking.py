@@ -37,7 +37,7 @@ def find_anchors(graphs: GraphIndex, links: Ints, is_free: Mask, space: Workspac
 
 
 def strong_candidates(candidates: Shuffle) -> Ints:
-    """Rows of two entities that share more than one key of their own would weigh, the heaviest first."""
+    """Rows of two entities whose shared keys outweigh one key that only they have, the heaviest first."""
     found = pl.concat(run("Listing strong candidates", _strong, candidates.parts, candidates))
     return found.sort(-pl.col("weight"), "entity", "other").drop("weight").to_numpy()
 

@@ -26,6 +26,8 @@ STATEMENTS_IN_A_CHUNK, ROWS_IN_A_CHUNK = 250_000, 25_000
 
 @dataclass(frozen=True)
 class Chunk:
+    """A file of some of one input's statements."""
+
     path: Path
     side: int  # the position of its input: 0 for the source, 1 for the target
     is_table: bool

@@ -74,6 +74,8 @@ def cluster(
 
 @dataclass(frozen=True, eq=False)
 class _Run:
+    """A run whose inputs are read and indexed."""
+
     files: tuple[Path, ...]
     inputs: ShardInputs
     graphs: GraphIndex

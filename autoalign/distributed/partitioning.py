@@ -27,6 +27,8 @@ _STRONGEST_CANDIDATE = UNIT_WEIGHT // 8  # as a tie; like an edge between two en
 
 @dataclass(frozen=True, eq=False)
 class Partition:
+    """Which shards hold each node."""
+
     group: Ints  # of each node
     core: Ints  # for each group, the shard that decides its links; -1 for none
     shards: csr_array  # groups by the shards that hold them, in the core or in the halo
@@ -60,7 +62,7 @@ class Layout:
         """One shard that stands for all: a systematic sample of the order, in blocks that keep neighbours together."""
         block = pack(self.sizes[self.order], self.core_size // _BLOCKS_IN_A_SAMPLE)
         step = max(self.sizes[self.order].sum(axis=0).max() / self.core_size, 1)
-        groups = self.order[np.isin(block, np.arange(step / 2, block[-1] + 1, step).astype(int))]
+        groups = self.order[np.isin(block, np.arange(min(step / 2, block[-1]), block[-1] + 1, step).astype(int))]
         groups = groups[: np.searchsorted(self.sizes[groups].cumsum(axis=0).max(axis=1), self.core_size) + 1]
         return self._with_halos(groups, np.zeros(len(groups), np.int32))
 

@@ -18,6 +18,8 @@ from autoalign.io.links.listing import Listing
 
 @dataclass(frozen=True, eq=False)
 class PoolIndex:
+    """What a shard cannot tell from its own part of the inputs."""
+
     names: Sequence[str]  # of the inputs
     is_ambiguous: list[bool]  # for each input, whether it shares an id with another
     known: pl.DataFrame  # source, target, is_accepted

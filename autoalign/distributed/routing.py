@@ -26,6 +26,8 @@ _open_once = cache(open_models)
 
 @dataclass(frozen=True, eq=False)
 class ShardInputs:
+    """What a worker needs to fill a shard and to describe its entities."""
+
     chunks: list[Chunk]
     nodes: NodeNumbers
     settings: Settings
