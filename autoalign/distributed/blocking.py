@@ -12,7 +12,7 @@ UNIT_WEIGHT = 10_000  # weights are integers, so that a sum does not depend on i
 
 _ROUNDS = 3
 _MOST_PAIRS = 64  # that a rare key gives
-_MOST_COMBINED = 4  # common keys of one entity
+_MOST_COMBINED, _MOST_COMBINED_IN_A_POOL = 4, 7  # common keys of one entity; a pool has no later pass to mend a cut
 _MOST_CANDIDATES = 3
 
 
@@ -51,7 +51,8 @@ def _best_candidates(graphs: GraphIndex, pair: Ints, is_free: Mask, candidates: 
     parts, sides = keys.parts, None if graphs.is_pooled else graphs.sides
     run("Listing keys", _list_keys, parts, graphs.keys, graphs.edges, graphs.entity, pair, is_free, keys)
     run("Joining on keys", _join, parts, keys, sides, by_one, common)
-    run("Combining common keys", _combine, parts, common, combined)
+    most = _MOST_COMBINED_IN_A_POOL if graphs.is_pooled else _MOST_COMBINED
+    run("Combining common keys", _combine, parts, common, most, combined)
     run("Joining on combined keys", _join, parts, combined, sides, by_two, None)
     found = np.concatenate(run("Choosing anchors", _choose, parts, [by_one, by_two], candidates))
     best = np.full(len(is_free), -1, np.int32)
@@ -89,9 +90,9 @@ def _join(part: int, keys: Shuffle, sides: Ints | None, pairs: Shuffle, common: 
     pairs.write(part, both_ways(found), by="entity")
 
 
-def _combine(part: int, common: Shuffle, out: Shuffle) -> None:
+def _combine(part: int, common: Shuffle, most: int, out: Shuffle) -> None:
     """A surname and a date of birth are each common in a large graph, but rare together."""
-    rarest = common.read(part).sort("frequency", "key").group_by("entity").head(_MOST_COMBINED).drop("frequency")
+    rarest = common.read(part).sort("frequency", "key").group_by("entity").head(most).drop("frequency")
     pairs = rarest.join(rarest, on="entity").filter(pl.col("key") < pl.col("key_right"))
     out.write(part, pairs.select("entity", key=pl.struct("key", "key_right").hash()), by="key")
 
