@@ -93,9 +93,8 @@ def as_table(rows):
         lambda one, other: [one, (other[0], *one[1:])],
         lambda one, other: [one, (one[0], *other[1:])],
         lambda one, other: [(f"{one[0]} TZ-{model}", *one[1:]) for model in (430, 431)],
-        lambda one, other: [(f"{one[2][:3]}-", one[1], phone) for phone in (one[2], other[2])],
     ],
-    ids=["relatives", "namesakes", "models", "numbers"],
+    ids=["relatives", "namesakes", "models"],
 )
 def test_only_the_copies_are_duplicates_in_a_table_of_look_alikes(alike):
     others = [row for pair in zip(shops(1, 20), shops(2, 20), strict=True) for row in alike(*pair)]

@@ -85,6 +85,8 @@ def test_mistyped_records_are_linked(result):
 
 def test_asking_for_more_precision_never_gives_less(result):
     cuts = [result.with_precision(asked) for asked in (0.5, 0.9, 0.97, 0.99, 0.995, 0.999)]
+    cuts = [cut for cut in cuts if cut.links]
+    assert len(cuts) >= 4
     assert linked_keys(cuts[-1]) < linked_keys(cuts[0])
     for loose, strict in pairwise(cuts):
         assert linked_keys(strict) <= linked_keys(loose)

@@ -7,7 +7,7 @@ from autoalign.evidence.fields.categories import Categories
 from autoalign.evidence.identifiers import Identifiers
 from autoalign.evidence.images import Images
 from autoalign.evidence.materials import Materials
-from autoalign.evidence.names.frequencies import Nameless, Namesakes
+from autoalign.evidence.names.frequencies import Nameless, Namesakes, UnlikeNames
 from autoalign.evidence.names.lexicon import Lexicon
 from autoalign.evidence.names.meaning import Meaning
 from autoalign.evidence.names.qualifiers import Qualifiers
@@ -33,6 +33,7 @@ KINDS: tuple[type[BuiltInEvidence], ...] = (
     Wording,
     Namesakes,
     Nameless,
+    UnlikeNames,
     Qualifiers,
     Lexicon,
     Sounds,

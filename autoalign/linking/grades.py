@@ -20,7 +20,9 @@ UNKNOWN, SAME, SLIGHT, GROSS = -1, 0, 1, 2
 _FIRST_OF_EACH_GRADE = Difference.NONE, Difference.QUALIFIER, Difference.MODIFIER, Difference.WORDS, Difference.MARKERS
 _SLIGHT_LEVEL, _LEVEL_OF_ONE_PLACE = 2, 3
 _SLIGHT_YEARS = 1.1
-_WALKING_DISTANCE = 2 / 6371  # 2 km, on the unit sphere
+_WALKING_DISTANCE, _REGION = 2 / 6371, 300 / 6371  # kilometres, on the unit sphere
+
+Graded = tuple[Ints, bool]  # with whether two inputs might follow different schemes, as they cannot for places
 
 
 def grades_of_names(differences: Ints) -> Ints:
@@ -28,22 +30,22 @@ def grades_of_names(differences: Ints) -> Ints:
     return np.searchsorted(_FIRST_OF_EACH_GRADE, differences, "right") - 1
 
 
-def grades_of_fields(fields: Sequence[FieldEvidence], levels: Sequence[Ints], pairs: Pairs) -> Iterator[Ints]:
+def grades_of_fields(fields: Sequence[FieldEvidence], levels: Sequence[Ints], pairs: Pairs) -> Iterator[Graded]:
     for field, level in zip(fields, levels, strict=True):
         is_unknown, is_equal, is_near = level < 0, level == AGREEING, level >= _SLIGHT_LEVEL
         match field.content:
             case Content.PLACE:
                 is_same = (level >= _LEVEL_OF_ONE_PLACE) | _within(field, pairs, _WALKING_DISTANCE, axes=3)
-                yield _graded(is_unknown, is_same, is_near)
+                yield _graded(is_unknown, is_same, is_near & _within(field, pairs, _REGION, axes=3)), False
             case Content.DATE:
-                yield _graded(is_unknown, is_equal, is_near | _within(field, pairs, _SLIGHT_YEARS, axes=1))
+                yield _graded(is_unknown, is_equal, is_near | _within(field, pairs, _SLIGHT_YEARS, axes=1)), True
             case Content.AMOUNT:
-                yield _graded(is_unknown, is_equal, level > 0)
+                yield _graded(is_unknown, is_equal, level > 0), True
             case Content.NUMBER_IN_TEXT:
-                yield _graded(is_unknown, is_equal, is_equal)
+                yield _graded(is_unknown, is_equal, is_equal), True
             case Content.MARKER:
-                yield np.select([is_equal, _markers_conflict(field, pairs)], [SAME, GROSS], UNKNOWN)
-    yield _grades_of_all(fields, levels, len(pairs))
+                yield np.select([is_equal, _markers_conflict(field, pairs)], [SAME, GROSS], UNKNOWN), True
+    yield _grades_of_all(fields, levels, len(pairs)), True
 
 
 def _grades_of_all(fields: Sequence[FieldEvidence], levels: Sequence[Ints], size: int) -> Ints:
@@ -53,7 +55,7 @@ def _grades_of_all(fields: Sequence[FieldEvidence], levels: Sequence[Ints], size
         if field.content != Content.NAME:
             closest = np.maximum(closest, level)
             texts += (level >= 0) & (field.content in (Content.TEXT, Content.KEY))
-    return _graded(texts < 2, closest == AGREEING, closest >= _SLIGHT_LEVEL)
+    return _graded(texts < 2, closest == AGREEING, closest > _SLIGHT_LEVEL)
 
 
 def _graded(is_unknown: Mask, is_same: Mask, is_slight: Mask) -> Ints:

@@ -14,14 +14,17 @@ from autoalign.evidence.fields.levels import AGREEING
 from autoalign.evidence.identifiers import are_identified
 from autoalign.evidence.materials import Materials
 from autoalign.evidence.names.differences import Difference
+from autoalign.evidence.names.meaning import Meaning
 from autoalign.evidence.words import Lead
 from autoalign.linking.assignment import Assignment
 from autoalign.linking.comparisons import Comparisons
 from autoalign.linking.grades import GROSS, SAME, SLIGHT, UNKNOWN, grades_of_fields, grades_of_names
 
 _HOPELESS, _MOST_EXPLAINED = -3.0, 12.0  # log-odds; beside their lead, look-alikes share no more than the latter
+_SAME_MEANING = 0.4  # the score from which other words are a slight difference
 _ODDS_OF_OTHER_SIGNS = 20  # nothing else tells C from C++
 _AS_COMMON = 0.05  # the rate of slighter errors at which gross ones may be as common
+_MOST_GROWTH = 4.0  # of the errors, from the slighter grades to the next
 _LEAST_ERRORS = 0.1  # pseudo-count of gross errors
 # Where fewer pairs than these agree for each that differs, two inputs follow different schemes.
 _AGREEING_NAMES, _AGREEING_VALUES = 1.5, 0.3
@@ -37,20 +40,24 @@ def look_alike_weights(materials: Materials, compared: Comparisons, found: Assig
     fields = materials.field_pairs.evidence
     levels = [field.levels(pairs) for field in fields]
 
-    def odds_by(grades: Ints, agreeing: float) -> Floats:
-        most = np.inf if materials.source is materials.target else _most_look_alikes(grades[is_likely], agreeing)
+    def odds_by(grades: Ints, agreeing: float, may_differ_in_scheme: bool = True) -> Floats:
+        is_limited = may_differ_in_scheme and materials.source is not materials.target
+        most = _most_look_alikes(grades[is_likely], agreeing) if is_limited else np.inf
         return _odds_by_grade(grades, is_likely, log_odds, most)
 
-    odds = np.sum([odds_by(grades, _AGREEING_VALUES) for grades in grades_of_fields(fields, levels, pairs)], axis=0)
+    odds, weights = np.zeros(len(pairs)), np.zeros(len(found.pairs), np.float32)
+    for grades, may_differ_in_scheme in grades_of_fields(fields, levels, pairs):
+        odds += odds_by(grades, _AGREEING_VALUES, may_differ_in_scheme)
     if "wording" not in materials.without:
         differences = materials.differences.mildest(pairs)
         differences[in_other_tongues(*materials.names, *pairs.ends)] = UNKNOWN
+        is_translated = compared.scores.get(Meaning.name, weights)[rows] > _SAME_MEANING
+        differences[is_translated & (differences == Difference.WORDS)] = Difference.TYPO
         odds += odds_by(grades_of_names(differences), _AGREEING_NAMES)
         odds[differences == Difference.SIGNS] += _ODDS_OF_OTHER_SIGNS
     for field, level in zip(fields, levels, strict=True):
         if field.content == Content.KEY:
             odds[level == AGREEING] = 0
-    weights = np.zeros(len(found.pairs), np.float32)
     lead = Lead.weight * np.nan_to_num(compared.scores.get(Lead.name, weights)[rows])
     weights[rows] = -np.log1p(odds * (1 + np.exp(np.minimum(log_odds, _MOST_EXPLAINED + lead))))
     return weights
@@ -67,7 +74,7 @@ def _odds_by_grade(grades: Ints, is_likely: Mask, log_odds: Floats, most: float)
     odds, errors = np.zeros(len(grades)), counts[SLIGHT]
     for grade in GROSS + np.flatnonzero(counts[GROSS:]):
         of_grade, count = grades == grade, counts[grade]
-        expected_errors = errors * errors / (counts[SAME] + errors + 1) / _AS_COMMON
+        expected_errors = errors * min(errors / (counts[SAME] + errors + 1) / _AS_COMMON, _MOST_GROWTH)
         by_runners_up = _count_runners_up(log_odds[of_grade], is_likely[of_grade]) / _RUNNERS_UP_FOR_A_LOOK_ALIKE
         look_alikes = max(min(max(count - expected_errors, by_runners_up), count - _LEAST_ERRORS, most), 0)
         odds[of_grade] = look_alikes / (count - look_alikes)

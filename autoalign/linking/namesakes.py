@@ -14,7 +14,6 @@ from autoalign.evidence.materials import Materials
 from autoalign.linking.assignment import Assignment
 from autoalign.linking.comparisons import Comparisons
 
-_STANDARD_ERRORS = 1.5  # the count is lowered by these
 _LOWEST_SHIFT = -12.0
 
 
@@ -47,12 +46,12 @@ def namesake_weights(materials: Materials, compared: Comparisons, found: Assignm
 def _by_chance(in_source: Ints, in_target: Ints) -> float:
     """Among S and T names, two namesakes are both in the first, one in each, or both in the second as S² : 2ST : T².
 
-    Duplicates are counted too, so the input that gives the lower estimate is believed.
+    Duplicates are counted too, so an input that gives the far higher estimate is not believed.
     """
-    estimates = []
+    estimates, highest = [], []
     for own, other in ((in_source, in_target), (in_target, in_source)):
         twice = np.count_nonzero((own == 2) & (other == 0))
         across_for_each = 2 * other.sum() / max(own.sum(), 1)
-        at_most, at_least = twice + 1, max(twice - _STANDARD_ERRORS * np.sqrt(twice), 0)
-        estimates.append((at_most * across_for_each, at_least * across_for_each))
-    return float(min(estimates)[1])
+        estimates.append(twice * across_for_each)
+        highest.append((twice + np.sqrt(twice + 1)) * across_for_each)
+    return float(min(np.average(estimates, weights=[in_source.sum() + 1, in_target.sum() + 1]), *highest))

@@ -12,6 +12,7 @@ _BASE_IN_ONE_INPUT, _SLOPE_IN_ONE_INPUT = -3.4, 1.0
 _SLOPE_OF_SIZE, _USUAL_SIZE = -0.8, 3000
 _LEAST_SIZE = 300  # the fit saw no smaller inputs
 _PRIOR_ENTITIES, _PRIOR_OVERLAP = 4, 0.6  # pseudo-counts, which serve a list of one
+_PRIOR_UNLINKED = 50  # pseudo-count: that a few entities all have partners does not pair off the last two
 _STEPS = 8
 
 
@@ -35,7 +36,7 @@ class Prior:
         of_size = _SLOPE_OF_SIZE * np.log(max(self.larger / self.share, _LEAST_SIZE) / _USUAL_SIZE)
         if self.is_one_input:
             return float(_BASE_IN_ONE_INPUT + _SLOPE_IN_ONE_INPUT * np.log(overlap) + of_size)
-        of_larger = overlap * self.smaller / max(self.larger, 1)
+        of_larger = overlap * self.smaller / (self.larger + _PRIOR_UNLINKED)
         return float(_BASE + _SLOPE_OF_SMALLER * np.log(overlap) + _SLOPE_OF_LARGER * of_larger + of_size)
 
     def at_overlap(self, overlap: float) -> float:

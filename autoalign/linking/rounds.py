@@ -96,7 +96,8 @@ class Matcher:
         terms[FALSE_DISCOVERIES] = discount.astype(np.float16)
         confidence = expit(found.posterior_log_odds + discount)
         scored = Candidates(found.pairs, found.to_source, confidence, found.winners(), terms)
-        if len(further := further[self.rules.allow(further) & ~further.among(found.pairs)]):
+        scored = scored[worth_keeping(found) | found.pairs.among(self._answers.pairs)]
+        if len(further := further[self.rules.allow(further) & ~further.among(scored.pairs)]):
             scored = Candidates.concatenated([scored, self._among_rivals(further)])
         pairs = Pairs(*(end.astype(np.int32) for end in scored.pairs.ends))
         return replace(scored, pairs=pairs)[self.rules.can_link(pairs)]

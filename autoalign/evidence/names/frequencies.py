@@ -1,4 +1,4 @@
-"""Evidence from how many entities have a given name, or none."""
+"""Evidence from how many entities have a given name or none, and how many links have unlike names."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -7,19 +7,21 @@ from autoalign.core.arrays import Floats, Ints, Mask
 from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.core.sparse import cosines
 from autoalign.evidence.materials import Materials
+from autoalign.evidence.names.spelling import WholeNames
 from autoalign.evidence.protocol import BuiltInEvidence
 
 _MOST_HOLDERS = 1000
 _USUAL_HOLDERS = 4  # so many may well be duplicates of one entity
 _ROUND_OF_THE_ESTIMATE = 2  # fields have been paired by then
 _LOWEST_RATIO = 0.1  # of m to u
-_PRIOR_LINKS = 1.0  # pseudo-count of links with one nameless end
+_PRIOR_LINKS = 1.0  # pseudo-count of links with one nameless end, or with unlike names
+_UNLIKE, _COMMON = 0.3, 0.07  # a cosine of trigrams, and the share of links below it at which it costs nothing
 
 
 class Namesakes(BuiltInEvidence):
     """The term frequency adjustment of names: the log of the number of holders, as far as two names are alike."""
 
-    name, weight = "namesakes", -10.0
+    name, weight = "namesakes", -11.5
     description = "Against: other entities have the same name too."
 
     def __init__(self, materials: Materials) -> None:
@@ -72,6 +74,33 @@ class Nameless(BuiltInEvidence):
 
     def _is_one_named(self, sources: Ints, targets: Ints) -> Mask:
         return self._is_named[0][sources] != self._is_named[1][targets]
+
+
+class UnlikeNames(BuiltInEvidence):
+    """Two names have nothing in common. That counts against by the log of the share of links whose names differ much."""
+
+    name, weight = "unlike-names", -4.5
+    description = "Against: the names have nothing in common, which is rare among the links."
+    spelled = True
+
+    def __init__(self, materials: Materials) -> None:
+        self._spelling = WholeNames(materials)
+        self._score, self._rounds = 0.0, 0
+
+    def score(self, pairs: Pairs) -> Floats:
+        if not self._score:
+            return np.zeros(len(pairs))
+        return self._score * (1 - self._spelling.score(pairs) / _UNLIKE).clip(min=0)
+
+    def update(self, posteriors: Posteriors) -> bool:
+        """It is estimated once, from links that it had no say in."""
+        self._rounds += 1
+        if self._rounds != _ROUND_OF_THE_ESTIMATE:
+            return False
+        cosines = self._spelling.score(posteriors.confident)
+        share = (np.count_nonzero(cosines < _UNLIKE) + _PRIOR_LINKS) / (np.count_nonzero(cosines >= 0) + _PRIOR_LINKS)
+        self._score = _scored(share / _COMMON)
+        return self._score > 0
 
 
 def _scored(ratio: float) -> float:

@@ -78,7 +78,7 @@ class Meaning(NameVectorEvidence):
         if terms > size / 2 and size <= _QUICK_JOB:
             return True
         # A few names cannot show their language. Those of tables are mostly proper names, and not worth a download.
-        if size <= _FEW_NAMES and (self._in_two_languages or (4 * len(links) < size and not self._are_tables)):
+        if size <= _FEW_NAMES and (self._in_two_languages or (3 * len(links) < size and not self._are_tables)):
             return True
         few_were_found = len(links) < _FEW_FOUND * min(len(sources), len(targets))
         if not (few_were_found or often_unlike(*self._names, links)) or not self._in_two_languages:

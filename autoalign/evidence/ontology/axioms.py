@@ -53,7 +53,7 @@ class HierarchyConflicts(BuiltInEvidence):
 
 
 class Signatures(BuiltInEvidence):
-    name, weight = "signatures", -16.0
+    name, weight = "signatures", -18.0
     description = "Evidence against: two properties have domains or ranges that are not linked."
 
     @staticmethod

@@ -38,7 +38,7 @@ class _AlignedTypes:
 class Clashes(BuiltInEvidence):
     """The cost of a clash is the log of how many links have none for each that has one."""
 
-    name, weight = "clashes", -6.0
+    name, weight = "clashes", -14.0
     description = "Evidence against: the more telling of two entities' aligned types differ."
 
     @staticmethod
