@@ -39,6 +39,10 @@ class Pairs:
     def turned(self) -> "Pairs":
         return Pairs(self.target, self.source)
 
+    def undirected(self) -> "Pairs":
+        """Within one input: each pair from its lower node to its higher."""
+        return Pairs(np.minimum(*self.ends), np.maximum(*self.ends))
+
     def among(self, others: "Pairs") -> Mask:
         return find(np.sort(others.keys), self.keys) >= 0
 

@@ -6,8 +6,10 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from autoalign.core.arrays import Floats, Ints, Mask, excerpt_of, spans, take
+from autoalign.core.arrays import Floats, Ints, Mask, excerpt_of, number, numbering, spans, take
+from autoalign.core.sparse import bags, ngrams
 from autoalign.entities.entities import Entities
 from autoalign.entities.figures import read_figures
 from autoalign.entities.places import find_places
@@ -19,6 +21,7 @@ Form = Literal["text", "figure", "place"]
 _MOST_FIELDS = 30  # the most used; rarer ones count only where their values are equal
 _MOST_VALUES = 8  # of one field and node
 _SAMPLE_SIZE = 100
+_LETTERS_WITH_TRIGRAMS = 400
 _YEAR = re.compile(r"(1[6-9]|20)\d\d")
 _MOSTLY = 0.8
 _PARTS = (Naming.GIVEN, Naming.FAMILY)
@@ -45,6 +48,27 @@ class Field:
     @cached_property
     def held(self) -> Mask:
         return np.diff(self.starts) > 0
+
+    @cached_property
+    def numbers(self) -> Ints:
+        """A number for each value that is equal where the texts are, in the order in which they first occur."""
+        return number(self.texts, numbering()).astype(np.int32)
+
+    @cached_property
+    def distinct_texts(self) -> list[str]:
+        """The text of each of the `numbers`."""
+        return take(self.texts, np.flatnonzero(np.diff(np.maximum.accumulate(self.numbers), prepend=-1)))
+
+    @cached_property
+    def trigrams(self) -> csr_array:
+        """A row for each of the `distinct_texts`."""
+        return ngrams([text[:_LETTERS_WITH_TRIGRAMS] for text in self.distinct_texts])
+
+    @cached_property
+    def words(self) -> tuple[csr_array, dict[str, int]]:
+        """A row for each of the `distinct_texts`, and the column of each word."""
+        vocabulary = numbering()
+        return bags(map(str.split, self.distinct_texts), vocabulary=vocabulary)[0], vocabulary
 
     def owners(self, values: Ints) -> Ints:
         return np.searchsorted(self.starts, values, "right") - 1

@@ -53,7 +53,7 @@ class Comparisons:
         """Within one input, a pair and its mirror image are scored once."""
         if not self.within_one_input or not kinds:
             return self._score(kinds, rows)
-        _, first, same = np.unique(Pairs(*np.sort(self.pairs[rows].ends, axis=0)).keys, True, True)
+        _, first, same = np.unique(self.pairs[rows].undirected().keys, return_index=True, return_inverse=True)
         self._score(kinds, rows[first])
         for kind in kinds:
             self.scores[kind.name][rows] = self.scores[kind.name][rows[first]][same]

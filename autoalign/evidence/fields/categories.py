@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, find, joint_keys, number, numbering, sums
+from autoalign.core.arrays import Floats, Ints, find, joint_keys, sums
 from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.entities.fields import Field
 from autoalign.evidence.materials import Materials
@@ -61,7 +61,7 @@ class Categories(BuiltInEvidence):
 
 def _categories(field: Field) -> Ints | None:
     """The number of each node's first value, or -1; None if the values seldom repeat."""
-    values = number(field.texts, numbering())
+    values = field.numbers
     if field.form != "text" or _HOLDERS_OF_A_CATEGORY * (values.max() + 1) > len(values):
         return None
     return np.where(field.held, np.append(values, -1)[field.starts[:-1]], -1)

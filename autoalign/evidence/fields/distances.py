@@ -10,21 +10,22 @@ from functools import cached_property
 import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 from scipy.spatial import KDTree
 
-from autoalign.core.arrays import Floats, Ints, Mask, matching, number, numbering
+from autoalign.core.arrays import Floats, Ints, Mask, incidence, matching, number, numbering
 from autoalign.core.sides import on_each
-from autoalign.core.sparse import bags, columns_in, cosines, most_alike, ngrams, rarity, rarity_at, unit_rows
+from autoalign.core.sparse import columns_in, cosines, most_alike, ngrams, normalise, rarity, rarity_at, unit_rows
 from autoalign.entities.fields import Field
 
 _LETTERS_WITH_EDITS = 64  # edit distances take quadratic time, and typos matter in short values
-_LETTERS_WITH_TRIGRAMS = 400
 SHORT_NUMBER = re.compile(r"([a-z]+ )?\d{1,3}")
 _WORDS_OF_A_WHOLE = 1.8  # for each word of its part
 
 
 class Distances(ABC):
+    agrees_at_zero = False  # whether two values at a distance of 0 say the same
+
     def __init__(self, source: Field, target: Field) -> None:
         self.source, self.target = source, target
         self.texts = source.texts + target.texts
@@ -37,9 +38,9 @@ class Distances(ABC):
     def between(self, left: Ints, right: Ints) -> list[Floats]:
         """One array for each way in which two values can be close."""
 
-    @abstractmethod
     def agree(self, left: Ints, right: Ints) -> Mask:
-        """Whether two values say the same."""
+        """Whether two values say the same, as far as that shows without their distance."""
+        return np.zeros(len(left), bool)
 
     @abstractmethod
     def nearest(self, queries: Ints, among: Ints, count: int) -> tuple[Ints, Ints]:
@@ -49,10 +50,9 @@ class Distances(ABC):
 class TextDistances(Distances):
     def __init__(self, source: Field, target: Field) -> None:
         super().__init__(source, target)
-        self._distinct = numbering()  # most texts repeat, and each is prepared once
-        numbers = on_each(lambda field: number(field.texts, self._distinct), (source, target))
-        self._text = np.concatenate(numbers, dtype=np.int32)
-        letters = [text.replace(" ", "") for text in self._distinct]
+        self._fields = [source] if source is target else [source, target]
+        self._text = np.append(source.numbers, target.numbers + len(source.distinct_texts) * (source is not target))
+        letters = [text.replace(" ", "") for field in self._fields for text in field.distinct_texts]
         self._spelling = number(letters, numbering())
         self._letters = np.array([text[:_LETTERS_WITH_EDITS].replace("-", "") for text in letters], object)
         self._rarity: Floats | None = None  # known once the trigrams are
@@ -79,9 +79,8 @@ class TextDistances(Distances):
 
     @cached_property
     def _trigrams(self) -> csr_array:
-        trigrams = ngrams([text[:_LETTERS_WITH_TRIGRAMS] for text in self._distinct])
-        self._rarity = rarity(trigrams[self._text]) if self._rarity is None else self._rarity
-        return unit_rows(trigrams, weights=self._rarity)
+        self._rarity = _rarity_of_trigrams(self.source, self.target) if self._rarity is None else self._rarity
+        return normalise(vstack([field.trigrams for field in self._fields], "csr"), weights=self._rarity)
 
 
 class FigureDistances(TextDistances):
@@ -106,16 +105,14 @@ class FigureDistances(TextDistances):
 
 
 class PlaceDistances(Distances):
+    """No two places agree: the same point is only the nearest of all."""
+
     def __init__(self, source: Field, target: Field) -> None:
         super().__init__(source, target)
         self._points = np.vstack([source.figures, target.figures])
 
     def between(self, left: Ints, right: Ints) -> list[Floats]:
         return [np.linalg.norm(self._points[left] - self._points[right], axis=1)]
-
-    def agree(self, left: Ints, right: Ints) -> Mask:
-        """The same point is only the nearest of all."""
-        return np.zeros(len(left), bool)
 
     def nearest(self, queries: Ints, among: Ints, count: int) -> tuple[Ints, Ints]:
         return _nearest_points(self._points, queries, among, count)
@@ -124,43 +121,53 @@ class PlaceDistances(Distances):
 class PartDistances(Distances):
     """One field is a part of the other, as a street is of an address: the share of it that the whole lacks."""
 
+    agrees_at_zero = True
+    _part: Field
     _weights: Floats
     _word_rarity: Floats
 
     def __init__(self, source: Field, target: Field, part_side: int, like: "PartDistances | None" = None) -> None:
         super().__init__(source, target)
         self.part_side = part_side
-        self._trigrams = ngrams([text[:_LETTERS_WITH_TRIGRAMS] for text in self.texts])
+        self._part, self._whole = part, whole = (target, source) if part_side else (source, target)
         # A date or a code may stand in the whole with or without its punctuation.
-        squeezed = ngrams([text.replace(" ", "").replace("-", "")[:_LETTERS_WITH_EDITS] for text in self.texts])
-        self._weights = weights = like._weights if like else np.sqrt(rarity(self._trigrams))
-        self._shares = [unit_rows(trigrams, weights=weights).power(2) for trigrams in (self._trigrams, squeezed)]
-        # A word that most of the parts have, such as "flat" in a column of flats, says nothing.
-        self._vocabulary: dict[str, int] = numbering()
-        (self._words,) = bags(map(str.split, self.texts), vocabulary=self._vocabulary)
-        parts = self._words[len(source.texts) :] if part_side else self._words[: len(source.texts)]
-        self._is_short_number = matching(SHORT_NUMBER.fullmatch, self.texts)
-        self._word_rarity = (
-            rarity_at(like._word_rarity, columns_in(like._vocabulary, self._vocabulary)) if like else rarity(parts)
+        squeezed = ngrams(
+            [text.replace(" ", "").replace("-", "")[:_LETTERS_WITH_EDITS] for text in part.distinct_texts]
         )
-        self._word_shares = unit_rows(self._words, weights=self._word_rarity).power(2)
+        self._weights = like._weights if like else np.sqrt(_rarity_of_trigrams(source, target))
+        self._shares = [unit_rows(trigrams, weights=self._weights).power(2) for trigrams in (part.trigrams, squeezed)]
+        self._is_short_number = matching(SHORT_NUMBER.fullmatch, part.distinct_texts)
+        # A word that most of the parts have, such as "flat" in a column of flats, says nothing.
+        (words, vocabulary), (of_whole, whole_vocabulary) = part.words, whole.words
+        self._word_rarity = (
+            rarity_at(like._word_rarity, columns_in(like._part.words[1], vocabulary))
+            if like
+            else rarity(words[part.numbers])
+        )
+        self._word_shares = unit_rows(words, weights=self._word_rarity).power(2)
+        columns = columns_in(whole_vocabulary, vocabulary)
+        shared = np.flatnonzero(columns >= 0)
+        self._words_of_whole = of_whole @ incidence(columns[shared], shared, (len(whole_vocabulary), len(vocabulary)))
+        self._words_of_whole.sort_indices()
 
     def for_values(self, source: Field, target: Field) -> Distances:
         return PartDistances(source, target, self.part_side, like=self)
 
     def between(self, left: Ints, right: Ints) -> list[Floats]:
-        part, whole = (right, left) if self.part_side else (left, right)
-        found = np.fmax(*(cosines(shares, self._trigrams, part, whole) for shares in self._shares))
-        words_found = cosines(self._word_shares, self._words, part, whole)
+        ends = left, right - len(self.source.texts)
+        part, whole = self._part.numbers[ends[self.part_side]], self._whole.numbers[ends[1 - self.part_side]]
+        found = np.fmax(*(cosines(shares, self._whole.trigrams, part, whole) for shares in self._shares))
+        words_found = cosines(self._word_shares, self._words_of_whole, part, whole)
         found[self._is_short_number[part]] = 0  # 10 is no closer to 12 than to 9
         return [1 - np.nan_to_num(np.fmax(found, words_found)).round(2)]
-
-    def agree(self, left: Ints, right: Ints) -> Mask:
-        return self.between(left, right)[0] <= 0
 
     def nearest(self, queries: Ints, among: Ints, count: int) -> tuple[Ints, Ints]:
         """An input has only the part or only the whole, so it has no neighbours to show."""
         return queries[:0], among[:0]
+
+
+def _rarity_of_trigrams(*fields: Field) -> Floats:
+    return rarity(*on_each(lambda field: field.trigrams[field.numbers], fields))
 
 
 def distances_of(source: Field, target: Field) -> Distances | None:

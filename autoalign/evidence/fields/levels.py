@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, number, numbering
+from autoalign.core.arrays import Floats, Ints
 from autoalign.core.sides import on_both
 from autoalign.entities.fields import Field
 from autoalign.evidence.fields.distances import Distances, PartDistances
@@ -47,7 +47,7 @@ class Levels:
     def of(self, left: Ints, right: Ints) -> Ints:
         levels = np.full(len(left), AGREEING)
         differ = ~self._distances.agree(left, right + self._offset)
-        levels[differ] = _level(self.surprise(left[differ], right[differ]))
+        levels[differ] = self._levels_at(self._distances.between(left[differ], right[differ] + self._offset))
         return levels
 
     def surprise(self, left: Ints, right: Ints) -> Floats:
@@ -59,7 +59,7 @@ class Levels:
     def u_probabilities(self) -> Floats:
         shares = []
         for (pairs, total), found in zip(self._nulls, self._of_nulls, strict=True):
-            levels = np.where(self._distances.agree(*pairs), AGREEING, _level(self._surprise(found)))
+            levels = np.where(self._distances.agree(*pairs), AGREEING, self._levels_at(found))
             shares.append(np.bincount(levels, minlength=AGREEING + 1) / total)
         return np.max(shares, axis=0) + 1 / self._resolution
 
@@ -67,6 +67,10 @@ class Levels:
     def reachable(self) -> int:
         """How many levels of difference the samples can tell apart."""
         return int(np.searchsorted(SURPRISES, np.log(self._resolution + 1), "right"))
+
+    def _levels_at(self, distances: list[Floats]) -> Ints:
+        levels = np.searchsorted(SURPRISES[1:], self._surprise(distances))
+        return np.where(distances[0] <= 0, AGREEING, levels) if self._distances.agrees_at_zero else levels
 
     def _surprise(self, distances: list[Floats]) -> Floats:
         """By whichever distance finds the two closest."""
@@ -89,10 +93,6 @@ class Levels:
         owner = np.searchsorted(field.starts, np.array([query, found]) - first, "right")
         apart = owner[0] != owner[1]
         return ((query[apart], found[apart]), len(queries) * len(values)) if len(query) else None
-
-
-def _level(surprise: Floats) -> Ints:
-    return np.searchsorted(SURPRISES[1:], surprise)
 
 
 class Frequencies:
@@ -141,9 +141,8 @@ class Frequencies:
 
 
 def _discounted(field: Field, is_one_input: bool) -> Floats:
-    value = number(field.texts, numbering())
-    counts = np.bincount(value)
+    counts = np.bincount(field.numbers)
     once, twice = np.count_nonzero(counts == 1), np.count_nonzero(counts == 2)
     discount = min(once / (once + 2 * twice + 1), _HIGHEST_DISCOUNT)
     counts = np.maximum(counts - is_one_input, 1)  # within one input, both ends of a pair are in the count
-    return ((counts[value] - discount) / np.count_nonzero(field.held)).clip(max=1)
+    return ((counts[field.numbers] - discount) / np.count_nonzero(field.held)).clip(max=1)

@@ -7,6 +7,7 @@ import numpy as np
 
 from autoalign.core.arrays import Floats, Ints, sums
 from autoalign.core.match_weights import MatchWeights
+from autoalign.core.memo import LevelMemo
 from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.entities.fields import Field
 from autoalign.evidence.fields.contents import content_of
@@ -41,6 +42,7 @@ class FieldEvidence(Evidence):
         self._form = self._source.form if self._source.form == self._target.form else "text"
         self._levels, self._frequencies = Levels(distances, _RANDOM_PAIRS), Frequencies(distances)
         self.content, self.is_place = content_of(distances), self._form == "place"
+        self._memo = LevelMemo(self._source is self._target)
         self._u = self._levels.u_probabilities()
         self._prior = self._prior_counts()
         self._weights = self._estimate(Posteriors())
@@ -57,6 +59,7 @@ class FieldEvidence(Evidence):
         """The same match weights, for a new source field and an excerpt of the target field."""
         other = copy(self)
         other._source, other._target, other._distances = source, target, self._distances.for_values(source, target)
+        other._memo = LevelMemo(within_one_input=False)
         other._levels = self._levels.for_values(other._distances)
         other._frequencies = self._frequencies.for_values(source, target)
         return other
@@ -66,7 +69,8 @@ class FieldEvidence(Evidence):
 
     def levels(self, pairs: Pairs) -> Ints:
         """The level of each pair's closest values; -1 where either has none."""
-        return best_level(self._source.starts, self._target.starts, pairs, self._levels.of, AGREEING)
+        starts = self._source.starts, self._target.starts
+        return self._memo.levels(pairs, lambda fresh: best_level(*starts, fresh, self._levels.of, AGREEING))
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
         """Places near each other. Like texts are found by the other kinds."""

@@ -11,6 +11,7 @@ from rapidfuzz.process import cpdist
 from scipy.sparse import csr_array
 
 from autoalign.core.arrays import Ints, Mask, matching, number, numbering
+from autoalign.core.memo import LevelMemo
 from autoalign.core.pairs import Pairs
 from autoalign.core.sides import on_each
 from autoalign.core.sparse import bags, cosines, letter_codes, row_sizes
@@ -59,6 +60,7 @@ class NameDifferences:
     def __init__(self, source: Names, target: Names) -> None:
         table = numbering()
         self._starts = source.starts, target.starts
+        self._memo = LevelMemo(source is target)
         self._empty = table[""]
         self._source = _Spellings(source, table)
         self._target = self._source if source is target else _Spellings(target, table)
@@ -69,6 +71,9 @@ class NameDifferences:
 
     def mildest(self, pairs: Pairs) -> Ints:
         """The slightest `Difference` between any two names of each pair of nodes; -1 where either has none."""
+        return self._memo.levels(pairs, self._mildest)
+
+    def _mildest(self, pairs: Pairs) -> Ints:
         last = max(Difference)
         mildness = best_level(*self._starts, pairs, lambda left, right: last - self.between(left, right), last)
         return np.where(mildness < 0, -1, last - mildness)
