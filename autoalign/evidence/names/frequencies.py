@@ -43,7 +43,7 @@ class Namesakes(BuiltInEvidence):
 class Nameless(BuiltInEvidence):
     """Only one of the two has a name. That counts against, as far as it is rarer on links than by chance."""
 
-    name, weight = "nameless", -6.0
+    name, weight = "nameless", -7.0
     description = "Against: only one of the two has a name, which is rare among the links."
 
     def __init__(self, materials: Materials) -> None:
@@ -77,9 +77,9 @@ class Nameless(BuiltInEvidence):
 
 
 class UnlikeNames(BuiltInEvidence):
-    """Two names have nothing in common. That counts against by the log of the share of links whose names differ much."""
+    """Two names have nothing in common. That counts against, as far as it is rare on links."""
 
-    name, weight = "unlike-names", -4.5
+    name, weight = "unlike-names", -5.0
     description = "Against: the names have nothing in common, which is rare among the links."
     spelled = True
 
