@@ -13,6 +13,7 @@ from autoalign import Pairs
 from autoalign.core.vocabulary import SKOS
 from autoalign.entities.names import split_compounds
 from autoalign.linking.assignment import assign
+from autoalign.review.summary import summarise
 from graphs import PREFIXES, A, B, align, f1, pairs_of, word, world, write
 
 WKT = "^^<http://www.opengis.net/ont/geosparql#wktLiteral>"
@@ -298,3 +299,17 @@ def test_inspect_shows_the_fields_and_what_each_was_worth(cli):
         (line,) = (line for line in shown.splitlines() if line.endswith("field birth date ~ p1"))
         on_links, on_runners_up = map(float, line.split()[:2])
         assert on_links > 2 > 0 > on_runners_up
+
+
+def test_the_summary_estimates_the_links_that_a_cut_misses():
+    source, target, gold = crowd(0, 700)
+    strict = align(source, target).above(0.97)
+    missed = len(gold - pairs_of(strict))
+    assert missed > 50
+    assert 0.7 * missed < strict.estimated_missed < 1.3 * missed
+    assert f"Estimated links missed: {round(strict.estimated_missed):,} or more." in summarise(strict)
+
+
+def test_inputs_that_share_namesakes_are_not_said_to_have_nothing_in_common():
+    rows = [(named("Ann Lee"), named("Ann Lee"))] * 8 + [(named(name), None) for name in names(20)]
+    assert "some pairs look alike" in summarise(align(*graphs_of(rows), cardinality="one-to-one"))[-1]

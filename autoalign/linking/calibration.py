@@ -48,11 +48,11 @@ def calibrating_shift(assignment: Assignment, side: int, searched: Mask, entitie
 
 
 def false_discovery_rate(assignment: Assignment, side: int, searched: Mask, entities: int) -> float:
-    """Of the surest links. Entities with no partner are offered such a pair as often as runners-up are one."""
-    best, runners_up, is_linked = _offers(assignment, side, searched)
+    """The share of links that seem sure and are false. An entity with no partner has one as often as a runner-up is."""
+    _, runners_up, is_linked = _offers(assignment, side, searched)
     share = (np.count_nonzero(runners_up > _SURE) + _PRIOR_SURE_RUNNERS_UP) / (len(runners_up) + 1)
     false = share * max(entities - int(is_linked.sum()), 0)
-    return min(float(false / (np.count_nonzero(best[is_linked] > _SURE) + 1)), _HIGHEST_RATE)
+    return min(float(false / (is_linked.sum() + 1)), _HIGHEST_RATE)
 
 
 def _offers(assignment: Assignment, side: int, searched: Mask) -> tuple[Floats, Floats, Mask]:

@@ -60,7 +60,7 @@ class Estimator:
         return replace(model, prior=max(prior + shift, least), duplicate_rates=rates)
 
     def discount(self, assignment: Assignment, searched: tuple[Mask, Mask]) -> Floats:
-        """What each pair's log-odds lose to the false discovery rate of the surest links. It unlinks none."""
+        """What each pair's log-odds lose to the false discovery rate. It unlinks none."""
         side = self.smaller_side
         entities = self._sizes[side] - len(self._rules.accepted)
         rate = 0.0 if self._rules.within_one_graph else false_discovery_rate(assignment, side, searched[side], entities)

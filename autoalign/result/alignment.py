@@ -121,6 +121,13 @@ class Alignment(LinkSet):
         return one_target, one_source
 
     @property
+    def estimated_missed(self) -> float | None:
+        """The total probability of the candidates that are no links. Pairs that blocking missed come on top."""
+        if not self.has_probabilities:
+            return None
+        return float(np.delete(self.candidates.confidence, self.linked_rows).sum())
+
+    @property
     def chosen_confidences(self) -> Floats:
         return self.candidates.confidence[self.candidates.chosen]
 

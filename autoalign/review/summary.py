@@ -4,10 +4,13 @@ import numpy as np
 
 from autoalign.core.arrays import distinct, mask_of
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT
+from autoalign.linking.comparisons import PRIOR
 from autoalign.result.alignment import Alignment
 from autoalign.result.clustering import Clustering
 
 _LITTLE_OVERLAP = 0.15
+_HOPELESS = 0.2  # a confidence
+_ALIKE = 6.0  # log-odds, about those of one shared name
 
 
 def summarise(result: Alignment) -> list[str]:
@@ -25,6 +28,8 @@ def summarise(result: Alignment) -> list[str]:
         return [*lines, f"No links: {why_no_links(result)}."]
     if result.has_probabilities and result.source is not result.target:
         lines += _remarks_on_overlap(result)
+        if missed := round(result.estimated_missed or 0):
+            lines.append(f"Estimated links missed: {missed:,} or more.")
     outcome = result.outcome()
     if result.asked_precision and (left_out := _count_likely(result) - len(links)):
         others = "1 likely other" if left_out == 1 else f"{left_out:,} likely others"
@@ -50,9 +55,11 @@ def why_no_links(result: Alignment) -> str:
                 f"the {name} has no entity to link, only blank nodes, schema terms or IRIs that the other graph has too"
             )
     best = float(np.max(result.candidates.confidence, initial=0))
-    if best < 0.2 and result.source is result.target:
+    if best < _HOPELESS and _strongest_likeness(result) > _ALIKE:
+        return f"some pairs look alike, but no more than their rivals or chance do; the best has confidence {best:.2f}"
+    if best < _HOPELESS and result.source is result.target:
         return "no two entities seem to be the same"
-    if best < 0.2:
+    if best < _HOPELESS:
         return (
             "the graphs seem to have nothing in common; no two entities share names, values or neighbours beyond chance"
         )
@@ -64,6 +71,11 @@ def why_no_links(result: Alignment) -> str:
     if result.has_probabilities and best < MORE_LIKELY_THAN_NOT:
         return f"the graphs seem to share little or nothing; the best pair has confidence {best:.2f}"
     return f"no pair is sure enough; the best has confidence {best:.4g}, and the threshold is {result.threshold:g}"
+
+
+def _strongest_likeness(result: Alignment) -> float:
+    in_favour = (weights.clip(min=0) for name, weights in result.candidates.evidence.items() if name != PRIOR)
+    return float(np.max(sum(in_favour, np.zeros(len(result.candidates.pairs))), initial=0))
 
 
 def summarise_clusters(result: Clustering) -> list[str]:
