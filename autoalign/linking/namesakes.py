@@ -4,8 +4,6 @@ Two different entities of one name might as well both have been in one input, wh
 """
 
 import numpy as np
-from scipy.optimize import brentq
-from scipy.special import expit
 
 from autoalign.core.arrays import Floats, Ints
 from autoalign.evidence.fields.contents import Content
@@ -14,11 +12,11 @@ from autoalign.evidence.materials import Materials
 from autoalign.linking.assignment import Assignment
 from autoalign.linking.comparisons import Comparisons
 
-_LOWEST_SHIFT = -12.0
+_LEAST_TRUE = 0.5  # pseudo-count
 
 
 def namesake_weights(materials: Materials, compared: Comparisons, found: Assignment) -> Floats:
-    """Equal names lose as much log-odds as it takes to admit to that many false links.
+    """What equal names lose in log-odds, so that their probabilities admit to that many false links.
 
     Only where names are all there is. Other facts tell namesakes apart better, and duplicates from namesakes.
     """
@@ -31,16 +29,10 @@ def namesake_weights(materials: Materials, compared: Comparisons, found: Assignm
     is_once_in_each = (in_source == 1) & (in_target == 1)
     name = source[found.pairs.source]
     is_equal = (name >= 0) & (name == target[found.pairs.target]) & ~are_identified(compared.scores, len(name))
-    log_odds = found.posterior_log_odds[is_equal & is_once_in_each[name]]
-    most_links = np.count_nonzero(is_once_in_each) - _by_chance(in_source, in_target)
-
-    def excess(shift: float) -> float:
-        return float(expit(log_odds + shift).sum() - most_links)
-
-    if excess(0) <= 0:
-        return np.zeros(len(name), np.float32)
-    shift = _LOWEST_SHIFT if excess(_LOWEST_SHIFT) > 0 else brentq(excess, _LOWEST_SHIFT, 0)
-    return np.where(is_equal, shift, 0).astype(np.float32)
+    believed = found.probability[is_equal & is_once_in_each[name]].sum()
+    true = np.count_nonzero(is_once_in_each) - _by_chance(in_source, in_target)
+    odds_of_chance = max(believed / max(true, _LEAST_TRUE) - 1, 0)
+    return -np.log1p(is_equal * odds_of_chance * (1 + np.exp(found.posterior_log_odds))).astype(np.float32)
 
 
 def _by_chance(in_source: Ints, in_target: Ints) -> float:
