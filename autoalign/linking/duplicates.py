@@ -27,7 +27,8 @@ def duplicate_rates(assignment: Assignment, sizes: tuple[int, int]) -> Rates:
     def rate(side: int) -> float:
         # An entity's candidates are in the other input, so a larger one gives more ties by chance.
         by_chance = _MARGIN * (ties[1 - side] + 1) * sizes[1 - side] / max(sizes[side], 1)
-        return float(np.clip((ties[side] - by_chance) / (linked[side] + 1), 0, HIGHEST_RATE))
+        beyond_chance = ties[side] - by_chance - np.sqrt(by_chance)
+        return float(np.clip(beyond_chance / (linked[side] + 1), 0, HIGHEST_RATE))
 
     return rate(0), rate(1)
 
