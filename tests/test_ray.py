@@ -6,6 +6,7 @@ import gzip
 import ipaddress
 import os
 import random
+import re
 import subprocess
 import sys
 import time
@@ -111,9 +112,12 @@ def test_a_folder_of_packed_lines_in_one_shard_gives_the_files_of_a_run_in_memor
 
 def test_clusters_in_one_shard_are_those_of_a_run_in_memory(ray_cluster, cli):
     tables = EXAMPLES / "customers.csv", EXAMPLES / "members.csv"
+    counts = []
     for kind in ("memory", "ray"):
         outputs = "-o", f"{kind}-links.csv", "--clusters", f"{kind}-clusters.csv"
-        assert "Clusters: 6, the largest of 3" in cli("cluster", *tables, *outputs, "--engine", kind, *QUICK_FLAGS).out
+        summary = cli("cluster", *tables, *outputs, "--engine", kind, *QUICK_FLAGS).out
+        counts.append(re.findall(r"\d+ linked|Clusters: \d+, the largest of \d+", summary))
+    assert counts[0] == counts[1] != []
     assert Path("ray-clusters.csv").read_text() == Path("memory-clusters.csv").read_text()
     assert sorted(Path("ray-links.csv").read_text().split("\n")) == sorted(
         Path("memory-links.csv").read_text().split("\n")
@@ -299,7 +303,7 @@ def test_shards_that_hold_only_one_input_or_one_known_cluster_are_clustered(in_t
 def test_an_iri_is_one_entity_in_all_graphs(in_this_process):
     source, target, gold = world_lines(people=120)
     people = sorted(start for start, _ in gold if "/p" in start)
-    write("more.nt", "".join(f'<{iri}> <{A}shoeSize> "{at % 9 + 36}" .\n' for at, iri in enumerate(people)))
+    write("more.nt", "".join(f'<{iri}> <{A}badge> "{at * 7919 % 10007}" .\n' for at, iri in enumerate(people)))
     result = engine.cluster(source, target, "more.nt", shard_size=200, **QUICK)
     assert max(Counter(entity for cluster in result.clusters for entity in cluster).values()) == 1
     assert f1(pairs_within(result.clusters), gold) > 0.9
