@@ -77,6 +77,15 @@ def test_links_are_ranked_and_their_reasons_add_up_to_their_confidence(index):
     assert stranger.confidence < 0.5
 
 
+@pytest.mark.parametrize("record", [ONE | {"name": ONE["name"][1:]}, {"name": TARGET[9]["name"] + "s"}])
+def test_a_look_up_weighs_the_evidence_as_a_run_on_that_one_record_does(index, record):
+    """A kind that counted anything in the shortlist, and not in the whole target, would differ."""
+    in_a_run, reasons = autoalign.align([record], TARGET, encoder="none").candidates[:1], best(index, record).reasons
+    for kind in ("words", "lead", "names", "short-names", "wording", "lexicon"):
+        leeway = 0.4 if kind == "lead" else 0.15  # a run counts the record too, which moves the gaps between candidates
+        assert reasons.get(kind, 0) == pytest.approx(float(in_a_run.evidence[kind][0]), rel=leeway, abs=0.1), kind
+
+
 def test_a_look_up_leaves_no_trace(index):
     before = index.lookup(ONE["name"] + " Quux")
     index.lookup({"name": "Quux Zork", "town": "Quux", "other": "Zork"})

@@ -48,6 +48,11 @@ class Materials:
     def names(self) -> tuple[Names, Names]:
         return self.source.names, self.target.names
 
+    @cached_property
+    def population(self) -> int:
+        """How many nodes of the larger input are compared."""
+        return max(int(side.matchable.sum()) for side in (self.source, self.target))
+
     @property
     def has_edges(self) -> bool:
         return bool(self.source.degrees.any() or self.target.degrees.any())

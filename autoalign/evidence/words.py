@@ -54,6 +54,7 @@ class Lead(Words):
         super().__init__(materials)
         self._nodes = [np.flatnonzero(side.matchable) for side in (materials.source, materials.target)]
         self._query_side = int(len(self._nodes[1]) < len(self._nodes[0]))
+        self._population = materials.population
         self._is_one_input = materials.source is materials.target
         self._measure_tails()
 
@@ -87,5 +88,5 @@ class Lead(Words):
         gaps = (-np.diff(nearest) * np.arange(1, count))[:, -_GAPS:]
         usual = gaps[queries].mean() if len(queries) else 0.0
         self._scale = (gaps.sum(axis=1) + _PRIOR_GAPS * usual) / (gaps.shape[1] + _PRIOR_GAPS) + _LEAST_GAP
-        self._scale += 1 / max(len(items), 1)  # a few records show no tail
+        self._scale += 1 / max(self._population, 1)  # a few records show no tail
         self._last = nearest[:, -1]

@@ -25,11 +25,6 @@ class Prior:
     is_one_input: bool = False
     share: float = 1.0  # of the whole inputs; a shard draws its look-alikes from all of them
 
-    @classmethod
-    def of_one_record(cls, entities: int) -> "Prior":
-        """Among few entities a stranger's best candidate stands out easily, and no other record's claim checks it."""
-        return cls(1, max(entities, _USUAL_SIZE))
-
     def log_odds(self, links: float) -> float:
         overlap = (links + _PRIOR_ENTITIES * _PRIOR_OVERLAP) / (self.smaller + _PRIOR_ENTITIES)
         overlap = min(overlap, 1)

@@ -32,7 +32,7 @@ def model_of(run: Alignment) -> Model:
 def _prior(run: Alignment, links: Pairs) -> float:
     """The run's own may be high because its records compete, which they do not here.
 
-    So it is at most that of one record, at the run's odds of having a partner and with the run's calibration.
+    So it is at most that of a list of one, at the run's odds of having a partner and with the run's calibration.
     A run of an earlier release or of another method has no calibration.
     """
     found, is_one_input = run.candidates, run.source is run.target
@@ -42,7 +42,7 @@ def _prior(run: Alignment, links: Pairs) -> float:
     fitted = float(np.median(saved)) if len(saved) else implied
     linked = min(len(np.unique(links.source)), sources)
     of_a_partner = 0 if is_one_input else logit((linked + 1) / (sources + 2))
-    return min(fitted, float(Prior.of_one_record(targets).log_odds(0) + of_a_partner + fitted - implied))
+    return min(fitted, float(Prior(1, targets).log_odds(0) + of_a_partner + fitted - implied))
 
 
 def _rate_of_further_partners(run: Alignment, links: Pairs) -> float:

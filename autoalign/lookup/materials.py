@@ -70,7 +70,7 @@ class ShortlistMaterials(Materials):
 
     def __init__(self, whole: IndexMaterials, record: Entities, fields: list[Field], nodes: Ints) -> None:
         super().__init__(record, whole.target.excerpt(nodes), (), _no_embedding, None, (), whole.without)
-        self._whole = whole
+        self._whole, self.population = whole, whole.population
         is_like_the_source = whole.has_learned and any(field.predicates for field in fields)  # and no mere name
         self.records = ShortlistRecords(record, self.target, whole.records, is_like_the_source)
         self.field_pairs = _KnownFieldPairs(whole.fields, fields, nodes)

@@ -30,8 +30,8 @@ _KINDS = (Words, Lead, SharedCodes, WholeNames, ShortNames, Wording, Qualifiers,
 
 class Scorer:
     def __init__(self, model: Model | None, entities: int, must_agree: Sequence[str]) -> None:
-        """With no fitted `model`, the prior is that of one record among so many `entities`."""
-        self._model, self._prior, self._must_agree = model, Prior.of_one_record(entities), must_agree
+        """With no fitted `model`, the prior is that of a list of one against so many `entities`."""
+        self._model, self._prior, self._must_agree = model, Prior(1, entities), must_agree
 
     def candidates(self, materials: Materials) -> Candidates:
         """The best first."""
