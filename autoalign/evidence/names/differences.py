@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 from scipy.sparse import csr_array
 
-from autoalign.core.arrays import Ints, Mask, matching, number, numbering
+from autoalign.core.arrays import Ints, Mask, mask_of, matching, number, numbering
 from autoalign.core.memo import LevelMemo
 from autoalign.core.pairs import Pairs
 from autoalign.core.sides import on_each
@@ -68,6 +68,16 @@ class NameDifferences:
         both = source.folded if source is target else source.folded + target.folded
         self._variants, self._markers = Variants(both), Markers(both)
         self._first_of_target = len(both) - len(target.folded)
+        self._has_acronym = [
+            mask_of(names.owner[spellings.is_acronym], len(names.counts))
+            for names, spellings in ((source, self._source), (target, self._target))
+        ]
+
+    def are_acronyms(self, pairs: Pairs) -> Mask:
+        """Whether one node's name is the acronym of the other's, and no two of their names are closer."""
+        found = self._has_acronym[0][pairs.source] | self._has_acronym[1][pairs.target]
+        found[found] = self._mildest(pairs[found]) == Difference.ACRONYM
+        return found
 
     def mildest(self, pairs: Pairs) -> Ints:
         """The slightest `Difference` between any two names of each pair of nodes; -1 where either has none."""

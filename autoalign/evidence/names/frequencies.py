@@ -84,13 +84,14 @@ class UnlikeNames(BuiltInEvidence):
     spelled = True
 
     def __init__(self, materials: Materials) -> None:
-        self._spelling = WholeNames(materials)
+        self._spelling, self._differences = WholeNames(materials), materials.differences
         self._score, self._rounds = 0.0, 0
 
     def score(self, pairs: Pairs) -> Floats:
         if not self._score:
             return np.zeros(len(pairs))
-        return self._score * (1 - self._spelling.score(pairs) / _UNLIKE).clip(min=0)
+        unlikeness = (1 - self._spelling.score(pairs) / _UNLIKE).clip(min=0)
+        return np.where(self._differences.are_acronyms(pairs), 0, self._score * unlikeness)
 
     def update(self, posteriors: Posteriors) -> bool:
         """It is estimated once, from links that it had no say in."""
