@@ -1,6 +1,7 @@
 """What the protocol promises, for every built-in kind of evidence."""
 
 import random
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -12,7 +13,7 @@ from autoalign.entities.entities import describe_pair
 from autoalign.entities.pictures import Pictures
 from autoalign.entities.rules import make_rules
 from autoalign.entities.term_pairs import TermPair
-from autoalign.evidence.fields.pairing import FieldPairs
+from autoalign.evidence.fields.categories import Categories
 from autoalign.evidence.kinds import NAMES, built_in_evidence
 from autoalign.evidence.materials import Materials
 from autoalign.io.graphs import read_pair
@@ -42,7 +43,7 @@ def rich_world():
         for lines, side, label in ((source, "a", name), (target, "b", other)):
             lines.append(
                 f'{side}:e{n} a {side}:e900 ; rdfs:label "{label}" ; {side}:year {year} ;'
-                f" {side}:in {side}:e{800 + town} ;"
+                f' {side}:in {side}:e{800 + town} ; {side}:{side}sort "{stems[n % 7 + 7 * (side == "b")]}" ;'
                 f' {side}:{side}note "{remark} XQ-{n:03}" ; owl:sameAs <http://shared.example/{n}> .'
             )
     return turtle("\n".join(source)), turtle("\n".join(target))
@@ -65,11 +66,13 @@ def run():
     # Fields are left out of the others' sight, or they would take the values from them.
     materials = Materials(*sides, aligned, Embedding(task), HubEncoder(settings.encoder, "cpu"), pictures, ["fields"])
     kinds = {kind.name: kind for kind in built_in_evidence(materials)}
-    kinds["fields"] = FieldPairs(*sides).evidence[0]
+    with_fields = replace(materials, without=())
+    kinds |= {"fields": with_fields.field_pairs.evidence[0], "categories": Categories(with_fields)}
     posteriors = Posteriors(links, np.ones(len(links)))
+    alike = Posteriors(links[2:PEOPLE:3], np.ones(PEOPLE // 3))  # the links whose names are in one script
     materials.update(posteriors)
     for kind in list(kinds.values()) * 2:
-        kind.update(posteriors)
+        kind.update(alike if kind.name == "unlike-names" else posteriors)
         kind.propose(*(end[::5] for end in links.ends))
     others = Pairs.union(*(Pairs(links.source, np.roll(links.target, step)) for step in (1, 2, 5, 25)))
     return SimpleNamespace(kinds=kinds, links=links, others=others)
