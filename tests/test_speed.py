@@ -7,6 +7,7 @@ import runpy
 import signal
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 from unittest.mock import mock_open, patch
 from zlib import crc32
@@ -22,6 +23,7 @@ from autoalign.core import parallel, sparse
 from autoalign.core.background import in_background
 from autoalign.io.graphs import read_graph
 from graphs import EXAMPLES, FILMS, MOVIES, ROOT, align, pairs_of, turtle, word, world, world_files, write
+from records import align_rows, frame, linked_keys, mistyped, part, people, same
 
 TABLES = EXAMPLES / "customers.csv", EXAMPLES / "members.csv"
 LINE = '<http://b.example/x> <http://b.example/name> "Oslo" .\n'
@@ -173,3 +175,79 @@ def test_the_economies_of_large_runs_lose_no_link(monkeypatch):
     monkeypatch.setattr("autoalign.linking.model._PAIRS_A_BLOCK", 500)
     monkeypatch.setattr("autoalign.evidence.embedding.EXACT_COMPARISONS", 0)
     assert pairs_of(align(source, target)) & gold >= plain & gold
+
+
+class Counting(autoalign.Evidence):
+    """It says nothing, and notes the pairs that it is asked about."""
+
+    name = "counting"
+
+    def __init__(self):
+        self.pairs, self.runs = [], 0
+
+    def __call__(self, source, target):
+        self.runs += 1
+        return self
+
+    def score(self, pairs):
+        self.pairs += zip(pairs.source.tolist(), pairs.target.tolist(), strict=True)
+        return np.full(len(pairs), np.nan)
+
+
+def with_copies(count, copies):
+    """Row n + 10000 is a copy of row n, of a person who may have married and moved."""
+    rows, others = people(count), people(count, seed=1)
+    changed = {
+        n: rows[n] | {column: others[n][column] for column in ("town", "street")[: n % 3]} for n in range(copies)
+    }
+    return rows | {n + 10_000: row for n, row in mistyped(changed, 0.2).items()}
+
+
+@pytest.mark.parametrize("inputs", [1, 2])
+def test_screening_spares_many_comparisons_and_loses_no_link(inputs, monkeypatch):
+    rows = with_copies(1500, 300)
+    tables = [rows] if inputs == 1 else [part(rows, range(10_000, 10_300)), part(rows, range(1500))]
+
+    def run():
+        counting, find = Counting(), autoalign.cluster if inputs == 1 else autoalign.align
+        result = find(*(frame(table, "s") for table in tables), id_column="id", encoder="none", evidence=[counting])
+        return {(s, t) for s, t in linked_keys(result) if abs(s - t) == 10_000}, len(counting.pairs)
+
+    plain, compared = run()
+    monkeypatch.setattr("autoalign.linking.screening._MANY_PAIRS", 1000)
+    monkeypatch.setattr("autoalign.linking.screening._SAMPLE", 1000)
+    found, fewer = run()
+    assert len(plain) > 250
+    assert found >= plain
+    assert fewer < 0.75 * compared
+
+
+def test_a_pair_of_one_input_is_compared_once():
+    counting = Counting()
+    autoalign.cluster(frame(with_copies(100, 20), "s"), id_column="id", encoder="none", evidence=[counting])
+    assert len(set(counting.pairs)) > 100
+    assert set(counting.pairs).isdisjoint((target, source) for source, target in counting.pairs)
+
+
+def test_many_tables_with_the_same_columns_take_one_run_and_heed_decisions():
+    rows, counting = people(80), Counting()
+    tables = [frame(part(rows, range(10 * at, 10 * at + 20)), letter) for at, letter in enumerate("abcdefg")]
+    known = [("g79", "a0")]
+    result = autoalign.cluster(*tables, id_column="id", encoder="none", evidence=[counting], known=known)
+    expected = [[f"{'abcdefg'[n // 10 - 1]}{n}", f"{'abcdefg'[n // 10]}{n}"] for n in range(10, 70)]
+    assert counting.runs == 1
+    assert sorted(cluster for cluster in result.clusters if len(cluster) > 1) == sorted([*expected, ["a0", "g79"]])
+
+
+def test_hundreds_of_columns_with_the_same_few_values_take_little_memory():
+    rng = random.Random(0)
+    rows = {n: row | {f"q{at}": rng.choice("12345") for at in range(200)} for n, row in people(50).items()}
+    align_rows(people(5), people(5))  # what is loaded on first use is not counted
+    tracemalloc.start()
+    try:
+        found = linked_keys(align_rows(rows, rows))
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert found == same(rows)
+    assert peak < 120 << 20

@@ -127,14 +127,15 @@ def _field(side: Entities, predicate: int, rows: Ints) -> Field:
     row, reading = spans((np.cumsum(counts) - counts)[used_by], counts[used_by])
     owner = owner[row]
     figures = read_figures(spellings)[reading]
+    is_figure = np.isfinite(figures[:, 0])
     sample = spellings[:: len(spellings) // _SAMPLE_SIZE + 1]
     return Field(
         name=predicate_name(graph, graph.predicates[predicate]),
         predicates=[predicate],
-        form="figure" if np.isfinite(figures[:, 0]).mean() > 0.5 else "text",
+        form="figure" if is_figure.mean() > 0.5 else "text",
         starts=np.searchsorted(owner, np.arange(side.size + 1)),
         texts=take(keys, reading),
-        figures=figures,
+        figures=figures if is_figure.any() else np.broadcast_to(np.nan, figures.shape),  # which takes no memory
         is_name=graph.predicates[predicate] in side.names.origins,
         is_date=sum(bool(read_date(spelling) or _YEAR.fullmatch(spelling)) for spelling in sample)
         > _MOSTLY * len(sample),

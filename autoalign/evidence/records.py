@@ -35,7 +35,7 @@ class Cells:
     def by_node(self, weights: Floats, only: Ints | None = None) -> csr_array:
         """Nodes by texts, with the weight of each text's column. `only` leaves the rows of other nodes empty."""
         at = slice(None) if only is None else mask_of(only, self.nodes)[self.node]
-        places = self.node[at].astype(np.int32), self.text[at].astype(np.int32)
+        places = self.node[at], self.text[at]
         return csr_array((weights[self.column[at]].astype(np.float32), places), shape=(self.nodes, len(self.texts)))
 
 
@@ -138,9 +138,9 @@ def cells_of(side: Entities) -> Cells:
     return Cells(
         nodes=side.size,
         columns=len(graph.predicates) + 1,
-        node=np.append(node, names.owner),
-        column=np.append(column, np.full(len(names.owner), len(graph.predicates))),
-        text=np.append(literal, len(values) + np.arange(len(names.owner))),
+        node=np.append(node, names.owner).astype(np.int32),
+        column=np.append(column, np.full(len(names.owner), len(graph.predicates))).astype(np.int32),
+        text=np.append(literal, len(values) + np.arange(len(names.owner))).astype(np.int32),
         texts=values + names.folded,
     )
 

@@ -8,13 +8,14 @@ from autoalign.core.parallel import even_blocks, in_threads
 from autoalign.core.sparse import cosines, most_alike, rows_of
 from autoalign.evidence.materials import Materials
 from autoalign.evidence.protocol import BuiltInEvidence
-from autoalign.evidence.similarity import search_sparse
+from autoalign.evidence.similarity import CANDIDATES, search_sparse
 
 _NEIGHBOURS, _NEIGHBOURS_IN_ONE_INPUT = 7, 12  # the nearest may be true partners, and one input has more of those
 _GAPS = 4  # between the last neighbours
 _PRIOR_GAPS = 8  # a record's own gaps are few, so their mean is shrunk towards that of all records
 _LEAST_GAP = 0.01
 _HIGHEST_LEAD = 50
+_MANY_RECORDS, _CLOSE = 25_000, 0.5  # a candidate among so many has this share of the best cosine
 
 
 class Words(BuiltInEvidence):
@@ -25,12 +26,15 @@ class Words(BuiltInEvidence):
     def __init__(self, materials: Materials) -> None:
         self._records = materials.records
         self._vectors = self._records.vectors
+        self._is_one_input = materials.source is materials.target
+        self._are_many = min(materials.source.size, materials.target.size) > _MANY_RECORDS
+        self._leaves_search_to_lead = self._are_many and self._is_one_input and Lead.name not in materials.without
 
     def score(self, pairs: Pairs) -> Floats:
         return self._cosines(pairs) ** 2
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
-        return search_sparse(*self._vectors, sources, targets)
+        return Pairs() if self._leaves_search_to_lead else search_sparse(*self._vectors, sources, targets)
 
     def update(self, posteriors: Posteriors) -> bool:
         before, self._vectors = self._vectors, self._records.vectors
@@ -55,7 +59,6 @@ class Lead(Words):
         self._nodes = [np.flatnonzero(side.matchable) for side in (materials.source, materials.target)]
         self._query_side = int(len(self._nodes[1]) < len(self._nodes[0]))
         self._population = materials.population
-        self._is_one_input = materials.source is materials.target
         self._measure_tails()
 
     def score(self, pairs: Pairs) -> Floats:
@@ -64,7 +67,9 @@ class Lead(Words):
         return (np.log1p(lead.clip(0, _HIGHEST_LEAD)) / np.log1p(_HIGHEST_LEAD)) ** 2
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
-        return Pairs()
+        """Among many records a search goes by a few rare tokens. Its longer list, ranked by all, has more partners."""
+        pairs = self._closest + self._closest.turned() if self._is_one_input else self._closest
+        return pairs[np.isin(pairs.source, sources) & np.isin(pairs.target, targets)]
 
     def update(self, posteriors: Posteriors) -> bool:
         if changed := super().update(posteriors):
@@ -83,7 +88,11 @@ class Lead(Words):
         found = in_threads(lambda part: cosines(of_queries, of_items, query[part], item[part]), parts)
         cosine = np.nan_to_num(np.concatenate(found))
         nearest = np.zeros((of_queries.shape[0], count + 1), np.float32)
-        nearest[query, rank_within(query, cosine)] = cosine
+        rank = rank_within(query, cosine)
+        nearest[query, rank] = cosine
+        is_close = (rank < CANDIDATES) & (cosine >= _CLOSE * nearest[query, 0]) & self._are_many
+        closest = Pairs(query[is_close].astype(np.int32), item[is_close].astype(np.int32))
+        self._closest = closest.turned() if side else closest
         nearest = nearest[:, :count]
         gaps = (-np.diff(nearest) * np.arange(1, count))[:, -_GAPS:]
         usual = gaps[queries].mean() if len(queries) else 0.0

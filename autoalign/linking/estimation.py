@@ -41,6 +41,10 @@ class Estimator:
         source, target = self._rules.many_partners or (False, False)
         return Model(self.prior.at_overlap(_FIRST_OVERLAP), (float(source), float(target)))
 
+    def generous_prior(self, model: Model) -> float:
+        """One that no pair is lost by, though the model's own may yet rise."""
+        return max(model.prior, self.prior.at_overlap(_FIRST_OVERLAP))
+
     def fit(self, model: Model, pairs: Pairs, weights: Floats, searched: tuple[Mask, Mask], is_final: bool) -> Model:
         """`weights` are the pairs' total match weights, and `searched` the nodes that have looked for candidates.
 

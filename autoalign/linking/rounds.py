@@ -123,7 +123,10 @@ class Matcher:
         ]
         settled = self._posteriors.pairs[(self._posteriors.probability > _SETTLED) & (self._rounds >= _OPEN_ROUNDS)]
         pairs = self._blocking.candidates(compared.evidence, changed, self.rules, settled)
-        pairs = screened(pairs[~pairs.among(compared.pairs)], compared, self._log_odds, self._estimator.smaller_side)
+        prior, side = self._estimator.generous_prior(self.model), self._estimator.smaller_side
+        pairs = screened(
+            pairs[~pairs.among(compared.pairs)], compared, lambda some: self._total_weights(some) + prior, side
+        )
         compared.rescore(changed, np.arange(len(compared.pairs)))
         compared.add(Pairs.union(pairs, self._answers.pairs) if len(self._answers.pairs) else pairs)
 

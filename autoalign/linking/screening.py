@@ -10,7 +10,7 @@ from autoalign.evidence.words import Words
 from autoalign.linking.comparisons import Comparisons
 
 _MANY_PAIRS, _SAMPLE, _SAMPLE_OF_BEST = 100_000, 10_000, 500
-_PLAUSIBLE = -4.0  # log-odds
+_PLAUSIBLE = -2.0  # log-odds, under a generous prior
 _FEWEST_PLAUSIBLE = 100  # in the sample; with fewer, the model has yet to learn what a link looks like
 _SHARE_LOST, _MARGIN = 0.002, 0.8  # of the plausible pairs that fall below the cut, and by which that is lowered
 

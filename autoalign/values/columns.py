@@ -24,6 +24,7 @@ Item = tuple[str, list[str]]  # one value of a cell as it is written, and its ca
 _SAMPLE_SIZE = 60
 _FEWEST_TO_BE_SURE = 4  # fewer values may pass a check digit, or be codes of countries, by chance
 _LEAST_SHARE_OF_COUNTRIES = 0.8  # half of the codes of US states are also codes of countries
+_STRAY_COUNTRIES = 0.05  # as among given names
 _LEAST_SHARE_OF_LISTS = 0.05
 _LONGEST_ITEM = 50  # longer parts of a cell are clauses of a text
 
@@ -204,8 +205,9 @@ def _countries(column: Column) -> Parser | None:
         name = name or (countries_by_name(True).get(key) if in_any_language else None)
         return [name] if name else []
 
-    # Many countries are called as in English, so a column with none of those is not worth loading other languages for.
-    if not is_called_country and not any(parse(text, in_any_language=False) for text in column.sample):
+    # Many countries are called as in English, so a column with few of those is not worth loading other languages for.
+    in_english = sum(bool(parse(text, in_any_language=False)) for text in column.sample)
+    if not is_called_country and in_english <= _STRAY_COUNTRIES * len(column.sample):
         return None
     is_plain = is_called_country and not column.mostly(str.isdigit)  # numbers may be keys of another table
     if not column.mostly(parse, 0.5 if is_plain else _LEAST_SHARE_OF_COUNTRIES):

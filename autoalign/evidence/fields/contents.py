@@ -43,11 +43,13 @@ def content_of(distances: Distances) -> Content:
         return Content.COUNT
     if isinstance(distances, PartDistances) and _mostly(SHORT_NUMBER.fullmatch, fields[distances.part_side].texts):
         return Content.NUMBER_IN_TEXT
-    return Content.MARKER if _mostly(is_marker, distances.texts) else Content.TEXT
+    return Content.MARKER if _mostly(is_marker, distances.source.texts + distances.target.texts) else Content.TEXT
 
 
 def _is_key(field: Field) -> bool:
-    return _mostly(_CODE.fullmatch, field.texts) and len(set(field.texts)) > (1 - _REPEATS_OF_A_KEY) * len(field.texts)
+    return _mostly(_CODE.fullmatch, field.texts) and len(field.distinct_texts) > (1 - _REPEATS_OF_A_KEY) * len(
+        field.texts
+    )
 
 
 def _mostly(test: Callable[[str], object], texts: list[str]) -> bool:

@@ -28,7 +28,6 @@ class Distances(ABC):
 
     def __init__(self, source: Field, target: Field) -> None:
         self.source, self.target = source, target
-        self.texts = source.texts + target.texts
 
     def for_values(self, source: Field, target: Field) -> "Distances":
         """The same distances between other values. Tokens keep the IDF that they have here."""

@@ -121,7 +121,7 @@ def _are_namesakes(source: Field, target: Field) -> bool:
             np.nanquantile(field.figures[:, 0], [_OUTLIERS, 1 - _OUTLIERS]) for field in (source, target)
         )
         return bool(low <= other_high and other_low <= high)
-    values, other_values = set(source.texts), set(target.texts)
+    values, other_values = set(source.distinct_texts), set(target.distinct_texts)
     return len(values & other_values) > _LEAST_SHARED_VALUES * min(len(values), len(other_values))
 
 

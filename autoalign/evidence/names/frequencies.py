@@ -110,7 +110,8 @@ def _scored(ratio: float) -> float:
 
 def _holders(spelling: Ints, records: csr_array) -> Ints:
     """For each node, how many different records have its best name; 0 if it has none. Exact copies count once."""
-    signature = records @ np.random.default_rng(0).random(records.shape[1])
+    # Two random projections in single precision; one in double would copy all the records.
+    signature = (records @ np.random.default_rng(0).random((records.shape[1], 2), records.dtype)).view(np.int64).ravel()
     distinct = spelling[np.unique(signature, return_index=True)[1]]
     counts = np.bincount(distinct[distinct >= 0], minlength=spelling.max(initial=0) + 2)
     return counts[spelling].clip(max=_MOST_HOLDERS)

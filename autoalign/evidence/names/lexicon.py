@@ -72,7 +72,7 @@ def _synonyms(sides: tuple[Names, Names], words: list[csr_array]) -> tuple[csr_a
     """The words of each entity's first name, beside those of each of its other names."""
     first, other = [], []
     for names, of_names in zip(sides, words, strict=True):
-        later = np.setdiff1d(np.arange(len(names.text)), names.starts)
+        later = np.flatnonzero(np.arange(len(names.text)) != names.starts[names.owner])
         first.append(of_names[names.starts[names.owner[later]]])
         other.append(of_names[later])
     return vstack(first), vstack(other)
