@@ -96,6 +96,11 @@ def test_a_limit_may_exceed_the_usual_shortlist(index):
     assert len({link.target for link in index.lookup(ONE, 60)}) == 60
 
 
+def test_the_size_of_the_shortlist_hardly_moves_the_lead(index):
+    few, many = (index.lookup(ONE, limit)[0].reasons["lead"] for limit in (1, 200))
+    assert few == pytest.approx(many, rel=0.15)
+
+
 def test_a_word_counts_by_how_rare_it_is_in_the_whole_target():
     """All of the shortlist has it, but few others do."""
     rows = [*TARGET, *({"id": f"z{n}", "name": f"Zyxel {person['name']}"} for n, person in enumerate(people(20, 3)))]
