@@ -52,6 +52,7 @@ def look_alike_weights(materials: Materials, compared: Comparisons, found: Assig
         differences = materials.differences.mildest(pairs)
         differences[in_other_tongues(*materials.names, *pairs.ends)] = UNKNOWN
         is_translated = compared.scores.get(Meaning.name, weights)[rows] > _SAME_MEANING
+        is_translated &= ~materials.source.is_term[pairs.source]  # sibling terms are close in meaning too
         differences[is_translated & (differences == Difference.WORDS)] = Difference.TYPO
         odds += odds_by(grades_of_names(differences), _AGREEING_NAMES)
         odds[differences == Difference.SIGNS] += _ODDS_OF_OTHER_SIGNS
