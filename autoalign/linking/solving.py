@@ -13,7 +13,7 @@ from autoalign.evidence.materials import Materials
 from autoalign.evidence.protocol import Evidence
 from autoalign.linking import schema_pairs
 from autoalign.linking.answers import Answers, is_fair_sample
-from autoalign.linking.assignment import count_ties
+from autoalign.linking.assignment import NEGLIGIBLE, count_ties
 from autoalign.linking.rounds import Matcher
 from autoalign.llm.judge.consulting import consult
 from autoalign.llm.judge.judges import Judge
@@ -25,7 +25,8 @@ def match(task: Task, materials: Materials, evidence: Sequence[Evidence], judge:
     seeds, decisions = _seeds_and_answers(rules, may_refit=task.model is None)
     matcher = Matcher(replace(task, rules=replace(rules, accepted=seeds, rejected=Pairs())), materials, evidence)
     posteriors = matcher.run()
-    unanswered = _links(matcher.candidates(Pairs())) if task.questions or decisions.teaching.any() else Pairs()
+    unanswered = matcher.candidates(Pairs()) if task.questions or decisions.teaching.any() else Candidates.none()
+    unanswered = unanswered[unanswered.confidence > NEGLIGIBLE]
 
     def undecided(found: Candidates) -> Candidates:
         if not len(decisions.pairs):
@@ -45,7 +46,8 @@ def match(task: Task, materials: Materials, evidence: Sequence[Evidence], judge:
     answers = with_decisions(hearing.answers() if hearing else Answers())
     if hearing or len(answers.pairs):
         posteriors = matcher.learn(answers)
-    if answers.teaching.any():  # the answers now reach their neighbours
+    # Further rounds would count the answers again. They pay only where the run needs seeds, and so foresaw few links.
+    if 2 * decisions.accepted.among(unanswered.pairs).sum() < len(decisions.accepted):
         posteriors = matcher.run()
     candidates = undecided(matcher.candidates(_further_candidates(task, materials)))
     decided = matcher.decided(rules.accepted, rules.rejected)  # before the overlap, which the evidence shares, changes
@@ -63,7 +65,8 @@ def match(task: Task, materials: Materials, evidence: Sequence[Evidence], judge:
         predicates,
         unreported=links[~rules.can_link(links)],
         notes=_notes(task, matcher.rules, candidates),
-        notes_on_answers=_effect(answers, unanswered, _links(candidates), rules) + (hearing.notes() if hearing else []),
+        notes_on_answers=_effect(answers, _links(unanswered), _links(candidates), rules)
+        + (hearing.notes() if hearing else []),
         judgement=hearing.judgement if hearing else None,
         match_weights=[field.match_weights(*matcher.model.coefficients_of(field.name)) for field in fields],
         model=matcher.model,
