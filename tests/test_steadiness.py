@@ -38,7 +38,7 @@ def test_the_terms_that_explain_shows_add_up_to_the_confidence(result):
     for link in result.links[-5:]:
         terms = re.search("log-odds: (.*)", autoalign.explain(result, link.source))[1]
         total = sum(float(term.split()[-1]) for term in terms.split(", "))
-        assert expit(total) == pytest.approx(link.confidence, abs=0.07)  # each is rounded to a tenth
+        assert expit(total) == pytest.approx(link.confidence, abs=0.015)  # the sum is rounded to a tenth
 
 
 @pytest.mark.parametrize("size", [1, 10])

@@ -12,7 +12,8 @@ from autoalign.result.alignment import Alignment
 
 SIDES = ("source", "target")
 _RUNNERS_UP = 3
-_LEAST_SHOWN = 0.3  # log-odds
+_LEAST_SHOWN = 0.25  # log-odds
+OTHERS = "others"  # the sum of the smaller terms
 _LEAST_TIED = 0.1  # the confidence below which two like candidates are both just unlikely
 
 
@@ -115,5 +116,7 @@ class Reasons:
             found, row = self._result.decided, self._decided_rows[source, target]
         if row is None:
             return []
-        weights = ((name, round(column.item(row), 1)) for name, column in found.evidence.items())
-        return sorted((item for item in weights if abs(item[1]) >= _LEAST_SHOWN), key=itemgetter(1), reverse=True)
+        weights = {name: column.item(row) for name, column in found.evidence.items()}
+        shown = [(name, round(weight, 1)) for name, weight in weights.items() if abs(weight) >= _LEAST_SHOWN]
+        rest = round(sum(weights.values()) - sum(weight for _, weight in shown), 1)
+        return sorted(shown + [(OTHERS, rest)] * bool(rest), key=itemgetter(1), reverse=True)
