@@ -4,6 +4,7 @@ import argparse
 import re
 import tempfile
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -94,10 +95,11 @@ def main() -> None:
     given = parser.parse_args()
 
     print("| Work | F1 | Seconds | CPU seconds | Peak MiB | Peer F1 | Peer seconds |\n|---" + "|--:" * 6 + "|")
-    with tempfile.TemporaryDirectory() as work:
+    # A child's peak memory starts at its parent's, so each run has a small parent of its own.
+    with tempfile.TemporaryDirectory() as work, ProcessPoolExecutor(1, max_tasks_per_child=1) as parents:
         for name, make, peer in tasks(given, given.keep or Path(work)):
             if re.search(given.only, name):
-                ours = measure(folder := make(), (), with_hits=False)
+                ours = parents.submit(measure, folder := make(), (), with_hits=False).result()
                 run = ours.process
                 row = f"{ours.accuracy.f1:.3f} | {run.seconds:.1f} | {run.cpu_seconds:.1f} | {run.peak_bytes >> 20:,}"
                 beside = "{:.3f} | {:.1f}".format(*measure_peer(folder, peer)) if peer else "|"

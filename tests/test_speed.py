@@ -23,7 +23,7 @@ from autoalign.core import parallel, sparse
 from autoalign.core.background import in_background
 from autoalign.io.graphs import read_graph
 from graphs import EXAMPLES, FILMS, MOVIES, ROOT, align, pairs_of, turtle, word, world, world_files, write
-from records import align_rows, frame, linked_keys, mistyped, part, people, same
+from records import align_rows, duplicates, frame, linked_keys, mistyped, part, people, same
 
 TABLES = EXAMPLES / "customers.csv", EXAMPLES / "members.csv"
 LINE = '<http://b.example/x> <http://b.example/name> "Oslo" .\n'
@@ -220,6 +220,13 @@ def test_screening_spares_many_comparisons_and_loses_no_link(inputs, monkeypatch
     assert len(plain) > 250
     assert found >= plain
     assert fewer < 0.75 * compared
+
+
+def test_the_nearest_records_of_a_large_input_are_candidates(monkeypatch):
+    monkeypatch.setattr("autoalign.evidence.words._MANY_RECORDS", 0)
+    rows = people(100)
+    rows |= {n + 10_000: rows[n] | {"name": None} for n in range(20)}  # no other search finds these
+    assert duplicates(rows) == [[n, n + 10_000] for n in range(20)]
 
 
 def test_a_pair_of_one_input_is_compared_once():
