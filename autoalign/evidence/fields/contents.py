@@ -10,7 +10,7 @@ from autoalign.entities.variants import is_marker
 from autoalign.evidence.fields.distances import SHORT_NUMBER, Distances, PartDistances
 
 _SAMPLE_SIZE = 100
-_CODE = re.compile(r"[a-z]{,4}|\S*\d\S*( \S*\d\S*)*")
+_CODE = re.compile(r"[a-z]{,4}|[^\s\d]*\d\S*( [^\s\d]*\d\S*)*")
 _REPEATS_OF_A_KEY = 0.08
 
 
