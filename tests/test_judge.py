@@ -381,7 +381,7 @@ def test_the_recorded_verdicts_on_the_example_are_replayed():
     result = autoalign.align(FILMS, MOVIES, llm="replay", cache_dir=ROOT / "cache", judge=20)
     assert result.judgement.model == "replay of local:HuggingFaceTB/SmolLM3-3B"
     assert len(result.judgement.pairs)
-    assert f1(pairs_of(result), pairs_in(EXAMPLES / "gold.tsv")) > 0.95
+    assert pairs_of(result) == pairs_in(EXAMPLES / "gold.tsv")
 
 
 def test_the_recorded_questions_are_still_asked_in_the_same_words():
