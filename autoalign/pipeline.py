@@ -159,7 +159,8 @@ def cluster_entities(
     fitted: PoolModels | None = None,
 ) -> Clustering:
     """The stages that follow reading and describing, for whole inputs or for a shard that holds a `share` of them."""
-    solutions, eligible = [], np.zeros(pool.size, bool)
+    solutions: list[Solution] = []
+    eligible = np.zeros(pool.size, bool)
     to_compare = pairings(pool, with_duplicates=settings.cardinality != "one-to-one")
     questions_left = settings.judge or 0
     for pairing in track("Comparing inputs", to_compare):

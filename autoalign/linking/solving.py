@@ -95,7 +95,7 @@ def _effect(answers: Answers, before: Pairs, after: Pairs, rules: Rules) -> list
     def count_only_in(links: Pairs, others: Pairs) -> int:
         if rules.within_one_graph:
             links, others = (Pairs.union(Pairs(*np.sort(some.ends, axis=0))) for some in (links, others))
-        return np.count_nonzero(~links.among(others + answers.pairs))
+        return int(np.count_nonzero(~links.among(others + answers.pairs)))
 
     return [
         f"Answers: {answers.teaching.sum():,} refitted the model. Among the pairs with no answer, "
