@@ -119,13 +119,18 @@ def refit(
 def _most_probable(features: Floats, offsets: Floats, weights: Floats, least: Floats) -> Floats:
     """Under a standard normal prior. An answer of weight w on a pair of probability p has likelihood p e^w + 1 - p."""
 
-    def loss(parameters: Floats) -> tuple[float, Floats]:
+    def loss(parameters: Floats, weights: Floats) -> tuple[float, Floats]:
         log_odds = offsets + features @ parameters
         misfit = np.sum(np.logaddexp(0, log_odds) - np.logaddexp(0, log_odds + weights))
         gradient = (expit(log_odds) - expit(log_odds + weights)) @ features
         return misfit + parameters @ parameters / 2, gradient + parameters
 
-    best: Floats = minimize(loss, np.zeros(len(least)), jac=True, bounds=[(low, None) for low in least]).x
+    # Many rejections of sure links each look like a slip from here, so a second search starts by believing them.
+    start, bounds = np.zeros(len(least)), [(low, None) for low in least]
+    believing = np.where(weights == -_MOST_TRUSTED, -_DECISIVE, weights)
+    starts = start, minimize(loss, start, (believing,), jac=True, bounds=bounds).x
+    fits = (minimize(loss, first, (weights,), jac=True, bounds=bounds) for first in starts)
+    best: Floats = min(fits, key=lambda fit: fit.fun).x
     return best
 
 
