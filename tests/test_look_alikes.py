@@ -137,3 +137,20 @@ def test_a_name_is_linked_to_its_other_form_and_not_to_a_name_that_is_spelled_mo
     for n in range(10):
         source[n], target[n], target[100 + n] = ({"name": name} for name in variant(rng, n))
     assert links(source, target) == same(range(60))
+
+
+def test_rows_with_nothing_but_a_common_value_are_no_duplicates():
+    rows = as_table([*COPIES, *shops(3, 60)])
+    rows |= {100 + n: {"name": None, "town": f"Town{'ABCDEFGHI'[n % 9]}", "phone": None} for n in range(42)}
+    assert duplicates(rows) == [[0, 1]]
+
+
+def test_a_column_of_long_numbers_with_spaces_is_read_in_good_time():
+    """A pattern that backtracks would never end."""
+    rows = {n: {"name": shop[0], "digits": f"{n}123456789 " * 12 + "x"} for n, shop in enumerate(shops(3, 20))}
+    assert [0, 1] not in duplicates(rows)
+
+
+def test_three_rows_of_a_table_of_one_column_are_duplicates():
+    mails = [f"{name.replace(' ', '.')}{phone}@example.org" for name, _, phone in shops(3, 60)]
+    assert duplicates({n: {"mail": mail} for n, mail in enumerate([mails[0], mails[0], *mails])}) == [[0, 1, 2]]

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from autoalign.core.arrays import Floats, Ints, distinct, mask_of, numbering, sums
+from autoalign.core.arrays import Floats, Ints, Mask, distinct, mask_of, numbering, sums
 from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.core.sides import on_both, on_each
 from autoalign.core.sparse import bags, cosines, ngrams, normalise, rarity, unit_rows
@@ -18,6 +18,7 @@ _LETTERS_WITH_TRIGRAMS = 100  # further into a text, its words will do
 _LINKS_TO_LEARN_FROM = 1000
 _PRIOR_CELLS, _PRIOR_RELIABILITY = 1.0, 0.5  # pseudo-counts for a column
 _LEAST_ROOM = 0.15  # the share of that reliability which any column starts with
+_HOLDERS_OF_A_COMMON_VALUE = 3
 _CHANGE_TO_REWEIGH = 0.1  # the mean change in the reliability of a cell
 
 
@@ -61,6 +62,17 @@ class Records:
             csr_array(hstack([(cells.by_node(np.ones(cells.columns)) @ words).sign(), mentions]))
             for cells, words, mentions in zip(self._cells, self._words, self._mentions, strict=True)
         ]
+
+    @cached_property
+    def are_vague(self) -> list[Mask]:
+        """Among fuller records, those that are only one value, such as a town, which several others have too."""
+        masks = []
+        for cells in self._cells:
+            sizes = np.bincount(cells.node)[cells.node]
+            is_only = (sizes == 1) & (2 * np.count_nonzero(sizes > 1) > len(sizes))
+            is_common = np.bincount(cells.text)[cells.text] >= _HOLDERS_OF_A_COMMON_VALUE
+            masks.append(mask_of(cells.node[is_only & is_common], cells.nodes))
+        return masks
 
     def update(self, posteriors: Posteriors) -> None:
         sample = posteriors.sample(_LINKS_TO_LEARN_FROM)

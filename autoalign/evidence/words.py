@@ -41,7 +41,8 @@ class Words(BuiltInEvidence):
         return self._vectors is not before
 
     def _cosines(self, pairs: Pairs) -> Floats:
-        return cosines(*self._vectors, *pairs.ends)
+        source, target = self._records.are_vague
+        return np.where(source[pairs.source] | target[pairs.target], np.nan, cosines(*self._vectors, *pairs.ends))
 
 
 class Lead(Words):
