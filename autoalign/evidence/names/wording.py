@@ -17,7 +17,7 @@ _HIGHEST = 16.0
 _WEIGHTS = {
     Difference.NONE: 0.1,
     Difference.FORM: 0.0,
-    Difference.QUALIFIER: 0.0,
+    Difference.QUALIFIER: -0.3,
     Difference.AFFIX: 1.0,
     Difference.ABBREVIATION: 1.0,
     Difference.NICKNAME: 1.0,
