@@ -6,7 +6,7 @@ from autoalign.core.arrays import Floats, Ints, group_max, sums
 from autoalign.linking.assignment import Assignment
 
 _TIE = 2.0  # log-odds; duplicates differ by a typo or a missing field
-_MARGIN = 1.5  # namesakes need not be quite as common in one input as in the other
+_MARGIN = 1.1  # namesakes need not be quite as common in one input as in the other
 HIGHEST_RATE = 0.5
 
 Rates = tuple[float, float]  # the shares of the source's and of the target's linked entities with further partners
