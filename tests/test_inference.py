@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 import torch
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
@@ -61,6 +61,8 @@ def test_hungarian_has_the_greatest_gain_and_sinkhorn_too_when_that_is_clear(see
 
 
 @given(seeds)
+@example(68)
+@example(238)
 def test_belief_propagation_is_exact_on_a_chain(seed):
     pairs = Pairs(np.array([0, 0, 1, 1, 2, 2]), np.array([0, 1, 1, 2, 2, 3]))
     log_odds = np.random.default_rng(seed).uniform(-5, 60, 6)

@@ -65,6 +65,8 @@ def assign(pairs: Pairs, log_odds: Floats, further: Further | None = None) -> As
     to_source = _sweep(pairs, odds, odds, further)
     for _ in range(_PASSES):
         to_source = _sweep(pairs, odds, _settle_contests(pairs, odds, to_source, further), further)
+    # A hopeless pair takes no part in contests, yet its message may matter two steps away.
+    to_source = _sweep(pairs, odds, to_source, further)
     source_is_free = _availability(pairs.source, to_source, further[0])
     to_target = odds * source_is_free
     # The two ends see the same odds once all has settled. Until then, the lower is the safer.
