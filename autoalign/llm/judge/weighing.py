@@ -11,7 +11,7 @@ from autoalign.core.judgement import Judgement
 from autoalign.linking.answers import Answers
 from autoalign.llm.judge.selection import Controls
 
-_SIGNIFICANCE = 0.01  # a judge counts only if guessing would do as well less often than this
+_SIGNIFICANCE = 0.001  # a judge counts only if guessing would do as well less often; each batch tests it again
 _HEAVIEST = 6.0  # log-odds
 
 
