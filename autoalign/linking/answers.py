@@ -51,9 +51,9 @@ class Answers:
 
     def both_ways(self) -> "Answers":
         """Within one input a pair is scored in both directions, but must teach only once."""
-        keys, first = np.unique(np.minimum(self.pairs.keys, Pairs(*self.pairs.ends[::-1]).keys), return_index=True)
+        keys, first = np.unique(self.pairs.undirected().keys, return_index=True)
         once = Answers(self.pairs[first], self.weights[first], self.teaching[first])
-        return once + Answers(Pairs(*once.pairs.ends[::-1]), once.weights, np.zeros(len(keys), bool))
+        return once + Answers(once.pairs.turned(), once.weights, np.zeros(len(keys), bool))
 
     def on(self, pairs: Pairs) -> Floats:
         """What the answers add to the log-odds of these pairs, which are in order and include the answered ones."""

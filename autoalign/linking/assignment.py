@@ -38,10 +38,6 @@ class Assignment:
     def probability(self) -> Floats:
         return expit(self.posterior_log_odds)
 
-    @property
-    def odds(self) -> Floats:
-        return _odds(self.log_odds)
-
     def shifted(self, change: float) -> "Assignment":
         """The messages under another prior, with the rivals as they are."""
         return replace(self, to_source=self.to_source + change, to_target=self.to_target + change)

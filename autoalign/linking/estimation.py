@@ -50,13 +50,13 @@ class Estimator:
 
         Until the last round the prior errs on the high side, or the evidence that needs links would never get any.
         """
-        before = self.assign(model, pairs, weights + model.prior)
         if self._given:
             model, prior, rates, shift = self._given, self._given.prior, self._given.duplicate_rates, 0.0
         elif self._rules.within_one_graph:
-            prior, rates = self._fit_within_one_input(pairs, before.posterior_log_odds - model.prior, weights)
+            prior, rates = self._fit_within_one_input(model, pairs, weights)
             shift = 0.0  # no runner-up is known to be false
         else:
+            before = self.assign(model, pairs, weights + model.prior)
             rates = model.duplicate_rates if self._rules.many_partners else duplicate_rates(before, self._sizes)
             prior = self.prior.fitted(weights[_best_of_both_ends(before)], len(self._rules.accepted))
             shift = self._calibrate(before.shifted(prior - model.prior), searched, rates)
@@ -83,8 +83,9 @@ class Estimator:
         )
         return source, target
 
-    def _fit_within_one_input(self, pairs: Pairs, given_rivals: Floats, weights: Floats) -> tuple[float, Rates]:
+    def _fit_within_one_input(self, model: Model, pairs: Pairs, weights: Floats) -> tuple[float, Rates]:
         """The rate is the share of the entities with a duplicate that have a second."""
+        given_rivals = self.assign(model, pairs, weights + model.prior).posterior_log_odds - model.prior
         prior = self.prior.fitted(given_rivals[rank_within(pairs.source, weights) == 0], len(self._rules.accepted))
         partners = np.bincount(pairs.source[weights + prior > _SURE])
         rate = (np.count_nonzero(partners > 1) + 1) / (np.count_nonzero(partners) + 2)

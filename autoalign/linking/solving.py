@@ -94,7 +94,7 @@ def _effect(answers: Answers, before: Pairs, after: Pairs, rules: Rules) -> list
 
     def count_only_in(links: Pairs, others: Pairs) -> int:
         if rules.within_one_graph:
-            links, others = (Pairs.union(Pairs(*np.sort(some.ends, axis=0))) for some in (links, others))
+            links, others = (Pairs.union(some.undirected()) for some in (links, others))
         return int(np.count_nonzero(~links.among(others + answers.pairs)))
 
     return [

@@ -1,6 +1,7 @@
 """Evidence from categories that each input spells in its own way, such as "MI" and "Michigan", or by its own ids."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -90,7 +91,7 @@ class _ContingencyTable:
         counts, totals = sums(cell, probability, len(cells)), sums(left, probability, source.max() + 1)
         return cls(source, target, Posteriors(pairs, probability), cells, counts, totals, on_links / on_links.sum())
 
-    @property
+    @cached_property
     def information(self) -> float:
         return float(self.links.probability @ self.log_ratios(self.links.pairs) / (self.links.probability.sum() + 1))
 

@@ -90,8 +90,7 @@ class Levels:
         values = first + np.arange(len(field.texts))
         queries = random.permutation(values)[:_QUERIES]
         query, found = self._distances.nearest(queries, values, _NEIGHBOURS)
-        owner = np.searchsorted(field.starts, np.array([query, found]) - first, "right")
-        apart = owner[0] != owner[1]
+        apart = field.owners(query - first) != field.owners(found - first)
         return ((query[apart], found[apart]), len(queries) * len(values)) if len(query) else None
 
 

@@ -56,7 +56,7 @@ def consult(
 
 def _next_batch(found: Candidates, asked: Pairs, size: int, within_one_graph: bool) -> Candidates:
     if within_one_graph:  # each pair is there in both directions
-        asked += Pairs(asked.target, asked.source)
-        found = found[(found.pairs.source < found.pairs.target) | ~Pairs(*found.pairs.ends[::-1]).among(found.pairs)]
+        asked += asked.turned()
+        found = found[(found.pairs.source < found.pairs.target) | ~found.pairs.turned().among(found.pairs)]
     found = found[~found.pairs.among(asked)]
     return found[next_questions(found, size)]
