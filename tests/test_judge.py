@@ -106,6 +106,14 @@ def test_a_run_with_no_sure_link_takes_its_likeliest_as_controls(gold):
     assert len(controls.sure) == len(controls.rivals) == 8
 
 
+def test_each_pair_is_asked_once_and_verdicts_count(gold):
+    model = Reader(prompts=[])
+    result = run(model, judge=60)
+    assert len(set(result.judgement.pairs.keys)) == len(result.judgement.pairs)
+    assert len(set(model.asked)) == len(model.asked) <= 60
+    assert result.candidates.evidence["judge"].any()
+
+
 def test_one_coin_in_a_hundred_passes_for_a_judge():
     rng = np.random.default_rng(0)
     chances = [np.repeat([1.0, 0.0], 8), rng.uniform(0.1, 0.7, 44)]
@@ -363,18 +371,21 @@ def test_the_stub_shows_a_prompt_of_your_own(gold, cli):
 
 def test_explain_shows_a_saved_verdict_as_the_models(gold, cli):
     autoalign.save(run(Reader(prompts=[]), judge=40), "run")
-    shown = cli("explain", "run", f"{A}x60").out
-    assert re.search("The model reader:Reader says that these are (not )?the same.", shown)
-    assert re.search("judge [+-]", shown)
-    assert "accepted" not in shown
+    partner = cli("explain", "run", f"{A}x3").out.split("Runner-up")[0]
+    assert "The model reader:Reader says that these are the same." in partner
+    assert "judge +" in partner
+    assert "accepted" not in partner
+    runner_up = cli("explain", "run", f"{A}x60").out.split("Runner-up")[1]
+    assert "The model reader:Reader says that these are not the same." in runner_up
+    assert "The model" not in cli("explain", "run", f"{A}x1").out
 
 
 def test_a_judge_is_scored_on_a_saved_run(gold, cli, server):
     autoalign.save(run(), "run")
     server.replies = [right_reply]
     shown = cli("judge", "run", "gold.tsv", "--llm", "openai:m", "--base-url", server.url, "--judge", 40).out
-    assert re.search(r"The judge: right on 24, Yes to \d+, area under the ROC curve 1.000.", shown)
-    assert int(re.search(r"The run: right on (\d+)", shown)[1]) < 24
+    assert "The judge: right on 24, Yes to 12, area under the ROC curve 1.000." in shown
+    assert "The run: right on 12" in shown
 
 
 def test_the_recorded_verdicts_on_the_example_are_replayed():

@@ -109,6 +109,7 @@ def test_offline_the_command_goes_on_without_the_encoder_and_says_so(monkeypatch
     assert (run.returncode, len(run.stderr.splitlines())) == (0, 1)
     assert "--encoder none" in run.stderr
     assert Path("x.nt").read_text()
+    assert subprocess.run([*COMMAND, "align", FILMS, MOVIES, "-o", "x.nt", "--encoder", "none"]).returncode == 0
 
 
 def test_two_processes_write_the_same_bytes(monkeypatch):

@@ -190,6 +190,7 @@ def test_the_confidence_is_true_at_any_overlap(shared, allowed):
         assert len(pairs_of(result) & gold) > shared / 2
         errors.append(result.estimated_precision - len(pairs_of(result) & gold) / len(result.links))
     assert np.abs(errors).mean() < allowed
+    assert abs(np.mean(errors)) < 0.04
 
 
 def test_namesakes_alone_are_no_links():
