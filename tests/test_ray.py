@@ -7,11 +7,11 @@ import ipaddress
 import os
 import random
 import re
+import signal
 import subprocess
 import sys
-import time
 from collections import Counter
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from itertools import combinations, pairwise
 from pathlib import Path
 
@@ -22,9 +22,8 @@ import rdflib
 from ray.cluster_utils import Cluster
 
 import autoalign
-from autoalign.core import progress
 from autoalign.core.vocabulary import DBPEDIA, RDFS, SKOS_XL
-from autoalign.distributed import chunks, engine, links, routing, workers
+from autoalign.distributed import align_shards, chunks, engine, links, routing, workers
 from autoalign.distributed.routing import side_of
 from autoalign.distributed.storage import Workspace
 from autoalign.io.links.writing import write_links
@@ -59,35 +58,24 @@ def world_lines(**options):
     return write_lines("source.nt", turtle(source)), write_lines("target.nt", turtle(target)), gold
 
 
-@contextmanager
-def during(wanted, act):
-    """Calls `act` once, when the first task of the wanted stage is done."""
-    waiting = [act]
-
-    @contextmanager
-    def listen(name, total):
-        yield lambda steps: waiting.pop()() if name == wanted and waiting else None
-
-    token = progress.listener.set(listen)
-    yield
-    progress.listener.reset(token)
-    assert not waiting
-
-
-def test_a_killed_worker_changes_no_link(ray_cluster):
+def test_a_killed_worker_changes_no_link(ray_cluster, monkeypatch, tmp_path_factory):
     source, target, gold = world_lines(people=600)
     undisturbed = engine.align(source, target, shard_size=150, **QUICK)
     assert f1(pairs_of(undisturbed), gold) > f1(pairs_of(autoalign.align(source, target, **QUICK)), gold) - 0.02
 
-    def kill_a_busy_worker():
-        (node,) = ray_cluster.worker_nodes
-        raylet, deadline = psutil.Process(node.all_processes["raylet"][0].process.pid), time.monotonic() + 30
-        while not (busy := [child for child in raylet.children() if "ray::_task" in " ".join(child.cmdline())]):
-            assert time.monotonic() < deadline
-        busy[0].kill()
+    killed = tmp_path_factory.mktemp("worker") / "killed"
 
-    with during("Aligning, pass 1", kill_a_busy_worker):
-        disturbed = engine.align(source, target, shard_size=150, **QUICK)
+    def align_and_die_once(job, *shared):
+        """It runs in a worker, where nothing is patched. The shard's files are written when the worker dies."""
+        found = align_shards._align(job, *shared)
+        if job[0] == 1 and not killed.exists():
+            killed.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return found
+
+    monkeypatch.setattr(align_shards, "_align", align_and_die_once)
+    disturbed = engine.align(source, target, shard_size=150, **QUICK)
+    assert killed.exists()
     assert disturbed.links == undisturbed.links
     del disturbed, undisturbed
     gc.collect()
