@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from autoalign.core.text import fold
+from autoalign.core.tokenised import Tokenised
 from autoalign.entities.variants import Markers, Variant, Variants
 
 VARIANTS = {
@@ -52,7 +53,7 @@ def both_ways(compare, one, other):
 
 @pytest.mark.parametrize(("kind", "one", "other"), [(kind, *pair) for kind in VARIANTS for pair in VARIANTS[kind]])
 def test_the_kind_of_a_variant_is_found(kind, one, other):
-    assert both_ways(lambda texts: Variants(texts).between, one, other) == [kind, kind]
+    assert both_ways(lambda texts: Variants(Tokenised(texts)).between, one, other) == [kind, kind]
 
 
 @pytest.mark.parametrize(
@@ -71,7 +72,7 @@ def test_the_kind_of_a_variant_is_found(kind, one, other):
     ],
 )
 def test_markers_tell_siblings_apart(one, other, are_siblings):
-    assert both_ways(lambda texts: Markers(texts).conflict, one, other) == [are_siblings] * 2
+    assert both_ways(lambda texts: Markers(Tokenised(texts)).conflict, one, other) == [are_siblings] * 2
 
 
 @pytest.mark.parametrize(

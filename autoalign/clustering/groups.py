@@ -1,24 +1,29 @@
 """The groups that links join."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
 
+import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from autoalign.core.arrays import incidence, number
+from autoalign.core.arrays import Ints, incidence, number, order_by, run_starts, take
+from autoalign.core.pairs import Pairs
 
 
 def groups(links: Iterable[tuple[str, str]], others: Iterable[str] = ()) -> list[list[str]]:
     """Connected components, sorted, as are their members. Each of `others` that is in no link is a group of its own."""
     ends = list(chain.from_iterable(links))
     members = sorted({*ends, *others})
-    starts, stops = number(ends, {member: at for at, member in enumerate(members)}).reshape(-1, 2).T
-    _, labels = connected_components(incidence(starts, stops, (len(members), len(members))), directed=False)
-    found = defaultdict(list)
-    for member, label in zip(members, labels.tolist(), strict=True):
-        found[label].append(member)
-    return list(found.values())
+    pairs = Pairs(*number(ends, {member: at for at, member in enumerate(members)}).reshape(-1, 2).T)
+    return components(members, pairs, np.arange(len(members)))
+
+
+def components(ids: Sequence[str], links: Pairs, nodes: Ints) -> list[list[str]]:
+    """As `groups`, of some nodes in ascending order, whose `ids` are sorted."""
+    _, labels = connected_components(incidence(*links.ends, (len(ids), len(ids))), directed=False)
+    nodes = nodes[order_by(labels[nodes], nodes)]
+    members, starts = take(ids, nodes), run_starts(labels[nodes]).tolist()
+    return [members[start:stop] for start, stop in pairwise([*starts, len(members)])]
 
 
 def clusters_of(links: Iterable[tuple[str, str]], entities: Iterable[str]) -> list[list[str]]:

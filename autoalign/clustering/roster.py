@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from autoalign.entities.shared_iris import is_global
@@ -54,8 +55,11 @@ class Roster:
 
 
 def _ambiguous(members: Sequence[Member]) -> list[bool]:
-    uses = Counter(spelling for member in members for id in member.ids for spelling in (id, member.qualified(id)))
-    return [any(uses[id] > 1 and member.is_local(id) for id in member.ids) for member in members]
+    uses = Counter(chain.from_iterable(member.ids for member in members))
+    if any("#" in id for id in uses):  # only such an id can pass for a qualified one
+        uses.update(member.qualified(id) for member in members for id in member.ids)
+    repeated = {id for id, count in uses.items() if count > 1}
+    return [any(map(member.is_local, repeated.intersection(member.ids))) for member in members]
 
 
 def input_names(inputs: Sequence[object]) -> list[str]:

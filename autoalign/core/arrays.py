@@ -24,6 +24,11 @@ def number(keys: Iterable[Key], table: dict[Key, int]) -> Ints:
     return np.fromiter(map(table.__getitem__, keys), np.int64)
 
 
+def fingerprints(texts: Iterable[str]) -> Ints:
+    """64-bit hashes, for texts that are only tested for equality. They hold within one process."""
+    return np.fromiter(map(hash, texts), np.int64)
+
+
 def take(texts: Sequence[str], positions: Ints) -> list[str]:
     return list(map(texts.__getitem__, positions.tolist()))
 
@@ -48,16 +53,34 @@ def distinct(values: Ints) -> Ints:
     return ordered[run_starts(ordered)]
 
 
+def unique_inverse(keys: Ints) -> tuple[Ints, Ints]:
+    """As `np.unique_inverse`, for `joint_keys`. It is several times faster."""
+    order = order_by(keys >> 32, keys & 0xFFFFFFFF)
+    is_new = np.diff(keys[order], prepend=-1) > 0
+    positions = np.empty(len(keys), np.int64)
+    positions[order] = np.cumsum(is_new) - 1
+    return keys[order[is_new]], positions
+
+
 def order_by(major: Ints, minor: Ints) -> Ints:
-    """As `np.lexsort`, for numbers of 32 bits. Plain sorts are vectorised, so two that carry positions are faster."""
+    """As `np.lexsort`, for numbers of 32 bits. Plain sorts are vectorised, so those that carry positions are faster."""
     places = np.arange(len(major))
+    of_major, of_minor, of_places = (_bits(numbers) for numbers in (major, minor, places))
+    if of_major + of_minor + of_places < 64:
+        packed = (major.astype(np.int64) << of_minor | minor) << of_places | places
+        return np.sort(packed) & (1 << of_places) - 1
     order = np.sort(joint_keys(minor, places)) & 0xFFFFFFFF
     return order[np.sort(joint_keys(major[order], places)) & 0xFFFFFFFF]
 
 
+def _bits(numbers: Ints) -> int:
+    """How many the largest takes. A negative number takes all."""
+    return 64 if numbers.min(initial=0) < 0 else int(numbers.max(initial=0)).bit_length()
+
+
 def sorted_rows(first: Ints, second: Ints, third: Ints) -> Ints:
     """The distinct rows of three columns, in order, as a `Graph` holds them."""
-    heads, head = np.unique(joint_keys(first, second), return_inverse=True)
+    heads, head = unique_inverse(joint_keys(first, second))
     rows = distinct(joint_keys(head, third))
     heads = heads[rows >> 32]
     return np.column_stack([column.astype(np.int32) for column in (heads >> 32, heads, rows)])
@@ -68,6 +91,11 @@ def run_starts(ordered: Ints) -> Ints:
     changed = np.ones(len(ordered), bool)
     changed[1:] = ordered[1:] != ordered[:-1]
     return np.flatnonzero(changed)
+
+
+def starts_of(owners: Ints, size: int) -> Ints:
+    """For items in order of their owners: those of owner n are `starts[n]:starts[n + 1]`."""
+    return np.append(0, np.cumsum(np.bincount(owners, minlength=size)))
 
 
 def spans(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, find
+from autoalign.core.arrays import Ints, distinct, find
 from autoalign.core.pairs import Pairs
 
 
@@ -17,8 +17,8 @@ class LevelMemo:
 
     def levels(self, pairs: Pairs, compare: Callable[[Pairs], Ints]) -> Ints:
         pairs = pairs.undirected() if self._within_one_input else pairs
-        if fresh := Pairs.union(pairs[find(self._keys, pairs.keys) < 0]):
-            places = np.searchsorted(self._keys, fresh.keys)
-            self._levels = np.insert(self._levels, places, compare(fresh))
-            self._keys = np.insert(self._keys, places, fresh.keys)
+        if len(fresh := distinct(pairs.keys[find(self._keys, pairs.keys) < 0])):
+            places = np.searchsorted(self._keys, fresh)
+            self._levels = np.insert(self._levels, places, compare(Pairs.of_keys(fresh)))
+            self._keys = np.insert(self._keys, places, fresh)
         return self._levels[find(self._keys, pairs.keys)].astype(int)

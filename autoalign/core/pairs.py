@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, Mask, distinct, find, joint_keys
+from autoalign.core.arrays import Floats, Ints, Mask, distinct, find, joint_keys, unique_inverse
 
 MORE_LIKELY_THAN_NOT = 0.5
 _CONFIDENT = 0.9
@@ -46,10 +46,18 @@ class Pairs:
     def among(self, others: "Pairs") -> Mask:
         return find(np.sort(others.keys), self.keys) >= 0
 
+    def unique(self) -> tuple["Pairs", Ints]:
+        """The distinct pairs in order, and the position of each pair among them."""
+        keys, positions = unique_inverse(self.keys)
+        return Pairs.of_keys(keys), positions
+
+    @classmethod
+    def of_keys(cls, keys: Ints) -> Self:
+        return cls((keys >> 32).astype(np.int32), keys.astype(np.int32))
+
     @classmethod
     def union(cls, *groups: "Pairs") -> Self:
-        keys = distinct(np.concatenate([Pairs().keys, *(group.keys for group in groups)]))
-        return cls((keys >> 32).astype(np.int32), keys.astype(np.int32))
+        return cls.of_keys(distinct(np.concatenate([Pairs().keys, *(group.keys for group in groups)])))
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain
 
 import numpy as np
-from scipy.sparse import csr_array, csr_matrix, get_index_dtype
+from scipy.sparse import csr_array, csr_matrix, get_index_dtype, vstack
 from sparse_dot_topn import sp_matmul_topn
 
 from autoalign.core.arrays import (
@@ -21,7 +21,7 @@ from autoalign.core.arrays import (
     rank_within,
     row_numbers,
 )
-from autoalign.core.parallel import CORES, in_threads
+from autoalign.core.parallel import CORES, even_blocks, in_threads
 from autoalign.core.sides import on_both, on_each
 
 _ALPHABET = " abcdefghijklmnopqrstuvwxyz0123456789"
@@ -30,7 +30,7 @@ _LETTER_CODES[list(_ALPHABET.encode())] = np.arange(len(_ALPHABET))
 LETTERS = len(_ALPHABET)
 _MOST_FEATURES = 200
 _NEAR_THE_BEST = 0.9
-_ENTRIES_A_BLOCK, _PAIRS_A_BLOCK = 1 << 18, 1 << 13
+_ENTRIES_A_BLOCK, _PAIRS_A_BLOCK, _ROWS_A_BLOCK = 1 << 18, 1 << 13, 1 << 14
 _COMPARISONS_A_ROW, _COMPARISONS_IN_ALL = 400, 5_000_000
 
 
@@ -43,9 +43,9 @@ def letter_codes(folded: Sequence[str]) -> tuple[Ints, Ints]:
 def ngrams(folded: Sequence[str], n: int = 3) -> csr_array:
     """The character n-grams of each folded text, padded with a space at either end, as a binary matrix."""
     lengths = np.fromiter(map(len, folded), np.int64, len(folded))
-    found = (_distinct_ngrams(folded[block], n) for block in blocks_by_cost(lengths, _ENTRIES_A_BLOCK))
+    found = in_threads(lambda block: _distinct_ngrams(folded[block], n), blocks_by_cost(lengths, _ENTRIES_A_BLOCK))
     counts, columns = map(np.concatenate, zip(*found, strict=True))
-    return _ones(counts, columns, LETTERS**n)
+    return ones(counts, columns, LETTERS**n)
 
 
 def _distinct_ngrams(folded: Sequence[str], n: int) -> tuple[Ints, Ints]:
@@ -68,7 +68,7 @@ def bags(*sides: Iterable[Sequence[str]], vocabulary: dict[str, int] | None = No
     """
     table = numbering() if vocabulary is None else vocabulary
     found = on_each(lambda rows: _numbered(rows, table), sides)
-    return on_each(lambda numbered: _ones(numbered[0], numbered[1], len(table)), found)
+    return on_each(lambda numbered: ones(numbered[0], numbered[1], len(table)), found)
 
 
 def _numbered(rows: Iterable[Sequence[str]], table: dict[str, int]) -> tuple[Ints, Ints]:
@@ -83,7 +83,7 @@ def _numbered(rows: Iterable[Sequence[str]], table: dict[str, int]) -> tuple[Int
     return np.array(counts, np.int64), numbers
 
 
-def _ones(counts: Ints, columns: Ints, width: int) -> csr_array:
+def ones(counts: Ints, columns: Ints, width: int) -> csr_array:
     """A matrix with a one in each of the `columns`, of which each row has the next `counts`."""
     starts = np.append(0, np.cumsum(counts)).astype(get_index_dtype(maxval=len(columns)))
     matrix = csr_array(
@@ -92,6 +92,18 @@ def _ones(counts: Ints, columns: Ints, width: int) -> csr_array:
     matrix.sum_duplicates()
     matrix.data[:] = 1
     return matrix
+
+
+def product(left: csr_array, right: csr_array) -> csr_array:
+    """`left @ right` with sorted indices, in threads."""
+
+    def multiply(rows: slice) -> csr_array:
+        part = left[rows] @ right
+        part.sort_indices()
+        return part
+
+    parts = in_threads(multiply, even_blocks(left.shape[0], _ROWS_A_BLOCK) or [slice(0)])
+    return vstack(parts, "csr") if len(parts) > 1 else parts[0]
 
 
 def frequencies(matrix: csr_array) -> Ints:

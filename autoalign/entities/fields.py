@@ -1,6 +1,7 @@
 """A graph's literal values, field by field."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -8,7 +9,18 @@ from typing import Literal
 import numpy as np
 from scipy.sparse import csr_array
 
-from autoalign.core.arrays import Floats, Ints, Mask, excerpt_of, number, numbering, spans, take
+from autoalign.core.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    excerpt_of,
+    number,
+    numbering,
+    spans,
+    starts_of,
+    take,
+    unique_inverse,
+)
 from autoalign.core.sparse import bags, ngrams
 from autoalign.entities.entities import Entities
 from autoalign.entities.figures import read_figures
@@ -29,35 +41,37 @@ _PARTS = (Naming.GIVEN, Naming.FAMILY)
 
 @dataclass(frozen=True, eq=False)
 class Field:
-    """Each list or array but `starts` has an entry for each value that a node has."""
+    """`numbers` and `figures` have an entry for each value that a node has."""
 
     name: str
     predicates: list[int]
     form: Form
     starts: Ints  # the values of node n are starts[n]:starts[n + 1]
-    texts: list[str]  # in canonical spelling
+    numbers: Ints  # the position of each value among the `distinct_texts`
+    distinct_texts: list[str]  # in canonical spelling
     figures: Floats  # rows of centre and margin, or of a place's three coordinates
     is_date: bool = False  # the figures are then in years
     is_name: bool = False  # or a part of one
 
+    @property
+    def size(self) -> int:
+        return len(self.numbers)
+
+    @property
+    def texts(self) -> list[str]:
+        return take(self.distinct_texts, self.numbers)
+
+    def sample(self, most: int) -> list[str]:
+        return take(self.distinct_texts, self.numbers[:: self.size // most + 1])
+
     @cached_property
     def mean_words(self) -> float:
-        sample = self.texts[:: len(self.texts) // 200 + 1]
+        sample = self.sample(200)
         return sum(text.count(" ") + 1 for text in sample) / len(sample)
 
     @cached_property
     def held(self) -> Mask:
         return np.diff(self.starts) > 0
-
-    @cached_property
-    def numbers(self) -> Ints:
-        """A number for each value that is equal where the texts are, in the order in which they first occur."""
-        return number(self.texts, numbering()).astype(np.int32)
-
-    @cached_property
-    def distinct_texts(self) -> list[str]:
-        """The text of each of the `numbers`."""
-        return take(self.texts, np.flatnonzero(np.diff(np.maximum.accumulate(self.numbers), prepend=-1)))
 
     @cached_property
     def trigrams(self) -> csr_array:
@@ -75,14 +89,21 @@ class Field:
 
     def excerpt(self, nodes: Ints) -> "Field":
         """The values of these nodes, which are numbered anew."""
-        starts, at = excerpt_of(self.starts, nodes)
-        return replace(self, starts=starts, texts=take(self.texts, at), figures=self.figures[at])
+        return self._of_values(*excerpt_of(self.starts, nodes))
+
+    def firsts(self, nodes: Ints) -> "Field":
+        """As `excerpt`, with only the first value of each node. All must have one."""
+        return self._of_values(np.arange(len(nodes) + 1), self.starts[nodes])
+
+    def _of_values(self, starts: Ints, values: Ints) -> "Field":
+        numbers, texts = _numbered(take(self.distinct_texts, self.numbers[values]))
+        return replace(self, starts=starts, numbers=numbers, distinct_texts=texts, figures=self.figures[values])
 
 
 def find_fields(side: Entities, as_places: bool = True) -> list[Field]:
     """Coordinates make one field if `as_places`. Types are left out, and so are whole names: see `name_field`."""
     graph, places = side.graph, find_places(side)
-    has_key = np.array([bool(keys) for keys in side.value_keys], bool)
+    has_key = np.fromiter(map(bool, side.value_keys), bool)
     rows = graph.attributes
     rows = rows[has_key[rows[:, 2]] & ~(as_places & places.predicates[rows[:, 1]]) & side.matchable[rows[:, 0]]]
     rows = rows[~graph.using(rows, [*side.type_predicates, *([] if _has_names_in_parts(side) else side.names.origins)])]
@@ -94,8 +115,9 @@ def find_fields(side: Entities, as_places: bool = True) -> list[Field]:
     ]
     if as_places and len(places.nodes):
         starts = np.searchsorted(places.nodes, np.arange(side.size + 1))
-        texts = [str(point) for point in places.points.tolist()]
-        fields.append(Field("place", np.flatnonzero(places.predicates).tolist(), "place", starts, texts, places.points))
+        numbers, texts = _numbered(map(str, places.points.tolist()))
+        predicates = np.flatnonzero(places.predicates).tolist()
+        fields.append(Field("place", predicates, "place", starts, numbers, texts, places.points))
     return fields
 
 
@@ -108,8 +130,13 @@ def name_field(side: Entities) -> Field | None:
     kept = np.flatnonzero((place_in_node < _MOST_VALUES) & side.matchable[names.owner])
     if not len(kept):
         return None
-    starts, texts = np.searchsorted(names.owner[kept], np.arange(side.size + 1)), [names.folded[at] for at in kept]
-    return Field("name", [], "text", starts, texts, np.zeros((len(kept), 0)), is_name=True)
+    starts, texts = np.searchsorted(names.owner[kept], np.arange(side.size + 1)), take(names.folded, kept)
+    return Field("name", [], "text", starts, *_numbered(texts), np.zeros((len(kept), 0)), is_name=True)
+
+
+def _numbered(texts: Iterable[str]) -> tuple[Ints, list[str]]:
+    table = numbering()
+    return number(texts, table).astype(np.int32), list(table)
 
 
 def _has_names_in_parts(side: Entities) -> bool:
@@ -120,21 +147,23 @@ def _has_names_in_parts(side: Entities) -> bool:
 
 def _field(side: Entities, predicate: int, rows: Ints) -> Field:
     graph = side.graph
-    place_in_node = np.arange(len(rows)) - np.searchsorted(rows[:, 0], rows[:, 0])
+    place_in_node = np.arange(len(rows)) - starts_of(rows[:, 0], side.size)[rows[:, 0]]
     owner, _, literals = rows[place_in_node < _MOST_VALUES].T
-    used, used_by = np.unique(literals, return_inverse=True)
+    used, used_by = unique_inverse(literals.astype(np.int64))
     counts, spellings, keys = side.exact_keys(used)
     row, reading = spans((np.cumsum(counts) - counts)[used_by], counts[used_by])
     owner = owner[row]
     figures = read_figures(spellings)[reading]
     is_figure = np.isfinite(figures[:, 0])
     sample = spellings[:: len(spellings) // _SAMPLE_SIZE + 1]
+    numbers, texts = _numbered(keys)
     return Field(
         name=predicate_name(graph, graph.predicates[predicate]),
         predicates=[predicate],
         form="figure" if is_figure.mean() > 0.5 else "text",
-        starts=np.searchsorted(owner, np.arange(side.size + 1)),
-        texts=take(keys, reading),
+        starts=starts_of(owner, side.size),
+        numbers=numbers[reading],
+        distinct_texts=texts,
         figures=figures if is_figure.any() else np.broadcast_to(np.nan, figures.shape),  # which takes no memory
         is_name=graph.predicates[predicate] in side.names.origins,
         is_date=sum(bool(read_date(spelling) or _YEAR.fullmatch(spelling)) for spelling in sample)

@@ -1,7 +1,7 @@
 """The names of a graph's nodes, in the forms in which they are compared."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,10 +10,12 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from autoalign.core.arrays import Ints, Mask, excerpt_of, take
+from autoalign.core.arrays import Ints, Mask, excerpt_of, matching, take
 from autoalign.core.text import fold, qualifier, script
+from autoalign.values.abbreviations import acronyms
 from autoalign.values.synonyms import NO_SYNONYMS, Synonyms
 
+_ACRONYM = re.compile(r"([A-Z]\.?){3,8}")
 _WORD = re.compile(r"[^\W\d_]+")
 _SHORTEST_START, _SHORTEST_END = 3, 5
 
@@ -65,6 +67,23 @@ class Names:
         bits = np.zeros(len(self.starts) - 1, np.uint16)
         np.bitwise_or.at(bits, self.owner, np.array([1 << script(name) for name in self.text], np.uint16))
         return bits
+
+    @cached_property
+    def is_acronym(self) -> Mask:
+        return matching(_ACRONYM.fullmatch, self.text)
+
+    @cached_property
+    def _by_initials(self) -> dict[str, list[int]]:
+        """The names that each acronym may stand for. They share no trigram with it."""
+        found = defaultdict(list)
+        for at, name in enumerate(self.folded):
+            for letters in acronyms(name.split()):
+                found[letters].append(at)
+        return dict(found)
+
+    def spelled_out(self, folded_acronym: str) -> Ints:
+        """The nodes that have a name which the acronym may stand for."""
+        return self.owner[self._by_initials.get(folded_acronym.replace(" ", ""), [])]
 
     @cached_property
     def counts(self) -> Ints:

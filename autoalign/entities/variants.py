@@ -1,19 +1,19 @@
 """Tells other forms of one name, such as "I. Drebel" of "Isla Drebel", from the names of siblings.
 
-Each class takes a list of folded texts, and compares pairs of them by their positions.
+Each class takes folded texts, and compares pairs of them by their positions.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 from enum import IntEnum, auto
 from functools import cache, lru_cache
 from itertools import count
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, Mask, find, number, numbering
-from autoalign.core.sparse import bags, cosines, letter_codes, row_sizes
+from autoalign.core.arrays import Ints, Mask, find, fingerprints, number, numbering
+from autoalign.core.sparse import cosines, row_sizes
+from autoalign.core.tokenised import Tokenised
 from autoalign.values.abbreviations import abbreviates
 from autoalign.values.name_words import MARKERS, TITLES, legal_forms, nicknames
 
@@ -33,16 +33,17 @@ class Variant(IntEnum):
 
 
 class Variants:
-    def __init__(self, folded: Sequence[str]) -> None:
-        self._texts, self._spelling = folded, number(folded, numbering())
-        untitled = [_split_title(text)[1] for text in folded]
-        letters, lengths = letter_codes([f" {text}" for text in untitled])
-        owner = np.repeat(np.arange(len(folded)), lengths)
-        is_initial = np.append(False, letters[:-1] == 0) & (letters > 0)
-        self._letters = _bit_sets(owner, letters, len(folded))
-        self._initials = _bit_sets(owner[is_initial], letters[is_initial], len(folded))
+    def __init__(self, words: Tokenised) -> None:
+        self._texts, self._spelling = words.texts, fingerprints(words.texts)
+        untitled = _are_past_titles(words)
+        self._letters, self._initials = (words.unions(bits * untitled) for bits in words.letter_bits())
+        lengths = words.totals((words.each(len) + 1) * untitled)
         self._is_name = (lengths > 1) & (lengths <= _LONGEST_NAME)
-        self._word_sums, self._nickname_steps = _word_sums(untitled)
+        # Zobrist hashing: a text is the sum of a random number for each word, so a nickname makes a known step in it.
+        known, self._nickname_steps = _nickname_steps()
+        table = defaultdict(count(len(known)).__next__, known)
+        numbers = number(words.vocabulary, table)
+        self._word_sums = words.totals(_word_codes(len(table))[numbers][words.word] * untitled)
 
     def between(self, left: Ints, right: Ints) -> Ints:
         """The `Variant` of each pair. Few pass the test of their letters, and only those are read word by word."""
@@ -59,21 +60,10 @@ class Variants:
         return (foreign == 0) & self._is_name[short] & self._is_name[long]
 
 
-def _bit_sets(owner: Ints, members: Ints, size: int) -> Ints:
-    bits = np.zeros(size, np.int64)
-    np.bitwise_or.at(bits, owner, 1 << members)
-    return bits
-
-
-def _word_sums(texts: Sequence[str]) -> tuple[Ints, Ints]:
-    """Zobrist hashing: each text's sum of a random number for each word, and the steps that a nickname makes in it."""
-    known, steps = _nickname_steps()
-    table = defaultdict(count(len(known)).__next__, known)
-    words = number((word for text in texts for word in text.split(" ")), table)
-    counts = np.array([text.count(" ") + 1 for text in texts], np.int64)
-    sums = np.zeros(len(texts), np.int64)
-    np.add.at(sums, np.repeat(np.arange(len(texts)), counts), _word_codes(len(table))[words])
-    return sums, steps
+def _are_past_titles(words: Tokenised) -> Mask:
+    is_other = (words.each(lambda word: not TITLES.match(f"{word} ")) > 0) | words.is_last
+    others_so_far = np.cumsum(is_other)
+    return others_so_far > (others_so_far - is_other)[words.is_first][words.owner]
 
 
 @cache
@@ -141,12 +131,12 @@ def _without_legal_form(words: list[str]) -> list[str]:
 class Markers:
     """What tells siblings apart: "Part 1" and "Part 2", "Jr" and "Sr", "Block A" and "Block B", "500 ml" and "1 l"."""
 
-    def __init__(self, folded: Sequence[str]) -> None:
+    def __init__(self, words: Tokenised) -> None:
         members = [(kind, spellings) for kind, listed in enumerate(MARKERS) for spellings in listed.split(",")]
         bit_of = {word: 1 << member for member, (_, spellings) in enumerate(members) for word in spellings.split()}
         self._kinds = [sum(1 << at for at, (of, _) in enumerate(members) if of == kind) for kind in range(len(MARKERS))]
-        self._words = np.array([sum({bit_of.get(word, 0) for word in text.split()}) for text in folded], np.int64)
-        (self._numbers,) = bags([digits.lstrip("0") for digits in _NUMBER.findall(text)] for text in folded)
+        self._words = words.unions(words.each(lambda word: bit_of.get(word, 0)))
+        self._numbers = words.bags(lambda word: [digits.lstrip("0") for digits in _NUMBER.findall(word)])
 
     def conflict(self, left: Ints, right: Ints) -> Mask:
         """Whether each text has a marker that the other lacks, and both are of one kind."""

@@ -19,6 +19,7 @@ from autoalign.entities.pictures import Pictures
 from autoalign.entities.term_pairs import TermPair
 from autoalign.evidence.fields.pairing import FieldPairs
 from autoalign.evidence.names.differences import NameDifferences
+from autoalign.evidence.nearest_records import NearestRecords
 from autoalign.evidence.records import Records
 from autoalign.evidence.structure.overlap import Overlap
 
@@ -39,7 +40,8 @@ class Materials:
     without: Collection[str] = ()
 
     def update(self, posteriors: Posteriors) -> None:
-        self.records.update(posteriors)
+        if self.records.update(posteriors):
+            vars(self).pop("nearest_records", None)
         self.field_pairs.update(posteriors)
         if self.has_open_facts:
             self.overlap.update(posteriors, self.field_pairs.predicates)
@@ -78,6 +80,11 @@ class Materials:
     @cached_property
     def records(self) -> Records:
         return Records(self.source, self.target)
+
+    @cached_property
+    def nearest_records(self) -> NearestRecords:
+        nodes = [np.flatnonzero(side.matchable) for side in (self.source, self.target)]
+        return NearestRecords(self.records.vectors, nodes, self.source is self.target)
 
     @cached_property
     def field_pairs(self) -> FieldPairs:

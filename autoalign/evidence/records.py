@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
@@ -10,7 +10,8 @@ from scipy.sparse import csr_array, hstack
 from autoalign.core.arrays import Floats, Ints, Mask, distinct, mask_of, numbering, sums
 from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.core.sides import on_both, on_each
-from autoalign.core.sparse import bags, cosines, ngrams, normalise, rarity, unit_rows
+from autoalign.core.sparse import bags, cosines, ngrams, normalise, product, rarity, unit_rows
+from autoalign.core.tokenised import Tokenised
 from autoalign.entities.entities import Entities
 from autoalign.entities.shared_iris import mentioned_iris
 
@@ -19,7 +20,7 @@ _LINKS_TO_LEARN_FROM = 1000
 _PRIOR_CELLS, _PRIOR_RELIABILITY = 1.0, 0.5  # pseudo-counts for a column
 _LEAST_ROOM = 0.15  # the share of that reliability which any column starts with
 _HOLDERS_OF_A_COMMON_VALUE = 3
-_CHANGE_TO_REWEIGH = 0.1  # the mean change in the reliability of a cell
+_NO_CHANGE, _CHANGE_TO_REWEIGH = 0.005, 0.1  # the mean change in the reliability of a cell
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,9 +52,11 @@ class Records:
         common = Pairs(common.source, common.source) if source is target else common
         self._mentions = on_both(lambda side, nodes: side.adjacent[:, nodes], (source, target), common.ends)
         self._reliability = on_each(lambda cells: np.full(cells.columns, _PRIOR_RELIABILITY), self._cells)
-        self._rarity = self._count_rarity()
+        features, uniform = self._features(), self._reliability
+        self._rarity = self._count_rarity(features)
         self._reliability = self._prior = on_each(self._prior_reliability, self._sides)
-        self.vectors = self._weighted()
+        is_uniform = max(on_each(_change, uniform, self._prior, self._cells)) < _NO_CHANGE
+        self.vectors = self._weighted(features if is_uniform else self._features())
 
     @cached_property
     def words(self) -> list[csr_array]:
@@ -74,18 +77,20 @@ class Records:
             masks.append(mask_of(cells.node[is_only & is_common], cells.nodes))
         return masks
 
-    def update(self, posteriors: Posteriors) -> None:
+    def update(self, posteriors: Posteriors) -> bool:
+        """Learn the columns' reliabilities, and say whether the vectors have changed."""
         sample = posteriors.sample(_LINKS_TO_LEARN_FROM)
         learned = on_each(lambda side: self._learn(side, sample), self._sides)
-        if max(on_each(_change, self._reliability, learned, self._cells)) > _CHANGE_TO_REWEIGH:
+        if changed := max(on_each(_change, self._reliability, learned, self._cells)) > _CHANGE_TO_REWEIGH:
             self._reliability = learned
-            self.vectors = self._weighted()
+            self.vectors = self._weighted(self._features())
+        return changed
 
     def _tokenise(self) -> tuple[list[csr_array], list[csr_array]]:
         return tokenise(self._cells, (numbering(), numbering()))
 
-    def _count_rarity(self) -> Floats:
-        return rarity(*self._features())
+    def _count_rarity(self, features: list[csr_array]) -> Floats:
+        return rarity(*features)
 
     def _prior_reliability(self, side: int) -> Floats:
         """Where the other input's records say little more than a name, they cannot repeat the other columns."""
@@ -103,13 +108,13 @@ class Records:
 
     def _features(self) -> list[csr_array]:
         def features(cells: Cells, weights: Floats, tokens: csr_array, mentions: csr_array) -> csr_array:
-            of_cells = cells.by_node(weights) @ tokens
+            of_cells = product(cells.by_node(weights), tokens)
             return csr_array(hstack([of_cells, mentions], "csr")) if mentions.shape[1] else of_cells
 
         return on_each(features, self._cells, self._reliability, self._tokens, self._mentions)
 
-    def _weighted(self) -> tuple[csr_array, csr_array]:
-        return on_both(lambda features: normalise(features, weights=self._rarity), self._features())
+    def _weighted(self, features: list[csr_array]) -> tuple[csr_array, csr_array]:
+        return on_both(partial(normalise, weights=self._rarity), features)
 
     def _learn(self, side: int, links: Posteriors) -> Floats:
         cells, other = self._cells[side], self._cells[1 - side]
@@ -136,7 +141,9 @@ def _change(before: Floats, after: Floats, cells: Cells) -> float:
 
 def tokenise(sides: Sequence[Cells], vocabularies: Sequence[dict[str, int]]) -> tuple[list[csr_array], list[csr_array]]:
     """Each side's texts by their words, and by all their tokens: those of the two vocabularies, then trigrams."""
-    words = bags(*on_each(lambda cells: map(_words, cells.texts), sides), vocabulary=vocabularies[0])
+    words = on_each(lambda cells: Tokenised(cells.texts).bags(_without_zeros, vocabulary=vocabularies[0]), sides)
+    for bag in words:
+        bag.resize(bag.shape[0], len(vocabularies[0]))
     wholes = bags(*on_each(lambda cells: map(_whole, cells.texts), sides), vocabulary=vocabularies[1])
     trigrams = on_each(lambda cells: ngrams([text[:_LETTERS_WITH_TRIGRAMS] for text in cells.texts]), sides)
     return words, on_each(lambda *parts: csr_array(hstack(parts, "csr")), words, wholes, trigrams)
@@ -164,8 +171,8 @@ def _spellings(keys: list[str]) -> str:
     return " ".join(keys[:2])
 
 
-def _words(text: str) -> list[str]:
-    return [word.lstrip("0") for word in text.split()]
+def _without_zeros(word: str) -> list[str]:
+    return [word.lstrip("0")] if word else []
 
 
 def _whole(text: str) -> list[str]:

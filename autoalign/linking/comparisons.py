@@ -51,24 +51,30 @@ class Comparisons:
 
     def rescore(self, kinds: Sequence[Evidence], rows: Ints) -> None:
         """Within one input, a pair and its mirror image are scored once."""
-        if not self.within_one_input or not kinds:
-            return self._score(kinds, rows)
-        _, first, same = np.unique(self.pairs[rows].undirected().keys, return_index=True, return_inverse=True)
-        self._score(kinds, rows[first])
-        for kind in kinds:
-            self.scores[kind.name][rows] = self.scores[kind.name][rows[first]][same]
-
-    def _score(self, kinds: Sequence[Evidence], rows: Ints) -> None:
-        def score(block: slice) -> None:
-            pairs = self.pairs[rows[block]]
-            for kind in kinds:
-                if np.shape(scores := kind.score(pairs)) != (len(pairs),):
-                    raise AutoAlignError(f"the evidence {kind.name} must give one score for each pair")
-                self.scores[kind.name][rows[block]] = np.clip(scores, 0, 1)
-
-        in_threads(score, even_blocks(len(rows), _PAIRS_A_BLOCK))
+        if not kinds:
+            return
+        once, same = (
+            self.pairs[rows].undirected().unique() if self.within_one_input else (self.pairs[rows], slice(None))
+        )
+        for kind, scores in zip(kinds, _scores(kinds, once), strict=True):
+            self.scores[kind.name][rows] = scores[same]
 
     def keep(self, rows: Ints | Mask) -> None:
         self.pairs = self.pairs[rows]
         for name, scores in self.scores.items():
             self.scores[name] = scores[rows]
+
+
+def _scores(kinds: Sequence[Evidence], pairs: Pairs) -> Floats:
+    """A row for each kind."""
+    found = np.empty((len(kinds), len(pairs)), np.float16)
+
+    def score(block: slice) -> None:
+        some = Pairs(*(end.astype(np.intp) for end in pairs[block].ends))
+        for kind, row in zip(kinds, found, strict=True):
+            if np.shape(scores := kind.score(some)) != (len(some),):
+                raise AutoAlignError(f"the evidence {kind.name} must give one score for each pair")
+            row[block] = np.clip(scores, 0, 1)
+
+    in_threads(score, even_blocks(len(pairs), _PAIRS_A_BLOCK))
+    return found

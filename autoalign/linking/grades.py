@@ -9,6 +9,7 @@ import numpy as np
 
 from autoalign.core.arrays import Floats, Ints, Mask
 from autoalign.core.pairs import Pairs
+from autoalign.core.tokenised import Tokenised
 from autoalign.entities.variants import Markers
 from autoalign.evidence.fields.contents import Content
 from autoalign.evidence.fields.levels import AGREEING
@@ -74,9 +75,9 @@ def _within(field: FieldEvidence, pairs: Pairs, gap: float, axes: int) -> Mask:
 
 def _markers_conflict(field: FieldEvidence, pairs: Pairs) -> Mask:
     source, target = field.fields
-    markers = Markers(source.texts + target.texts)
+    markers = Markers(Tokenised(source.texts + target.texts))
 
     def fit(left: Ints, right: Ints) -> Floats:
-        return 1.0 - markers.conflict(left, right + len(source.texts))
+        return 1.0 - markers.conflict(left, right + source.size)
 
     return best_pair(source.starts, target.starts, pairs, fit) == 0

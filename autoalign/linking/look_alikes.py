@@ -38,7 +38,9 @@ def look_alike_weights(materials: Materials, compared: Comparisons, found: Assig
     rows = np.flatnonzero((found.log_odds > _HOPELESS) & ~are_identified(compared.scores, len(found.pairs)))
     pairs, log_odds, is_likely = found.pairs[rows], found.log_odds[rows], found.probability[rows] > MORE_LIKELY_THAN_NOT
     fields = materials.field_pairs.evidence
-    levels = [field.levels(pairs) for field in fields]
+    # Within one input each pair is there in both directions.
+    once, same = (pairs.undirected() if materials.source is materials.target else pairs).unique()
+    levels = [field.levels(once)[same] for field in fields]
 
     def odds_by(grades: Ints, agreeing: float, may_differ_in_scheme: bool = True) -> Floats:
         is_limited = may_differ_in_scheme and materials.source is not materials.target
@@ -49,7 +51,7 @@ def look_alike_weights(materials: Materials, compared: Comparisons, found: Assig
     for grades, may_differ_in_scheme in grades_of_fields(fields, levels, pairs):
         odds += odds_by(grades, _AGREEING_VALUES, may_differ_in_scheme)
     if "wording" not in materials.without:
-        differences = materials.differences.mildest(pairs)
+        differences = materials.differences.mildest(once)[same]
         differences[in_other_tongues(*materials.names, *pairs.ends)] = UNKNOWN
         is_translated = compared.scores.get(Meaning.name, weights)[rows] > _SAME_MEANING
         is_translated &= ~materials.source.is_term[pairs.source]  # sibling terms are close in meaning too

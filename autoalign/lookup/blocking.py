@@ -1,20 +1,17 @@
 """Blocking for one record: the entities that are nearest in their whole record, their name or their place."""
 
-from collections import defaultdict
-from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from scipy.spatial import KDTree
 
-from autoalign.core.arrays import Ints, Mask, distinct, take
+from autoalign.core.arrays import Ints, Mask, distinct
 from autoalign.core.sparse import inverted, search_inverted, unit_rows
 from autoalign.entities.entities import Entities
 from autoalign.entities.fields import Field
 from autoalign.evidence.materials import name_trigrams
-from autoalign.evidence.names.differences import ACRONYM
 from autoalign.evidence.similarity import CANDIDATES, items_of
 from autoalign.lookup.materials import IndexMaterials
-from autoalign.values.abbreviations import acronyms
 
 _BY_RECORD, _BY_NAME = 12, 8  # candidates; the lead needs more than a few
 _COMPARISONS = 100_000  # for one search
@@ -23,15 +20,15 @@ _COMPARISONS = 100_000  # for one search
 class Shortlists:
     def __init__(self, materials: IndexMaterials, eligible: Mask) -> None:
         self._records, names = materials.records, materials.target.names
-        self._nodes = np.flatnonzero(eligible)
+        self._eligible, self._nodes = eligible, np.flatnonzero(eligible)
         self._by_record = inverted(self._records.vectors[1][self._nodes])
 
         kept, self._rarity = items_of(names.starts, self._nodes), materials.name_rarity(name_trigrams)
-        self._names, self._name_owners = take(names.folded, kept), names.owner[kept]
+        self._names, self._name_owners = names, names.owner[kept]
         self._by_name = inverted(unit_rows(name_trigrams(names)[kept], weights=self._rarity))
 
         places = [field.fields[1].excerpt(self._nodes) for field in materials.fields if field.is_place]
-        self._by_place = [(KDTree(field.figures), self._nodes[field.held]) for field in places[:1] if field.texts]
+        self._by_place = [(KDTree(field.figures), self._nodes[field.held]) for field in places[:1] if field.size]
 
     def __len__(self) -> int:
         return len(self._nodes)
@@ -43,19 +40,10 @@ class Shortlists:
         if record.names.text:
             names = unit_rows(name_trigrams(record.names), weights=self._rarity)
             found.append(self._name_owners[search_inverted(names, self._by_name, _BY_NAME, _COMPARISONS)[1]])
-        for text, folded in zip(record.names.text, record.names.folded, strict=True):
-            if ACRONYM.fullmatch(text):
-                found.append(self._name_owners[self._by_acronym.get(folded.replace(" ", ""), [])[:_BY_NAME]])
+        for acronym in compress(record.names.folded, record.names.is_acronym):
+            nodes = self._names.spelled_out(acronym)
+            found.append(nodes[self._eligible[nodes]][:_BY_NAME])
         for tree, holders in self._by_place:
             points = (field.figures for field in fields if field.form == "place")
             found += [holders[np.ravel(tree.query(point, min(CANDIDATES, tree.n))[1])] for point in points]
         return distinct(np.concatenate(found))
-
-    @cached_property
-    def _by_acronym(self) -> dict[str, list[int]]:
-        """An acronym shares no trigram with its name."""
-        found = defaultdict(list)
-        for at, name in enumerate(self._names):
-            for letters in acronyms(name.split()):
-                found[letters].append(at)
-        return found

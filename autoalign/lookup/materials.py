@@ -91,7 +91,7 @@ class _KnownFieldPairs(FieldPairs):
         for evidence in known:
             source, target = evidence.fields
             own = by_name.get((source.name, bool(source.predicates), source.form == "place"))
-            if own and (excerpt := target.excerpt(nodes)).texts:
+            if own and (excerpt := target.excerpt(nodes)).size:
                 self._evidence[own, excerpt] = evidence.for_values(own, excerpt)
 
 

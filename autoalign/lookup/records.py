@@ -56,7 +56,7 @@ class ShortlistRecords(IndexedRecords):
         self._whole, self._has_learned = whole, has_learned
         super().__init__(record, shortlist)
 
-    def _count_rarity(self) -> Floats:
+    def _count_rarity(self, features: list[csr_array]) -> Floats:
         return self._whole.rarity_of(self._vocabularies)
 
     def _prior_reliability(self, side: int) -> Floats:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self, cast
 
 import numpy as np
 
-from autoalign.clustering.groups import clusters_of
+from autoalign.clustering.groups import components
 from autoalign.clustering.pool import Pool
 from autoalign.core.arrays import Mask
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
@@ -72,8 +72,9 @@ class Clustering(Alignment):
         pool, is_listed = self.source, self.eligible[0].copy()
         for member, nodes in zip(pool.roster.members, pool.places, strict=True):
             is_listed[nodes] |= member.is_table  # even a row with nothing to compare
-        entities = (pool.graph.nodes[node] for node in np.flatnonzero(is_listed))
-        return clusters_of(((link.source, link.target) for link in self.links), entities)
+        links = self.candidates.pairs[self.linked_rows]
+        is_listed[links.source] = is_listed[links.target] = True
+        return sorted(components(pool.graph.nodes, links, np.flatnonzero(is_listed)), key=len, reverse=True)
 
     @cached_property
     def cluster_of(self) -> dict[str, int]:

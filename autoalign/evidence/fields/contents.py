@@ -41,16 +41,14 @@ def content_of(distances: Distances) -> Content:
         return Content.KEY
     if are_figures:
         return Content.COUNT
-    if isinstance(distances, PartDistances) and _mostly(SHORT_NUMBER.fullmatch, fields[distances.part_side].texts):
+    if isinstance(distances, PartDistances) and _mostly(SHORT_NUMBER.fullmatch, fields[distances.part_side]):
         return Content.NUMBER_IN_TEXT
-    return Content.MARKER if _mostly(is_marker, distances.source.texts + distances.target.texts) else Content.TEXT
+    return Content.MARKER if _mostly(is_marker, *fields) else Content.TEXT
 
 
 def _is_key(field: Field) -> bool:
-    return _mostly(_CODE.fullmatch, field.texts) and len(field.distinct_texts) > (1 - _REPEATS_OF_A_KEY) * len(
-        field.texts
-    )
+    return _mostly(_CODE.fullmatch, field) and len(field.distinct_texts) > (1 - _REPEATS_OF_A_KEY) * field.size
 
 
-def _mostly(test: Callable[[str], object], texts: list[str]) -> bool:
-    return bool(matching(test, texts[:: len(texts) // _SAMPLE_SIZE + 1]).mean() > 0.5)
+def _mostly(test: Callable[[str], object], *fields: Field) -> bool:
+    return bool(matching(test, [text for field in fields for text in field.sample(_SAMPLE_SIZE)]).mean() > 0.5)

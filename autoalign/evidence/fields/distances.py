@@ -13,7 +13,7 @@ from rapidfuzz.process import cpdist
 from scipy.sparse import csr_array, vstack
 from scipy.spatial import KDTree
 
-from autoalign.core.arrays import Floats, Ints, Mask, incidence, matching, number, numbering
+from autoalign.core.arrays import Floats, Ints, Mask, fingerprints, incidence, matching
 from autoalign.core.sides import on_each
 from autoalign.core.sparse import columns_in, cosines, most_alike, ngrams, normalise, rarity, rarity_at, unit_rows
 from autoalign.entities.fields import Field
@@ -52,7 +52,7 @@ class TextDistances(Distances):
         self._fields = [source] if source is target else [source, target]
         self._text = np.append(source.numbers, target.numbers + len(source.distinct_texts) * (source is not target))
         letters = [text.replace(" ", "") for field in self._fields for text in field.distinct_texts]
-        self._spelling = number(letters, numbering())
+        self._spelling = fingerprints(letters)
         self._letters = np.array([text[:_LETTERS_WITH_EDITS].replace("-", "") for text in letters], object)
         self._rarity: Floats | None = None  # known once the trigrams are
 
@@ -153,7 +153,7 @@ class PartDistances(Distances):
         return PartDistances(source, target, self.part_side, like=self)
 
     def between(self, left: Ints, right: Ints) -> list[Floats]:
-        ends = left, right - len(self.source.texts)
+        ends = left, right - self.source.size
         part, whole = self._part.numbers[ends[self.part_side]], self._whole.numbers[ends[1 - self.part_side]]
         found = np.fmax(*(cosines(shares, self._whole.trigrams, part, whole) for shares in self._shares))
         words_found = cosines(self._word_shares, self._words_of_whole, part, whole)

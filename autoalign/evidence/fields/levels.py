@@ -26,11 +26,11 @@ class Levels:
 
     def __init__(self, distances: Distances, sample_size: int, look_up: bool = True) -> None:
         self._distances, source, target = distances, distances.source, distances.target
-        self._offset = len(source.texts)
+        self._offset = source.size
         random = np.random.default_rng(0)
         sampled = (
             random.integers(self._offset, size=sample_size),
-            random.integers(len(target.texts), size=sample_size) + self._offset,
+            random.integers(target.size, size=sample_size) + self._offset,
         )
         self._nulls: list[tuple[tuple[Ints, Ints], int]] = [(sampled, sample_size)]
         if look_up and (neighbours := self._neighbours(random)):
@@ -41,7 +41,7 @@ class Levels:
 
     def for_values(self, distances: Distances) -> Self:
         other = copy(self)
-        other._distances, other._offset = distances, len(distances.source.texts)
+        other._distances, other._offset = distances, distances.source.size
         return other
 
     def of(self, left: Ints, right: Ints) -> Ints:
@@ -86,8 +86,8 @@ class Levels:
     def _neighbours(self, random: np.random.Generator) -> tuple[tuple[Ints, Ints], int] | None:
         """The closest pairs of different nodes' values, and the number of pairs that they are the closest of."""
         source, target = self._distances.source, self._distances.target
-        field, first = (source, 0) if len(source.texts) > len(target.texts) else (target, self._offset)
-        values = first + np.arange(len(field.texts))
+        field, first = (source, 0) if source.size > target.size else (target, self._offset)
+        values = first + np.arange(field.size)
         queries = random.permutation(values)[:_QUERIES]
         query, found = self._distances.nearest(queries, values, _NEIGHBOURS)
         apart = field.owners(query - first) != field.owners(found - first)
@@ -105,12 +105,12 @@ class Frequencies:
         self._part_side = distances.part_side if isinstance(distances, PartDistances) else None
         is_one_input = self._source is self._target
         self._of = on_both(lambda field: _discounted(field, is_one_input), (self._source, self._target))
-        self._is_source_larger = len(self._source.texts) > len(self._target.texts)
+        self._is_source_larger = self._source.size > self._target.size
 
     def for_values(self, source: Field, target: Field) -> Self:
         """A value that was not counted is as rare as any, unless it is a figure so rough that many round to it."""
         (of_source, rarest), (of_target, _) = self._by_text
-        least = np.full(len(source.texts), rarest)
+        least = np.full(source.size, rarest)
         if self._source.form == target.form == "figure" and (source.figures[:, 1:] > target.figures[:, 1]).any():
             counted = self._target.figures[:, 0]
             least = np.maximum(least, [np.mean(np.abs(counted - centre) < margin) for centre, margin in source.figures])

@@ -1,12 +1,10 @@
 """Which field of one input says the same as which of the other."""
 
-from dataclasses import replace
 from itertools import product
 from operator import eq
 
 import numpy as np
 
-from autoalign.core.arrays import Ints
 from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.entities.entities import Entities
 from autoalign.entities.fields import Field, find_fields, name_field
@@ -136,7 +134,7 @@ def _by_values(source: list[Field], target: list[Field], links: Pairs) -> list[F
         if len(both) < _FEWEST_LINKS:
             continue
         some = both[:: len(both) // _LINKS + 1]
-        values = _first_values(one, some.source), _first_values(other, some.target)
+        values = one.firsts(some.source), other.firsts(some.target)
         if excess := _excess_surprise(*values):
             merit[one, other] = (excess + _BONUS_OF_ONE_NAME * (one.name == other.name)) * len(both)
             if one.name == other.name and sum(map(eq, values[0].texts, values[1].texts)) > _PLAINLY_SAME * len(some):
@@ -152,13 +150,7 @@ def _excess_surprise(source: Field, target: Field) -> float:
     """How much more surprising the values side by side are than random pairs of them; 0 unless that is significant."""
     if not (distances := distances_of(source, target)):
         return 0.0
-    levels, every = Levels(distances, _RANDOM_PAIRS, look_up=False), np.arange(len(source.texts))
+    levels, every = Levels(distances, _RANDOM_PAIRS, look_up=False), np.arange(source.size)
     on_links, by_chance = levels.surprise(every, every), levels.surprise_by_chance()
     excess, error = on_links.mean() - by_chance.mean(), by_chance.std() / np.sqrt(len(every))
     return float(excess) if excess > max(_STANDARD_ERRORS * error, _LEAST_EXCESS) else 0.0
-
-
-def _first_values(field: Field, nodes: Ints) -> Field:
-    at = field.starts[nodes]
-    texts = [field.texts[value] for value in at.tolist()]
-    return replace(field, starts=np.arange(len(at) + 1), texts=texts, figures=field.figures[at])

@@ -74,7 +74,7 @@ class FieldEvidence(Evidence):
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
         """Places near each other. Like texts are found by the other kinds."""
-        source, target, offset = self._source, self._target, len(self._source.texts)
+        source, target, offset = self._source, self._target, self._source.size
         left, right = items_of(source.starts, sources), items_of(target.starts, targets)
         if self._form != "place" or not len(left) or not len(right):
             return Pairs()

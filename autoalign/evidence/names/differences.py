@@ -2,19 +2,19 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from enum import IntEnum, auto
-from functools import lru_cache
 
 import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 from scipy.sparse import csr_array
 
-from autoalign.core.arrays import Ints, Mask, mask_of, matching, number, numbering
+from autoalign.core.arrays import Ints, Mask, fingerprints, joint_keys, mask_of, matching, run_starts
 from autoalign.core.memo import LevelMemo
 from autoalign.core.pairs import Pairs
-from autoalign.core.sides import on_each
-from autoalign.core.sparse import bags, cosines, letter_codes, row_sizes
+from autoalign.core.sparse import cosines, row_sizes
+from autoalign.core.tokenised import Tokenised
 from autoalign.entities.names import Names
 from autoalign.entities.variants import Markers, Variant, Variants
 from autoalign.evidence.similarity import best_level
@@ -23,7 +23,6 @@ SMALL_WORDS = {"the", "of", "a", "an", "and", "has", "is"}
 _LETTERS_FOR_EACH_TYPO, _MOST_TYPOS = 6, 3  # names that differ by more edits are different words
 _SHORTEST_PLURAL = 4
 
-ACRONYM = re.compile(r"([A-Z]\.?){3,8}")
 _SIGN = re.compile(
     r"""[+#*°%′″]+                          # C++, C#, 5′
       | (?<=\w)-(?![\w-]|[ ](?:and|or)\b)  # A-, but not a hyphen between words
@@ -34,7 +33,7 @@ _SIGN = re.compile(
 _SAME_SIGNS = str.maketrans({"−": "-", "′": "'", "♯": "#"})
 _ANY_SIGN = re.compile("[-+#*°%′″'−♯]")  # far quicker to look for
 _IDEOGRAPH = re.compile("[\u3400-\u9fff]")
-_AFTER_THE_HEAD = re.compile(r" (?:of|for|in|on|to|at|by|with|from|de) .*")
+_PREPOSITIONS = {"of", "for", "in", "on", "to", "at", "by", "with", "from", "de"}
 
 
 class Difference(IntEnum):
@@ -58,20 +57,13 @@ class Difference(IntEnum):
 
 class NameDifferences:
     def __init__(self, source: Names, target: Names) -> None:
-        table = numbering()
+        sides = [source] if source is target else [source, target]
+        words = Tokenised([text for side in sides for text in side.folded])
+        self._forms, self._variants, self._markers = _Forms(sides, words), Variants(words), Markers(words)
         self._starts = source.starts, target.starts
         self._memo = LevelMemo(source is target)
-        self._empty = table[""]
-        self._source = _Spellings(source, table)
-        self._target = self._source if source is target else _Spellings(target, table)
-        self._words = bags(*on_each(lambda side: map(_words, side.folded), (source, target)))
-        both = source.folded if source is target else source.folded + target.folded
-        self._variants, self._markers = Variants(both), Markers(both)
-        self._first_of_target = len(both) - len(target.folded)
-        self._has_acronym = [
-            mask_of(names.owner[spellings.is_acronym], len(names.counts))
-            for names, spellings in ((source, self._source), (target, self._target))
-        ]
+        self._first_of_target = len(words.texts) - len(target.text)
+        self._has_acronym = [mask_of(names.owner[names.is_acronym], len(names.counts)) for names in (source, target)]
 
     def are_acronyms(self, pairs: Pairs) -> Mask:
         """Whether one node's name is the acronym of the other's, and no two of their names are closer."""
@@ -90,83 +82,82 @@ class NameDifferences:
 
     def between(self, left: Ints, right: Ints) -> Ints:
         """The `Difference` of each pair of names."""
-        one, other = self._source, self._target
-        more_words, fewer_words = _unshared(self._words, left, right)
-        variant = self._variants.between(left, right + self._first_of_target)
-        same_words = (one.squeezed[left] == other.squeezed[right]) | ~(more_words | fewer_words)
-        ideographs = one.ideographs[left], other.ideographs[right]
-        only_sound_alike = (ideographs[0] != ideographs[1]) & (np.minimum(*ideographs) != self._empty)
+        forms, right = self._forms, right + self._first_of_target
+        more_words, fewer_words = _unshared(forms.words, left, right)
+        variant = self._variants.between(left, right)
+        same_words = (forms.squeezed[left] == forms.squeezed[right]) | ~(more_words | fewer_words)
+        only_sound_alike = forms.ideographs[left] != forms.ideographs[right]
+        only_sound_alike &= forms.has_ideographs[left] & forms.has_ideographs[right]
         first_that_holds = {
-            Difference.NONE: one.exact[left] == other.exact[right],
-            Difference.SIGNS: same_words & ((one.signs[left] != other.signs[right]) | only_sound_alike),
+            Difference.NONE: forms.exact[left] == forms.exact[right],
+            Difference.SIGNS: same_words & ((forms.signs[left] != forms.signs[right]) | only_sound_alike),
             Difference.FORM: same_words,
-            Difference.QUALIFIER: (one.short[left] == other.squeezed[right])
-            | (one.squeezed[left] == other.short[right]),
+            Difference.QUALIFIER: (forms.short[left] == forms.squeezed[right])
+            | (forms.squeezed[left] == forms.short[right]),
             Difference.AFFIX: variant == Variant.AFFIX,
-            Difference.MARKERS: self._markers.conflict(left, right + self._first_of_target),
+            Difference.MARKERS: self._markers.conflict(left, right),
             Difference.ABBREVIATION: variant == Variant.ABBREVIATION,
             Difference.NICKNAME: variant == Variant.NICKNAME,
-            Difference.ACRONYM: (variant == Variant.ACRONYM) & (one.is_acronym[left] | other.is_acronym[right]),
+            Difference.ACRONYM: (variant == Variant.ACRONYM) & (forms.is_acronym[left] | forms.is_acronym[right]),
             Difference.TYPO: self._are_typos(left, right, among=more_words & fewer_words),
             Difference.WORDS: more_words & fewer_words,
-            Difference.MIDDLE: one.ends[left] == other.ends[right],
-            Difference.MODIFIER: one.head[left] == other.head[right],
+            Difference.MIDDLE: forms.ends[left] == forms.ends[right],
+            Difference.MODIFIER: forms.head[left] == forms.head[right],
         }
         return np.select(list(first_that_holds.values()), list(first_that_holds), Difference.HEAD)
 
     def _are_typos(self, left: Ints, right: Ints, among: Mask) -> Mask:
         """Edit distances are slow, and most pairs are plainly too far apart for one."""
-        one, other = self._source, self._target
-        longer = np.maximum(one.lengths[left], other.lengths[right])
+        forms = self._forms
+        longer = np.maximum(forms.lengths[left], forms.lengths[right])
         edits_allowed = np.minimum(longer // _LETTERS_FOR_EACH_TYPO, _MOST_TYPOS)
-        unshared_letters = np.bitwise_count(one.alphabet[left] ^ other.alphabet[right])  # an edit changes two at most
-        are_near = among & (np.abs(one.lengths[left] - other.lengths[right]) <= edits_allowed)
+        unshared_letters = np.bitwise_count(forms.alphabet[left] ^ forms.alphabet[right])  # an edit changes two at most
+        are_near = among & (np.abs(forms.lengths[left] - forms.lengths[right]) <= edits_allowed)
         are_near &= unshared_letters <= 2 * edits_allowed
-        texts = one.letters[left[are_near]], other.letters[right[are_near]]
+        texts = forms.letters[left[are_near]], forms.letters[right[are_near]]
         are_near[are_near] = cpdist(*texts, scorer=OSA.distance) <= edits_allowed[are_near]
         return are_near
 
 
-class _Spellings:
-    """Forms of each name, as numbers that are equal where the texts are."""
+class _Forms:
+    """Forms of the source's names and then the target's. Most are numbers that are equal where the forms are."""
 
-    def __init__(self, names: Names, table: dict[str, int]) -> None:
-        exact = [unicodedata.normalize("NFKC", text).casefold() for text in names.text]
-        self.letters = np.array([text.replace(" ", "") for text in names.folded], object)
-        letters, self.lengths = letter_codes(self.letters.tolist())
-        self.alphabet = np.zeros(len(exact), np.int64)  # a bit for each letter that the name has
-        np.bitwise_or.at(self.alphabet, np.repeat(np.arange(len(exact)), self.lengths), 1 << letters)
-        self.is_acronym = matching(ACRONYM.fullmatch, names.text)
-        self.exact = number(exact, table)
-        self.squeezed = number(self.letters, table)
-        self.short = number((text.replace(" ", "") for text in names.short), table)
-        self.signs = number(map(_signs, exact), table)
-        self.ideographs = number(("" if text.isascii() else "".join(_IDEOGRAPH.findall(text)) for text in exact), table)
-        self.ends = number((f"{text.partition(' ')[0]} {text.rpartition(' ')[2]}" for text in names.folded), table)
-        self.head = number(
-            (_singular(_AFTER_THE_HEAD.sub("", text).rpartition(" ")[2]) for text in names.folded), table
-        )
+    def __init__(self, sides: Sequence[Names], words: Tokenised) -> None:
+        exact = [unicodedata.normalize("NFKC", text).casefold() for side in sides for text in side.text]
+        ideographs = ["" if text.isascii() else "".join(_IDEOGRAPH.findall(text)) for text in exact]
+        letters = [text.replace(" ", "") for text in words.texts]
+        self.exact, self.signs = fingerprints(exact), fingerprints(map(_signs, exact))
+        self.ideographs, self.has_ideographs = fingerprints(ideographs), matching(len, ideographs)
+        self.letters, self.squeezed = np.array(letters, object), fingerprints(letters)
+        self.short = fingerprints(text.replace(" ", "") for side in sides for text in side.short)
+        self.is_acronym = np.concatenate([side.is_acronym for side in sides])
+        self.lengths, self.alphabet = words.totals(words.each(len)), words.unions(words.letter_bits()[0])
+        self.ends = joint_keys(words.word[words.is_first], words.word[words.is_last])
+        self.head = fingerprints(map(_singular, words.vocabulary))[words.word[_heads(words)]]
+        # A small word at the end is no small word: "vitamin A", "is part of".
+        counts = (words.each(SMALL_WORDS.__contains__) == 0) | words.is_last
+        self.words = words.bags(lambda word: [_singular(word)], only=counts)
 
 
-def _unshared(tokens: list[csr_array], left: Ints, right: Ints) -> tuple[Mask, Mask]:
+def _heads(words: Tokenised) -> Ints:
+    """The position of each name's head word: that before its first inner preposition, or else its last."""
+    is_preposition = (words.each(_PREPOSITIONS.__contains__) > 0) & ~words.is_first & ~words.is_last
+    possible = np.flatnonzero(words.is_last | np.roll(is_preposition, -1))
+    return possible[run_starts(words.owner[possible])]
+
+
+def _unshared(tokens: csr_array, left: Ints, right: Ints) -> tuple[Mask, Mask]:
     """Whether the source's name has a token that the target's lacks, and the reverse."""
-    shared = np.nan_to_num(cosines(tokens[0], tokens[1], left, right))
-    return row_sizes(tokens[0], left) > shared, row_sizes(tokens[1], right) > shared
+    shared = np.nan_to_num(cosines(tokens, tokens, left, right))
+    return row_sizes(tokens, left) > shared, row_sizes(tokens, right) > shared
 
 
 def _signs(text: str) -> str:
     return "".join(_SIGN.findall(text.translate(_SAME_SIGNS))) if _ANY_SIGN.search(text) else ""
 
 
-@lru_cache(maxsize=1 << 16)
 def _singular(word: str) -> str:
     """Enough to make the two forms of most English and Romance nouns equal."""
     if len(word) < _SHORTEST_PLURAL:
         return word
     return word.removesuffix("s").removesuffix("e").removesuffix("y").removesuffix("i")
-
-
-def _words(folded: str) -> list[str]:
-    """A small word at the end is no small word: "vitamin A", "is part of"."""
-    *first, last = folded.split() or [""]
-    return [_singular(word) for word in (*(word for word in first if word not in SMALL_WORDS), last)]

@@ -4,14 +4,13 @@ from collections import defaultdict
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints
+from autoalign.core.arrays import Floats, Ints, mask_of
 from autoalign.core.pairs import Pairs
 from autoalign.entities.names import Names, in_other_tongues
 from autoalign.evidence.materials import Materials
-from autoalign.evidence.names.differences import ACRONYM, Difference
+from autoalign.evidence.names.differences import Difference
 from autoalign.evidence.protocol import BuiltInEvidence
 from autoalign.evidence.similarity import CANDIDATES, best_pair, items_of
-from autoalign.values.abbreviations import acronyms
 
 _HIGHEST = 16.0
 _WEIGHTS = {
@@ -58,10 +57,8 @@ class Wording(BuiltInEvidence):
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
         """Acronyms, which share no trigram with their names."""
-        source, target = self._source, self._target
-        left, right = items_of(source.starts, sources), items_of(target.starts, targets)
-        one, other = _spelled_out(source, left, target, right), _spelled_out(target, right, source, left)
-        return one + Pairs(other.target, other.source)
+        forth = _spelled_out(self._source, sources, self._target, targets)
+        return forth + _spelled_out(self._target, targets, self._source, sources).turned()
 
     def _compare(self, left: Ints, right: Ints) -> Floats:
         are_terms = self._is_term[0][left] & self._is_term[1][right]
@@ -72,14 +69,15 @@ class Wording(BuiltInEvidence):
 
 def _spelled_out(short: Names, among_short: Ints, long: Names, among_long: Ints) -> Pairs:
     """The nodes whose name is an acronym, beside those whose name it may stand for."""
-    owners = defaultdict(list)
-    for at in among_short.tolist():
-        if ACRONYM.fullmatch(short.text[at]):
-            owners[short.folded[at].replace(" ", "")].append(short.owner[at])
+    owners, names = defaultdict(list), items_of(short.starts, among_short)
+    for at in names[short.is_acronym[names]].tolist():
+        owners[short.folded[at].replace(" ", "")].append(short.owner[at])
+    is_open = mask_of(among_long, len(long.counts))
     found = [
-        (owner, long.owner[at])
-        for at in (among_long.tolist() if owners else ())
-        for letters in acronyms(long.folded[at].split())
-        for owner in owners.get(letters, [])[:CANDIDATES]
+        (owner, node)
+        for letters, holders in owners.items()
+        for node in long.spelled_out(letters).tolist()
+        if is_open[node]
+        for owner in holders[:CANDIDATES]
     ]
     return Pairs(*np.array(found, np.int32).reshape(-1, 2).T)

@@ -48,6 +48,10 @@ def build_graph(statements: Iterable[Statement], row_ids: Iterable[str] = ()) ->
 
 def unite(graphs: Sequence[Graph], iris: Sequence[list[str]]) -> tuple[Graph, list[Ints]]:
     """One graph of all, in which each graph's nodes go by its list of `iris`; and where each node is in it."""
+    if len(graphs) == 1 and iris[0] == graphs[0].nodes[: graphs[0].iri_count]:
+        (only,) = graphs
+        whole = Graph(only.nodes, only.iri_count, only.predicates, only.values, only.tags, only.edges, only.attributes)
+        return whole, [np.arange(len(only.nodes))]
     literals = [list(zip(graph.values, graph.tags, strict=True)) for graph in graphs]
     named, named_at = _shared_table(iris)
     predicates, predicate_at = _shared_table([graph.predicates for graph in graphs])

@@ -1,0 +1,57 @@
+"""Texts as runs of word numbers, so that what depends on a word alone is worked out once for each distinct word."""
+
+from collections.abc import Callable, Sequence
+from itertools import repeat
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from autoalign.core.arrays import Ints, Mask, blocks_by_cost, number, numbering
+from autoalign.core.sparse import bags, letter_codes, ones
+
+_WORDS_A_BLOCK = 1 << 16
+
+
+class Tokenised:
+    """Words are parted by single spaces, as in folded text. An empty text has one word, which is empty.
+
+    `word` and `owner` have an entry for each word of each text. Those of text n are `starts[n]:starts[n + 1]`.
+    """
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        counts = np.fromiter(map(str.count, texts, repeat(" ")), np.int64, len(texts)) + 1
+        table = numbering()
+        parts = (" ".join(texts[block]).split(" ") if texts else [] for block in blocks_by_cost(counts, _WORDS_A_BLOCK))
+        self.texts = texts
+        self.word = np.concatenate([number(part, table) for part in parts])  # a position in `vocabulary`
+        self.vocabulary = list(table)
+        self.owner = np.repeat(np.arange(len(texts)), counts)
+        self.starts = np.append(0, np.cumsum(counts))
+        self.is_first, self.is_last = np.diff(self.owner, prepend=-1) > 0, np.diff(self.owner, append=len(texts)) > 0
+
+    def each(self, of_word: Callable[[str], int]) -> Ints:
+        return np.fromiter(map(of_word, self.vocabulary), np.int64, len(self.vocabulary))[self.word]
+
+    def totals(self, amounts: Ints) -> Ints:
+        """For each text, the sum of its words' amounts."""
+        return np.add.reduceat(amounts, self.starts[:-1])
+
+    def unions(self, bits: Ints) -> Ints:
+        """For each text, the bits that any of its words has."""
+        return np.bitwise_or.reduceat(bits, self.starts[:-1])
+
+    def letter_bits(self) -> tuple[Ints, Ints]:
+        """For each word, a bit for each of its letters, and that of its first."""
+        letters, lengths = letter_codes([word or " " for word in self.vocabulary])
+        bits, starts = (1 << letters) & ~1, np.cumsum(lengths) - lengths
+        return np.bitwise_or.reduceat(bits, starts)[self.word], bits[starts][self.word]
+
+    def bags(
+        self, tokens: Callable[[str], Sequence[str]], only: Mask | None = None, vocabulary: dict[str, int] | None = None
+    ) -> csr_array:
+        """A binary bag for each text, of the tokens of its words, or of `only` some of them."""
+        (of_words,) = bags(map(tokens, self.vocabulary), vocabulary=vocabulary)
+        kept = slice(None) if only is None else only
+        found = of_words[self.word[kept]]
+        counts = np.bincount(self.owner[kept], np.diff(found.indptr), len(self.texts)).astype(np.int64)
+        return ones(counts, found.indices, found.shape[1])
