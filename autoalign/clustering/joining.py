@@ -29,7 +29,7 @@ def join(found: Candidates, accepted: Pairs, are_parted: Barrier) -> Candidates:
     return replace(found, confidence=confidence, chosen=chosen)[~found.pairs.among(accepted)]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class _Border:
     """The scored pairs between two clusters."""
 
@@ -38,7 +38,7 @@ class _Border:
     best: float = 0.0
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class _Cluster:
     members: list[int]
     borders: dict["_Cluster", _Border] = field(default_factory=dict)
@@ -49,16 +49,24 @@ class _Joiner:
         self._are_parted = are_parted
         self._support = np.zeros(len(found.pairs))
         rows = np.flatnonzero(found.confidence >= _LEAST_SUPPORT)
+        probabilities = np.where(found.chosen, found.confidence, found.confidence.clip(max=_TIED))
+        # Most clusters are a pair with no other candidate. Its support is its probability.
+        degrees = np.bincount(np.concatenate((found.pairs[rows] + accepted).ends))
+        is_lone = (degrees[found.pairs.source[rows]] == 1) & (degrees[found.pairs.target[rows]] == 1)
+        lone, rows = rows[is_lone], rows[~is_lone]
+        ends = (end[:, None].tolist() for end in found.pairs[lone].ends)
+        self._support[lone] = np.where(list(map(are_parted, *ends)), 0, probabilities[lone])
+
         pairs = found.pairs[rows] + accepted
         self._cluster_of = {node: _Cluster([node]) for node in np.union1d(pairs.source, pairs.target).tolist()}
         self._queue: list[tuple[float, int, int]] = []  # less the support, and a member of each cluster
 
-        probabilities = np.where(found.chosen, found.confidence, found.confidence.clip(max=_TIED))
         columns = rows, found.pairs.source[rows], found.pairs.target[rows], probabilities[rows]
         for row, start, end, probability in zip(*(column.tolist() for column in columns), strict=True):
             left, right = self._cluster_of[start], self._cluster_of[end]
-            left.borders[right] = right.borders[left] = _Border([row], total=probability, best=probability)
-            self._offer(left, right)
+            left.borders[right] = right.borders[left] = _Border([row], probability, probability)
+            self._queue.append((-probability, start, end))
+        heapq.heapify(self._queue)
         for start, end in zip(accepted.source.tolist(), accepted.target.tolist(), strict=True):
             if self._cluster_of[start] is not self._cluster_of[end]:
                 self._merge(self._cluster_of[start], self._cluster_of[end], 1.0)
@@ -83,9 +91,11 @@ class _Joiner:
             heapq.heappush(self._queue, (-support, left.members[0], right.members[0]))
 
     def _merge(self, left: _Cluster, right: _Cluster, support: float) -> None:
-        small, large = sorted((left, right), key=lambda cluster: len(cluster.members))
-        self._support[large.borders.pop(small, _Border()).rows] = support
-        small.borders.pop(large, None)
+        small, large = (left, right) if len(left.members) <= len(right.members) else (right, left)
+        if between := large.borders.pop(small, None):
+            del small.borders[large]
+            for row in between.rows:
+                self._support[row] = support
         large.members += small.members
         self._cluster_of.update(dict.fromkeys(small.members, large))
         for other, border in small.borders.items():
@@ -99,7 +109,7 @@ class _Joiner:
 
 def _support(left: _Cluster, right: _Cluster) -> float:
     """The pairs between two clusters vote by their probabilities. One that was not scored votes against."""
-    fewer, more = sorted((len(left.members), len(right.members)))
-    border, votes = left.borders[right], fewer * min(more, _ENOUGH_PARTNERS)
+    sizes = len(left.members), len(right.members)
+    border, votes = left.borders[right], min(sizes) * min(max(sizes), _ENOUGH_PARTNERS)
     against = _WEIGHT_OF_DOUBT * max(votes - border.total, 0)
     return min(border.total / (border.total + against), border.best)

@@ -1,5 +1,6 @@
 """Operations on the integer arrays that every stage works with."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import count
@@ -80,10 +81,14 @@ def _bits(numbers: Ints) -> int:
 
 def sorted_rows(first: Ints, second: Ints, third: Ints) -> Ints:
     """The distinct rows of three columns, in order, as a `Graph` holds them."""
-    heads, head = unique_inverse(joint_keys(first, second))
-    rows = distinct(joint_keys(head, third))
-    heads = heads[rows >> 32]
-    return np.column_stack([column.astype(np.int32) for column in (heads >> 32, heads, rows)])
+    columns = first, second, third
+    shape = [int(column.max(initial=0)) + 1 for column in columns]
+    if math.prod(shape) > np.iinfo(np.int64).max:
+        return np.unique(np.column_stack(columns).astype(np.int32), axis=0)
+    rows = np.empty((len(keys := distinct(np.ravel_multi_index(columns, shape))), 3), np.int32)
+    keys, rows[:, 2] = np.divmod(keys, shape[2])
+    rows[:, 0], rows[:, 1] = np.divmod(keys, shape[1])
+    return rows
 
 
 def run_starts(ordered: Ints) -> Ints:

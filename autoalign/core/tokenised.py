@@ -23,9 +23,11 @@ class Tokenised:
         table = numbering()
         parts = (" ".join(texts[block]).split(" ") if texts else [] for block in blocks_by_cost(counts, _WORDS_A_BLOCK))
         self.texts = texts
-        self.word = np.concatenate([number(part, table) for part in parts])  # a position in `vocabulary`
+        self.word = np.concatenate(
+            [number(part, table).astype(np.int32) for part in parts]
+        )  # a position in `vocabulary`
         self.vocabulary = list(table)
-        self.owner = np.repeat(np.arange(len(texts)), counts)
+        self.owner = np.repeat(np.arange(len(texts), dtype=np.int32), counts)
         self.starts = np.append(0, np.cumsum(counts))
         self.is_first, self.is_last = np.diff(self.owner, prepend=-1) > 0, np.diff(self.owner, append=len(texts)) > 0
 

@@ -66,8 +66,7 @@ class Lead(Words):
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
         """Among many records a search goes by a few rare tokens. Its longer list, ranked by all, has more partners."""
-        pairs = self._closest + self._closest.turned() if self._is_one_input else self._closest
-        return pairs[np.isin(pairs.source, sources) & np.isin(pairs.target, targets)]
+        return self._closest[np.isin(self._closest.source, sources) & np.isin(self._closest.target, targets)]
 
     def update(self, posteriors: Posteriors) -> bool:
         if changed := super().update(posteriors):

@@ -27,13 +27,15 @@ class Blocking:
     def candidates(
         self, evidence: Sequence[Evidence], changed: Collection[Evidence], rules: Rules, settled: Pairs
     ) -> Pairs:
+        """Within one input, each pair comes in one direction only."""
         sources, targets = self._queries(rules, settled)
         self.searched = mask_of(sources, self._sizes[0]), mask_of(targets, self._sizes[1])
         count, proposed = len(sources) + len(targets), []
         for kind in evidence if len(sources) and len(targets) else ():
             if kind in changed or _SHRINKAGE_TO_SEARCH_AGAIN * count < self._queries_when_asked.get(kind.name, np.inf):
                 self._queries_when_asked[kind.name] = count
-                proposed.append(Pairs.union(kind.propose(sources, targets)))
+                found = kind.propose(sources, targets)
+                proposed.append(Pairs.union(found.undirected() if rules.within_one_graph else found))
         pairs = Pairs.union(*proposed)
         return pairs[rules.allow(pairs)]
 

@@ -127,6 +127,8 @@ class Matcher:
         pairs = screened(
             pairs[~pairs.among(compared.pairs)], compared, lambda some: self._total_weights(some) + prior, side
         )
+        if self.rules.within_one_graph:
+            pairs = Pairs.union(pairs, pairs.turned())
         compared.rescore(changed, np.arange(len(compared.pairs)))
         compared.add(Pairs.union(pairs, self._answers.pairs) if len(self._answers.pairs) else pairs)
 

@@ -23,7 +23,7 @@ def screened(pairs: Pairs, compared: Comparisons, log_odds: Callable[[Comparison
     words = next((kind for kind in compared.evidence if kind.name == Words.name), None)
     if not words or len(pairs) < _MANY_PAIRS:
         return pairs
-    scores = Comparisons([words], pairs, compared.within_one_input).scores[words.name].astype(np.float32)
+    scores = Comparisons([words], pairs).scores[words.name].astype(np.float32)
     scores, end = np.nan_to_num(scores, nan=1), pairs.ends[side]
     is_best = scores == group_max(end, scores, end.max() + 1)[end]
     best = pairs[is_best]  # where links are few, a random sample alone would hold none
