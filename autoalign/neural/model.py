@@ -100,7 +100,7 @@ class Model(Space):
             query_gradient, value_gradient = transe_gradients(query, encoded.detach(), value)
             predicates.index_add_(0, predicate, query_gradient * (predicate_share * -_PREDICATE_RATE))
             entities.index_add_(0, head, query_gradient.mul_(entity_share * -_ATTRIBUTE_RATE))
-            encoded.backward(value_gradient)
+            (encoded * value_gradient).sum().backward()  # to pass the gradient itself would import SymPy
             descend(self._encoder, self._encoder.rate)
         normalize(entities, out=entities)
 
