@@ -77,6 +77,11 @@ class Records:
             masks.append(mask_of(cells.node[is_only & is_common], cells.nodes))
         return masks
 
+    def information(self, side: int) -> Floats:
+        """The total IDF of each node's words."""
+        cells, words = self._cells[side], self._words[side]
+        return sums(cells.node, (words @ self._rarity[: words.shape[1]])[cells.text], cells.nodes)
+
     def update(self, posteriors: Posteriors) -> bool:
         """Learn the columns' reliabilities, and say whether the vectors have changed."""
         sample = posteriors.sample(_LINKS_TO_LEARN_FROM)
@@ -94,12 +99,12 @@ class Records:
 
     def _prior_reliability(self, side: int) -> Floats:
         """Where the other input's records say little more than a name, they cannot repeat the other columns."""
-        (of_name, of_rest), of_other = self._information(side), sum(self._information(1 - side))
+        (of_name, of_rest), of_other = self._mean_information(side), sum(self._mean_information(1 - side))
         reliability = np.full(self._cells[side].columns, _PRIOR_RELIABILITY)
         reliability[:-1] *= np.clip((of_other - of_name) / max(of_rest, 1), _LEAST_ROOM, 1) if of_name else 1
         return reliability
 
-    def _information(self, side: int) -> tuple[float, float]:
+    def _mean_information(self, side: int) -> tuple[float, float]:
         """The total IDF of the tokens of a mean record's names, and of its other cells."""
         cells, tokens = self._cells[side], self._tokens[side]
         of_cells = (tokens @ self._rarity[: tokens.shape[1]])[cells.text] / max(len(distinct(cells.node)), 1)

@@ -11,6 +11,7 @@ from autoalign.evidence.similarity import CANDIDATES, search_sparse
 _GAPS = 4  # between the last neighbours
 _PRIOR_GAPS = 8  # a record's own gaps are few, so their mean is shrunk towards that of all records
 _LEAST_GAP = 0.01
+_COSINE_OF_A_NAT = 1.5  # of coincidence, for a record that holds one nat of information
 _HIGHEST_LEAD = 50
 _MANY_RECORDS, _CLOSE = 25_000, 0.5  # a candidate among so many has this share of the best cosine
 
@@ -47,6 +48,9 @@ class Lead(Words):
 
     The lead of a pair is its cosine less that of the last neighbour, in units of the tail's scale. In such a tail,
     k times the gap after the k-th neighbour estimates the scale, for every k (Rényi).
+
+    A short record has a heavier tail than its neighbours may show: one word shared by chance is much of its cosine.
+    So the scale is at least the inverse of the record's information.
     """
 
     name, weight = "lead", 9.5
@@ -85,4 +89,6 @@ class Lead(Words):
         usual = gaps[found.queries].mean() if len(found.queries) else 0.0
         self._scale = (gaps.sum(axis=1) + _PRIOR_GAPS * usual) / (gaps.shape[1] + _PRIOR_GAPS) + _LEAST_GAP
         self._scale += 1 / max(self._materials.population, 1)  # a few records show no tail
+        information = self._materials.records.information(found.query_side)
+        self._scale = np.maximum(self._scale, _COSINE_OF_A_NAT / (information + 1))
         self._last = nearest[:, -1]

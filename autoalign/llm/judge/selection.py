@@ -1,12 +1,12 @@
 """Selects the control pairs: those whose answers are known, and so show how far a judge can be trusted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from autoalign.core.arrays import Floats, Ints, Mask, rank_within
 from autoalign.core.candidates import Candidates
-from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
+from autoalign.core.pairs import Pairs
 from autoalign.entities.entities import Entities
 from autoalign.linking.asking import next_questions
 from autoalign.linking.comparisons import RIVALS
@@ -22,6 +22,7 @@ _SAMPLE_SIZE = 2000  # of the sure links and rivals, from which the controls are
 class Controls:
     sure: Pairs
     rivals: Pairs  # of sure links
+    stand_ins: Pairs = field(default_factory=Pairs)  # those of `sure` that are only the likeliest of a run in doubt
 
 
 def select_controls(candidates: Candidates, source: Entities, target: Entities, most: int, seed: int) -> Controls:
@@ -43,19 +44,20 @@ def select_controls(candidates: Candidates, source: Entities, target: Entities, 
 
     is_sure = _surest(candidates.chosen, confidence, count)
     sure, rivals = sampled(np.flatnonzero(is_sure)), sampled(_best_rivals(candidates, is_sure))
-    return Controls(pairs[_stratified(namesakes(doubtful), sure, namesakes(sure), count)], pairs[rivals[:count]])
+    sure = _stratified(namesakes(doubtful), sure, namesakes(sure), count)
+    return Controls(pairs[sure], pairs[rivals[:count]], pairs[sure[confidence[sure] < _SURE]])
 
 
 def _surest(chosen: Mask, confidence: Floats, count: int) -> Mask:
-    """The sure links, or the `count` likeliest if those are too few."""
-    likeliest = np.sort(confidence[chosen & (confidence >= MORE_LIKELY_THAN_NOT)])[-count:]
+    """The sure links, or the `count` likeliest pairs if those are too few. A run with no links needs a judge most."""
+    likeliest = np.sort(confidence[chosen])[-count:]
     return chosen & (confidence >= likeliest.min(initial=_SURE))
 
 
 def _best_rivals(candidates: Candidates, is_sure: Mask) -> Ints:
     """For each sure link, the other target that looks most like its source, and is surely no duplicate."""
     sources = candidates.pairs.source
-    rows = np.flatnonzero(np.isin(sources, sources[is_sure]) & (candidates.confidence < 1 - _SURE))
+    rows = np.flatnonzero(np.isin(sources, sources[is_sure]) & ~is_sure & (candidates.confidence < 1 - _SURE))
     likeness = np.sum(
         [weights[rows] for name, weights in candidates.evidence.items() if name != RIVALS], axis=0, dtype=float
     )
