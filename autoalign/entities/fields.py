@@ -24,7 +24,7 @@ from autoalign.core.arrays import (
 from autoalign.core.sparse import bags, ngrams
 from autoalign.entities.entities import Entities
 from autoalign.entities.figures import read_figures
-from autoalign.entities.places import find_places
+from autoalign.entities.places import are_places, find_places, on_sphere
 from autoalign.entities.predicates import Naming, namings, predicate_name
 from autoalign.values.dates import read_date
 
@@ -52,6 +52,8 @@ class Field:
     figures: Floats  # rows of centre and margin, or of a place's three coordinates
     is_date: bool = False  # the figures are then in years
     is_name: bool = False  # or a part of one
+    axis: int | None = None  # 0 for a latitude and 1 for a longitude that are compared as plain numbers
+    made_of: tuple[str, ...] = ()  # the names of the two such fields that a place was made of
 
     @property
     def size(self) -> int:
@@ -109,16 +111,26 @@ def find_fields(side: Entities, as_places: bool = True) -> list[Field]:
     rows = rows[~graph.using(rows, [*side.type_predicates, *([] if _has_names_in_parts(side) else side.names.origins)])]
     uses = np.bincount(rows[:, 1])
     fields = [
-        _field(side, predicate, rows[rows[:, 1] == predicate])
+        replace(_field(side, predicate, rows[rows[:, 1] == predicate]), axis=places.axes.get(predicate))
         for predicate in np.argsort(-uses, kind="stable")[:_MOST_FIELDS]
         if uses[predicate]
     ]
     if as_places and len(places.nodes):
-        starts = np.searchsorted(places.nodes, np.arange(side.size + 1))
-        numbers, texts = _numbered(map(str, places.points.tolist()))
-        predicates = np.flatnonzero(places.predicates).tolist()
-        fields.append(Field("place", predicates, "place", starts, numbers, texts, places.points))
+        fields.append(_place_field(places.nodes, places.points, side.size, np.flatnonzero(places.predicates).tolist()))
     return fields
+
+
+def place_of(latitude: Field, longitude: Field) -> Field:
+    """The place that the first values of two fields of numbers give."""
+    nodes = np.flatnonzero(latitude.held & longitude.held)
+    degrees = np.column_stack([field.figures[field.starts[nodes], 0] for field in (latitude, longitude)])
+    is_place, predicates = are_places(degrees), latitude.predicates + longitude.predicates
+    place = _place_field(nodes[is_place], on_sphere(degrees[is_place]), len(latitude.held), predicates)
+    return replace(place, made_of=(latitude.name, longitude.name))
+
+
+def _place_field(nodes: Ints, points: Floats, size: int, predicates: list[int]) -> Field:
+    return Field("place", predicates, "place", starts_of(nodes, size), *_numbered(map(str, points.tolist())), points)
 
 
 def name_field(side: Entities) -> Field | None:

@@ -24,13 +24,14 @@ class Places:
     nodes: Ints
     points: Floats  # on the unit sphere, one for each of the nodes
     predicates: Mask  # those that give coordinates, and so are no fields of their own
+    axes: dict[int, int]  # 0 for each predicate that gives a latitude, and 1 for a longitude
 
 
 def find_places(side: Entities) -> Places:
     graph = side.graph
     words = [set(predicate_name(graph, predicate).split()) for predicate in graph.predicates]
     degrees = np.full((len(graph.nodes), 2), np.nan)  # latitude and longitude
-    used = np.zeros(len(graph.predicates), bool)
+    used, axes = np.zeros(len(graph.predicates), bool), {}
 
     for axis, (standard, spellings) in enumerate(
         ((LATITUDES, {"lat", "latitude"}), (LONGITUDES, {"lon", "long", "lng", "longitude"}))
@@ -39,7 +40,7 @@ def find_places(side: Entities) -> Places:
         for node, predicate, literal in graph.attributes[graph.using(graph.attributes, [*standard, *named])].tolist():
             numbers = [number for number in map(read_number, side.readings(literal)) if number is not None]
             if numbers:  # of two readings, the smaller has the decimal mark
-                degrees[node, axis], used[predicate] = min(numbers, key=abs), True
+                degrees[node, axis], used[predicate], axes[predicate] = min(numbers, key=abs), True, axis
 
     may_be_point = matching(_WKT.match, graph.values) | matching(_PAIR.fullmatch, graph.values)
     for node, predicate, literal in graph.attributes[may_be_point[graph.attributes[:, 2]]].tolist():
@@ -51,14 +52,18 @@ def find_places(side: Entities) -> Places:
     for node, _, literal in unplaced[in_text].tolist():
         degrees[node] = _PAIR_IN_TEXT.findall(graph.values[literal])[0]
 
-    # Zero and zero is where failed geocoding ends up.
-    is_placed = (np.abs(degrees) <= (90, 360)).all(axis=1) & degrees.any(axis=1)
+    is_placed = are_places(degrees)
     head, _, tail = graph.edges.T
     is_geometry = graph.using(graph.edges, GEOMETRY_PREDICATES) | (tail >= graph.iri_count)
     lends = is_geometry & is_placed[tail] & ~is_placed[head]
     degrees[head[lends]] = degrees[tail[lends]]
     nodes = np.flatnonzero(is_placed | mask_of(head[lends], len(is_placed)))
-    return Places(nodes, _on_sphere(*np.radians(degrees[nodes].T)), used if len(nodes) else np.zeros_like(used))
+    return Places(nodes, on_sphere(degrees[nodes]), used if len(nodes) else np.zeros_like(used), axes)
+
+
+def are_places(degrees: Floats) -> Mask:
+    """Of rows of latitude and longitude. Zero and zero is where failed geocoding ends up."""
+    return np.asarray((np.abs(degrees) <= (90, 360)).all(axis=1) & degrees.any(axis=1))
 
 
 def _names_only(words: set[str], spellings: set[str]) -> bool:
@@ -79,6 +84,7 @@ def _point(text: str, is_called_a_point: bool) -> tuple[float, float] | None:
     return (float(pair[1]), float(pair[2])) if pair and is_called_a_point else None
 
 
-def _on_sphere(latitude: Floats, longitude: Floats) -> Floats:
+def on_sphere(degrees: Floats) -> Floats:
+    latitude, longitude = np.radians(degrees.T)
     radius = np.cos(latitude)
     return np.column_stack([radius * np.cos(longitude), radius * np.sin(longitude), np.sin(latitude)])

@@ -11,7 +11,7 @@ from autoalign.core.dense import Vectors
 from autoalign.core.pairs import Posteriors
 from autoalign.core.sparse import columns_in, rarity, rarity_at, unit_rows
 from autoalign.entities.entities import Entities
-from autoalign.entities.fields import Field, find_fields, name_field
+from autoalign.entities.fields import Field, find_fields, name_field, place_of
 from autoalign.evidence.fields.distances import distances_of
 from autoalign.evidence.fields.pairing import FieldPairs
 from autoalign.evidence.fields.weights import FieldEvidence
@@ -44,8 +44,12 @@ class IndexMaterials(Materials):
         self.name_rarity, self.name_vocabulary = cache(self._name_rarity), cache(self._name_vocabulary)
 
     def fields_of(self, record: Entities) -> list[Field]:
-        as_places = any(field.is_place for field in self.fields)
-        return [*filter(None, [name_field(record)]), *find_fields(record, as_places)]
+        places = [field.fields[0] for field in self.fields if field.is_place]
+        fields = [*filter(None, [name_field(record)]), *find_fields(record, as_places=bool(places))]
+        figures = {field.name: field for field in fields if field.form == "figure"}
+        made_of = (place.made_of for place in places if place.made_of and figures.keys() >= set(place.made_of))
+        made = (place_of(figures[latitude], figures[longitude]) for latitude, longitude in made_of)
+        return fields + [place for place in made if place.size]
 
     def _namesake_fields(self) -> Iterator[FieldEvidence]:
         """A record may have any of the target's fields, unless the run has shown what one of that name means."""

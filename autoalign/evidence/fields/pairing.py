@@ -1,13 +1,13 @@
 """Which field of one input says the same as which of the other."""
 
 from itertools import product
-from operator import eq
+from operator import contains, eq
 
 import numpy as np
 
 from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.entities.entities import Entities
-from autoalign.entities.fields import Field, find_fields, name_field
+from autoalign.entities.fields import Field, find_fields, name_field, place_of
 from autoalign.evidence.fields.distances import distances_of, part_side
 from autoalign.evidence.fields.levels import Levels
 from autoalign.evidence.fields.weights import FieldEvidence
@@ -59,7 +59,21 @@ class FieldPairs:
         links = posteriors.probability.sum()
         if not self._is_one_input and links > 2 * self._links_when_paired:
             self._links_when_paired = links
-            self._use(_by_values(*self._fields, posteriors.likeliest(_LINKS)) + self._by_name)
+            pairs = _by_values(*self._fields, posteriors.likeliest(_LINKS))
+            self._join_coordinates(_compatible(pairs))
+            self._use([pair for pair in pairs + self._by_name if all(map(contains, self._fields, pair))])
+
+    def _join_coordinates(self, pairs: list[FieldPair]) -> None:
+        """Numbers under any name are coordinates if they pair with the other input's. They then make one place."""
+        of_figures = (pair for pair in pairs if pair[0].form == pair[1].form == "figure")
+        by_axis = {field.axis: pair for pair in of_figures for field in pair}
+        if not {0, 1} <= by_axis.keys():
+            return
+        source, target = places = tuple(map(place_of, by_axis[0], by_axis[1]))
+        if source.size and target.size:
+            self._by_name.append((source, target))
+            for fields, latitude, longitude, place in zip(self._fields, by_axis[0], by_axis[1], places, strict=True):
+                fields[:] = [*(field for field in fields if field not in (latitude, longitude)), place]
 
     def _use(self, best_first: list[FieldPair]) -> None:
         earlier, self._evidence = self._evidence, {}
@@ -73,7 +87,7 @@ class FieldPairs:
 
 
 def _fields_of_both(source: Entities, target: Entities) -> tuple[list[Field], list[Field]]:
-    """Coordinates stay plain numbers unless both inputs are known to have some."""
+    """Coordinates stay plain numbers until both inputs are known to have some."""
     of_source = _fields(source)
     of_target = of_source if target is source else _fields(target)
     if _has_place(of_source) and not _has_place(of_target):
