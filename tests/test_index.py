@@ -143,6 +143,13 @@ def test_a_stranger_is_no_match_among_few_entities(is_a_run):
     assert max(link.confidence for link in links) < 0.9
 
 
+def test_one_shared_name_makes_no_match_of_a_stranger():
+    rng = random.Random(0)
+    given = [word(rng) for _ in range(300)]
+    index = autoalign.Index([{"name": f"{name} {word(rng)}"} for name in given])
+    assert max(best(index, f"{name} {word(rng)}").confidence for name in given[:40]) < 0.95
+
+
 def test_a_run_brings_its_options():
     run = autoalign.align(TARGET[:20], TARGET, encoder="none", must_agree=["town"], ignore=["born"])
     index = autoalign.Index(run)
@@ -197,6 +204,19 @@ def test_a_neighbour_is_a_value():
 def test_a_place_finds_what_no_word_does():
     rows = [person | {"lat": 10 + number / 7, "lon": 20 + number / 9} for number, person in enumerate(TARGET)]
     assert best(autoalign.Index(rows), {"latitude": 18.99999, "longitude": 26.99999}).target == "t63"
+
+
+def test_coordinates_under_any_name_are_a_place_in_a_run_and_in_its_index():
+    rng = random.Random(0)
+    points = [(round(rng.uniform(40, 50), 4), round(rng.uniform(100, 120), 4)) for _ in TARGET]
+    target = [person | {"lat": lat, "lon": lon} for person, (lat, lon) in zip(TARGET, points, strict=True)]
+    source = [
+        {"id": f"s{n}", "name": person["name"], "f1": round(lon + 0.003, 4), "f2": round(lat - 0.002, 4)}
+        for n, (person, (lat, lon)) in enumerate(zip(TARGET[:80], points, strict=False))
+    ]
+    run = autoalign.align(source, target, encoder="none")
+    assert [weights.name for weights in run.match_weights] == ["field place"]
+    assert best(autoalign.Index(run), {"f1": points[200][1], "f2": points[200][0]}).target == "t200"
 
 
 def test_a_target_needs_no_names():

@@ -20,7 +20,7 @@ from autoalign.llm.cache import ReplyCache
 from autoalign.llm.judge.judges import ChatJudge
 from autoalign.llm.judge.prompt import JudgePrompt, parse_answers
 from autoalign.llm.judge.questions import Question, QuestionWriter
-from autoalign.llm.judge.selection import select_controls
+from autoalign.llm.judge.selection import Controls, select_controls
 from autoalign.llm.judge.weighing import JudgeResult, fit_platt_scaling, is_better_than_a_coin
 from autoalign.llm.prompting import UnusableReply
 from autoalign.settings import Settings
@@ -104,6 +104,22 @@ def test_a_run_with_no_sure_link_takes_its_likeliest_as_controls(gold):
     unsure = replace(result.candidates, confidence=result.candidates.confidence.clip(max=0.8))
     controls = select_controls(unsure, result.source, result.target, 60, seed=0)
     assert len(controls.sure) == len(controls.rivals) == 8
+
+
+def test_a_run_with_no_link_takes_its_likeliest_pairs_as_controls(gold):
+    result = run()
+    unsure = replace(result.candidates, confidence=result.candidates.confidence / 30)
+    controls = select_controls(unsure, result.source, result.target, 60, seed=0)
+    assert len(controls.sure) == len(controls.stand_ins) == len(controls.rivals) == 8
+    assert not controls.rivals.among(controls.sure).any()
+
+
+def test_a_no_to_a_pair_that_stands_in_for_a_sure_link_counts_against_it():
+    pairs = autoalign.Pairs(np.arange(32), np.arange(32))
+    heard = Judgement("m", pairs, np.concatenate([np.linspace(-1, 4, 16), np.linspace(-9, -4, 16)]))
+    answers = JudgeResult.of(heard, Controls(pairs[:16], pairs[16:], pairs[:16]), np.zeros(0), None).answers()
+    assert answers.pairs.source.tolist() == list(range(16))
+    assert answers.weights[0] < 0 < answers.weights[-1]
 
 
 def test_each_pair_is_asked_once_and_verdicts_count(gold):

@@ -101,6 +101,27 @@ def test_only_the_copies_are_duplicates_in_a_table_of_look_alikes(alike):
     assert duplicates(as_table([*COPIES, *others, *shops(3, 60)])) == [[0, 1]]
 
 
+def catalogue():
+    """Forty series of products, whose models differ in their code and perhaps in their colour."""
+    rng = random.Random(0)
+    makers, colours = ([word(rng) for _ in range(count)] for count in (6, 5))
+    rows = {}
+    for series in range(40):
+        maker, kind, about = rng.choice(makers), f"{word(rng)} {word(rng)}", " ".join(word(rng) for _ in range(6))
+        for _ in range(1 + series % 3):
+            name = f"{maker} {kind} {rng.choice(colours)} X{rng.randrange(1000, 9999)}"
+            rows[len(rows)] = {"name": name, "maker": maker, "about": about}
+    return rows
+
+
+def test_sister_products_in_one_table_are_no_duplicates():
+    rows = catalogue()
+    copies = mistyped(part(rows, range(0, 72, 6)), 0.5) | part(rows, range(0, 72, 18))
+    found = duplicates(rows | {key + 100: row for key, row in copies.items()})
+    assert len(found) >= 6
+    assert all(abs(one - other) == 100 for one, other in found)
+
+
 def test_a_shop_with_a_new_phone_is_a_duplicate_in_a_table_that_has_many():
     found = duplicates(as_table([*COPIES, *MOVED, *shops(1, 20) * 2, *shops(3, 60)]))
     assert found == [[0, 1], [2, 3], *([n, n + 20] for n in range(4, 24))]

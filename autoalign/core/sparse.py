@@ -20,6 +20,7 @@ from autoalign.core.arrays import (
     order_by,
     rank_within,
     row_numbers,
+    spans,
 )
 from autoalign.core.parallel import CORES, even_blocks, in_threads
 from autoalign.core.sides import on_both, on_each
@@ -28,7 +29,7 @@ _ALPHABET = " abcdefghijklmnopqrstuvwxyz0123456789"
 _LETTER_CODES = np.zeros(256, np.int64)
 _LETTER_CODES[list(_ALPHABET.encode())] = np.arange(len(_ALPHABET))
 LETTERS = len(_ALPHABET)
-_MOST_FEATURES = 200
+_MOST_FEATURES, _FEW_COLUMNS = 200, 100_000
 _NEAR_THE_BEST = 0.9
 _ENTRIES_A_BLOCK, _PAIRS_A_BLOCK, _ROWS_A_BLOCK = 1 << 18, 1 << 13, 1 << 14
 _COMPARISONS_A_ROW, _COMPARISONS_IN_ALL = 400, 5_000_000
@@ -126,7 +127,9 @@ def columns_in(vocabulary: Mapping[str, int], tokens: Iterable[str], first: int 
 
 def rarity_at(rarities: Floats, columns: Ints) -> Floats:
     """A token that has no column is as rare as any."""
-    return np.append(rarities, rarities.max(initial=1))[columns]
+    found = np.full(len(columns), rarities.max(initial=1))
+    found[columns >= 0] = rarities[columns[columns >= 0]]
+    return found
 
 
 def weigh(matrix: csr_array, columns: Floats) -> csr_array:
@@ -183,10 +186,21 @@ def cosines(source: csr_array, target: csr_array, rows: Ints, columns: Ints) -> 
     """The dot product of each pair of rows; NaN where either row is empty."""
     scores = np.full(len(rows), np.nan, np.float32)
     known = np.flatnonzero((row_sizes(source, rows) > 0) & (row_sizes(target, columns) > 0))
+    if len(known) and rows.min() == rows.max() and source.shape[1] <= _FEW_COLUMNS:
+        scores[known] = _against_one(source, rows[0], target, columns[known])
+        return scores
     for block in blocks(len(known), _PAIRS_A_BLOCK):
         at = known[block]
         scores[at] = source[rows[at]].multiply(target[columns[at]]).sum(axis=1)
     return scores
+
+
+def _against_one(source: csr_array, row: int, target: csr_array, columns: Ints) -> Floats:
+    """As in a look-up, where SciPy would spend its time on making small matrices."""
+    entries, dense = slice(*source.indptr[row : row + 2]), np.zeros(source.shape[1], np.float32)
+    dense[source.indices[entries]] = source.data[entries]
+    pair, entry = spans(target.indptr[columns], row_sizes(target, columns))
+    return np.bincount(pair, dense[target.indices[entry]] * target.data[entry])
 
 
 def most_alike(queries: csr_array, items: csr_array, k: int, always: int | None = None) -> tuple[Ints, Ints]:

@@ -136,21 +136,24 @@ class Matcher:
         pairs, defaults, model = self._compared.pairs, self._defaults(self._compared), self._unsupervised
         weights = model.total_weights(defaults)
         self._unsupervised = self._estimator.fit(model, pairs, weights, self._blocking.searched, is_final)
-        self._weigh(defaults, weights)
+        self._weigh(defaults, weights, is_final)
 
-    def _weigh(self, defaults: DefaultWeights, weights: Floats) -> None:
+    def _weigh(self, defaults: DefaultWeights, weights: Floats, is_final: bool = True) -> None:
         """Under the unsupervised model, whose total `weights` these are, and then with any answers."""
         pairs, model = self._compared.pairs, self._unsupervised
         found = self._estimator.assign(model, pairs, weights + model.prior)
         self._look_alikes = look_alike_weights(self._materials, self._compared, found)
         self._look_alikes += namesake_weights(self._materials, self._compared, found)
+        if self.rules.within_one_graph and self._look_alikes.any():
+            # Nothing calibrates this prior, so it must not count look-alikes as duplicates.
+            model = self._estimator.fit(model, pairs, weights + self._look_alikes, self._blocking.searched, is_final)
         if len(self._answers.pairs):
             model = self._refit.of(model)
             self._look_alikes *= model.coefficients_of(LOOK_ALIKES)[1]
             log_odds = model.total_weights(defaults) + model.prior + self._look_alikes
             found = self._estimator.assign(model, pairs, log_odds, self._answers.on(pairs))
         elif self._look_alikes.any():
-            found = self._estimator.assign(model, pairs, found.log_odds + self._look_alikes)
+            found = self._estimator.assign(model, pairs, weights + model.prior + self._look_alikes)
         self.model, self._assignment = model, found
         source, target = (rate > _MANY_DUPLICATES or self.rules.within_one_graph for rate in model.duplicate_rates)
         self.rules = replace(self.rules, many_partners=(source, target))

@@ -69,8 +69,7 @@ class FieldEvidence(Evidence):
 
     def levels(self, pairs: Pairs) -> Ints:
         """The level of each pair's closest values; -1 where either has none."""
-        starts = self._source.starts, self._target.starts
-        return self._memo.levels(pairs, lambda fresh: best_level(*starts, fresh, self._levels.of, AGREEING))
+        return best_level(self._source.starts, self._target.starts, pairs, self._levels_of_values, AGREEING)
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
         """Places near each other. Like texts are found by the other kinds."""
@@ -121,8 +120,11 @@ class FieldEvidence(Evidence):
         weights = np.log(counts / counts.sum() / self._u)
         return np.append(np.maximum.accumulate(weights[:AGREEING]), weights[AGREEING])
 
+    def _levels_of_values(self, left: Ints, right: Ints) -> Ints:
+        return self._memo.levels(Pairs(left, right), lambda fresh: self._levels.of(*fresh.ends))
+
     def _compare(self, left: Ints, right: Ints) -> Floats:
-        added = self._added(self._levels.of(left, right), self._frequencies.of(left, right))
+        added = self._added(self._levels_of_values(left, right), self._frequencies.of(left, right))
         return (self.neutral + added / self.weight).clip(0, 1)
 
     def _added(self, levels: Ints, frequencies: Floats) -> Floats:
