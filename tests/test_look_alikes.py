@@ -102,12 +102,12 @@ def test_only_the_copies_are_duplicates_in_a_table_of_look_alikes(alike):
 
 
 def catalogue():
-    """Forty series of products, whose models differ in their code and perhaps in their colour."""
+    """Series of products, whose models differ in their code and perhaps in their colour."""
     rng = random.Random(0)
     makers, colours = ([word(rng) for _ in range(count)] for count in (6, 5))
     rows = {}
-    for series in range(40):
-        maker, kind, about = rng.choice(makers), f"{word(rng)} {word(rng)}", " ".join(word(rng) for _ in range(6))
+    for series in range(90):
+        maker, kind, about = rng.choice(makers), f"{word(rng)} {word(rng)} {word(rng)}", " ".join(word(rng) for _ in range(6))
         for _ in range(1 + series % 3):
             name = f"{maker} {kind} {rng.choice(colours)} X{rng.randrange(1000, 9999)}"
             rows[len(rows)] = {"name": name, "maker": maker, "about": about}
@@ -116,10 +116,11 @@ def catalogue():
 
 def test_sister_products_in_one_table_are_no_duplicates():
     rows = catalogue()
-    copies = mistyped(part(rows, range(0, 72, 6)), 0.5) | part(rows, range(0, 72, 18))
-    found = duplicates(rows | {key + 100: row for key, row in copies.items()})
-    assert len(found) >= 6
-    assert all(abs(one - other) == 100 for one, other in found)
+    copies = {}
+    for key in range(0, len(rows), 6):
+        name = rows[key]["name"]
+        copies[key + 1000] = rows[key] | {"name": name[1:] if key % 4 else f"{name} on sale" if key % 24 else name}
+    assert duplicates(rows | copies) == [[key - 1000, key] for key in copies]
 
 
 def test_a_shop_with_a_new_phone_is_a_duplicate_in_a_table_that_has_many():

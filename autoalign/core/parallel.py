@@ -31,10 +31,10 @@ def even_blocks(total: int, most: int) -> list[slice]:
     return [slice(total * part // count, total * (part + 1) // count) for part in range(count)]
 
 
-def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """`map` in a pool of threads."""
+def in_threads(work: Callable[[Item], Result], items: Iterable[Item], size: float = math.inf) -> list[Result]:
+    """`map` in a pool of threads, unless the arrays that each call works on are of too small a `size`."""
     listed = list(items)
-    if len(listed) < 2 or CORES == 1:
+    if len(listed) < 2 or CORES == 1 or size < _LEAST_ITEMS_A_THREAD:
         return list(map(work, listed))
     with ThreadPoolExecutor(_THREADS) as pool:
         return list(pool.map(work, listed))

@@ -54,5 +54,5 @@ def worth_keeping(assignment: Assignment) -> Mask:
         kept[in_play[rank_within(end[in_play], message[in_play]) < _MOST_KEPT]] = True
         return kept
 
-    by_source, by_target = in_threads(kept_by, (0, 1))
+    by_source, by_target = in_threads(kept_by, (0, 1), size=len(assignment.pairs))
     return by_source | by_target | (assignment.probability > _LIKELY)

@@ -58,7 +58,7 @@ class DefaultWeights:
                 np.maximum(row, 0, out=row, where=are_foreign)
             row *= of_structure if kind.structural else of_others
 
-        in_threads(fill, range(len(values)))
+        in_threads(fill, range(len(values)), size=len(pairs))
         return cls(list(compared.scores), [kind.refitted for kind in compared.evidence], values)
 
 

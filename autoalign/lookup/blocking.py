@@ -14,7 +14,7 @@ from autoalign.evidence.similarity import CANDIDATES, items_of
 from autoalign.lookup.materials import IndexMaterials
 
 _BY_RECORD, _BY_NAME = 12, 8  # candidates; the lead needs more than a few
-_COMPARISONS = 100_000  # for one search
+_COMPARISONS = 20_000  # for one search
 
 
 class Shortlists:
