@@ -107,7 +107,11 @@ def catalogue():
     makers, colours = ([word(rng) for _ in range(count)] for count in (6, 5))
     rows = {}
     for series in range(90):
-        maker, kind, about = rng.choice(makers), f"{word(rng)} {word(rng)} {word(rng)}", " ".join(word(rng) for _ in range(6))
+        maker, kind, about = (
+            rng.choice(makers),
+            f"{word(rng)} {word(rng)} {word(rng)}",
+            " ".join(word(rng) for _ in range(6)),
+        )
         for _ in range(1 + series % 3):
             name = f"{maker} {kind} {rng.choice(colours)} X{rng.randrange(1000, 9999)}"
             rows[len(rows)] = {"name": name, "maker": maker, "about": about}

@@ -203,9 +203,11 @@ def _against_one(source: csr_array, row: int, target: csr_array, columns: Ints) 
     return np.bincount(pair, dense[target.indices[entry]] * target.data[entry])
 
 
-def most_alike(queries: csr_array, items: csr_array, k: int, always: int | None = None) -> tuple[Ints, Ints]:
+def most_alike(
+    queries: csr_array, items: csr_array, k: int, always: int | None = None, effort: float = 1
+) -> tuple[Ints, Ints]:
     """About the k best items for each query, as (query, item). Past the first `always`, only those near the best."""
-    budget = max(_COMPARISONS_A_ROW, _COMPARISONS_IN_ALL / max(queries.shape[0], 1))
+    budget = max(effort * _COMPARISONS_A_ROW, _COMPARISONS_IN_ALL / max(queries.shape[0], 1))
     is_searched = frequencies(items) <= budget
     if queries is not items:
         is_searched &= mask_of(queries.indices, queries.shape[1])

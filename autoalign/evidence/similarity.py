@@ -18,6 +18,7 @@ CANDIDATES = 5  # that one search gives a node
 EXACT_COMPARISONS = 5e7  # a larger search among vectors is approximate; later rounds find what it misses
 _MANY_QUERIES, _CANDIDATES_OF_MANY = 20_000, 3  # most of them are linked at once, and the rest search again
 _QUERIES_FOR_AN_ITEM = 20  # with more, each item is found so often that a query needs only its nearest
+_EFFORT_OF_THE_MANY = 0.1  # their rarest features do, as the items search too
 _ITEM_PAIRS_A_BLOCK = 1 << 15
 
 
@@ -69,8 +70,10 @@ def search_sparse(source: csr_array, target: csr_array, sources: Ints, targets: 
 
 def _search(of_queries: csr_array, of_items: csr_array, queries: Ints, items: Ints) -> Pairs:
     are_many = len(queries) + len(items) > _MANY_QUERIES
-    count = 1 if are_many and len(queries) > _QUERIES_FOR_AN_ITEM * len(items) else CANDIDATES
-    rows, columns = most_alike(of_queries, of_items, count, _CANDIDATES_OF_MANY if are_many else CANDIDATES)
+    if are_many and len(queries) > _QUERIES_FOR_AN_ITEM * len(items):
+        rows, columns = most_alike(of_queries, of_items, 1, effort=_EFFORT_OF_THE_MANY)
+    else:
+        rows, columns = most_alike(of_queries, of_items, CANDIDATES, _CANDIDATES_OF_MANY if are_many else CANDIDATES)
     return Pairs(queries[rows], items[columns])
 
 
