@@ -122,6 +122,13 @@ def test_a_no_to_a_pair_that_stands_in_for_a_sure_link_counts_against_it():
     assert answers.weights[0] < 0 < answers.weights[-1]
 
 
+def test_a_yes_that_is_fainter_than_those_on_sure_links_counts_for_nothing():
+    judgement = Judgement("m", autoalign.Pairs(np.arange(3), np.arange(3)), np.array([-4.0, 2.5, 5.0]))
+    result = JudgeResult(np.linspace(3, 6, 16), np.linspace(-6, -2, 16), judgement, np.full(3, 0.5), None)
+    assert result.scaling.of(2.5) > 1
+    assert np.sign(result.answers().weights).tolist() == [-1, 0, 1]
+
+
 def test_each_pair_is_asked_once_and_verdicts_count(gold):
     model = Reader(prompts=[])
     result = run(model, judge=60)

@@ -14,6 +14,7 @@ from autoalign.llm.judge.selection import Controls
 
 _SIGNIFICANCE = 0.001  # a judge counts only if guessing would do as well less often; each batch tests it again
 _HEAVIEST = 6.0  # log-odds
+_FAINT = 0.4  # the quantile of the verdicts on sure links below which none counts in favour
 _OF_A_CONTROL, _LEAST_CHANCE = 3.0, 1e-4  # what the run expects of a pair: in log-odds, and as a probability
 
 
@@ -61,6 +62,9 @@ class JudgeResult:
         if not self.scaling:
             return Answers()
         weights = self.scaling.of(self.judgement.log_odds).clip(-_HEAVIEST, _HEAVIEST)
+        # A false pair in doubt is harder to tell than a rival, and often gets a faint Yes.
+        is_faint = self.judgement.log_odds < np.quantile(self.on_sure, _FAINT, method="lower")
+        weights = np.where(is_faint, weights.clip(max=0), weights)
         return Answers(self.judgement.pairs, weights, np.ones(len(weights), bool))
 
     def notes(self) -> list[str]:
