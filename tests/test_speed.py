@@ -21,6 +21,7 @@ import autoalign
 from autoalign import AutoAlignError
 from autoalign.core import parallel, sparse
 from autoalign.core.background import in_background
+from autoalign.core.memo import LevelMemo
 from autoalign.io.graphs import read_graph
 from graphs import EXAMPLES, FILMS, MOVIES, ROOT, align, pairs_of, turtle, word, world, world_files, write
 from records import align_rows, duplicates, frame, linked_keys, mistyped, part, people, same
@@ -51,7 +52,8 @@ def test_the_other_processes_end_with_the_first(stop):
     script = (
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "from contextlib import suppress\n"
-        "from autoalign.core.background import in_background; from autoalign.io.graphs import read_graph\n"
+        "from autoalign.core.background import in_background; from autoalign.core.memo import LevelMemo
+from autoalign.io.graphs import read_graph\n"
         "with suppress(KeyboardInterrupt), in_background(read_graph, 'endless.nt') as wait: wait()"
     )
     first = subprocess.Popen([sys.executable, "-P", "-c", script], stderr=subprocess.PIPE)
@@ -224,9 +226,37 @@ def test_screening_spares_many_comparisons_and_loses_no_link(inputs, monkeypatch
 
 def test_the_nearest_records_of_a_large_input_are_candidates(monkeypatch):
     monkeypatch.setattr("autoalign.evidence.words._MANY_RECORDS", 0)
+    monkeypatch.setattr("autoalign.evidence.fields.conjunctions._MOST_FIELDS", 0)
     rows = people(100)
     rows |= {n + 10_000: rows[n] | {"name": None} for n in range(20)}  # no other search finds these
     assert duplicates(rows) == [[n, n + 10_000] for n in range(20)]
+
+
+@pytest.mark.parametrize("inputs", [1, 2])
+def test_two_common_values_find_what_no_search_can(inputs, monkeypatch):
+    monkeypatch.setattr("autoalign.evidence.words._MANY_RECORDS", 0)
+    monkeypatch.setattr("autoalign.core.sparse._COMPARISONS_A_ROW", 0)  # no token is rare enough
+    monkeypatch.setattr("autoalign.core.sparse._COMPARISONS_IN_ALL", 0)
+    rng = random.Random(0)
+    columns = {name: [word(rng) for _ in range(150)] for name in "abcdef"}
+    rows = {n: {name: rng.choice(values) for name, values in columns.items()} for n in range(1000)}
+    if inputs == 1:
+        assert duplicates(rows | {n + 1000: rows[n] for n in range(300)}) == [[n, n + 1000] for n in range(300)]
+    else:
+        assert linked_keys(align_rows(part(rows, range(700)), part(rows, range(300, 1000)))) == same(range(300, 700))
+
+
+def test_a_memo_compares_each_pair_once_however_the_calls_fall():
+    rng, memo, compared = np.random.default_rng(0), LevelMemo(within_one_input=True), []
+
+    def compare(left, right):
+        compared.extend(zip(left.tolist(), right.tolist(), strict=True))
+        return (left + right) % 7
+
+    for size in (500, 3, 0, 40, 2000, 2000):
+        pairs = autoalign.Pairs(*rng.integers(40, size=(2, size)))
+        assert memo.levels(pairs, compare).tolist() == ((pairs.source + pairs.target) % 7).tolist()
+    assert len(compared) < 1.05 * len(set(compared))
 
 
 def test_a_pair_of_one_input_is_compared_once():

@@ -4,6 +4,7 @@ import numpy as np
 
 from autoalign.core.arrays import Floats, Ints, rank_within
 from autoalign.core.pairs import Pairs, Posteriors
+from autoalign.evidence.fields.conjunctions import sharing_two_values
 from autoalign.evidence.materials import Materials
 from autoalign.evidence.protocol import BuiltInEvidence
 from autoalign.evidence.similarity import CANDIDATES, search_sparse
@@ -32,7 +33,11 @@ class Words(BuiltInEvidence):
         return self._cosines(pairs) ** 2
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
-        return Pairs() if self._leaves_search_to_lead else search_sparse(*self._nearest.vectors, sources, targets)
+        found = Pairs() if self._leaves_search_to_lead else search_sparse(*self._nearest.vectors, sources, targets)
+        if not self._are_many:
+            return found
+        fields = [field.fields for field in self._materials.field_pairs.evidence]
+        return found + sharing_two_values(fields, sources, targets, self._is_one_input)
 
     def update(self, posteriors: Posteriors) -> bool:
         before, self._nearest = self._nearest, self._materials.nearest_records

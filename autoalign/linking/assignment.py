@@ -9,12 +9,13 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit
 
-from autoalign.core.arrays import Floats, Ints, Mask, group_max, rank_within, sums
+from autoalign.core.arrays import Floats, Ints, Mask, group_max, mask_of, rank_within, sums
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
 
 NEGLIGIBLE = 1e-4  # pairs less likely than this take no part in contests
 _PASSES, _SWEEPS_OF_CONTESTS = 2, 6
 _SERIOUS = 0.1  # the probability from which a candidate takes part in a tie
+_HUGE = 1e9
 _EXTREME = 80.0  # log-odds; products of higher odds would overflow
 
 # For each pair, at its source and at its target: its odds as a further partner, as a share of those as the only one
@@ -44,14 +45,15 @@ class Assignment:
 
     def winners(self) -> Mask:
         """The pairs that are at least twice as likely as any rival that they exclude. Others are ties."""
-        probability = self.probability
+        rows = np.flatnonzero(self.probability > NEGLIGIBLE / 2)  # no other is half as likely as a winner
+        probability = self.probability[rows]
         wins = probability > NEGLIGIBLE
-        for end in self.pairs.ends:
+        for end in self.pairs[rows].ends:
             size, is_best = end.max(initial=0) + 1, rank_within(end, probability) == 0
-            best, second = (group_max(end[rows], probability[rows], size)[end] for rows in (is_best, ~is_best))
+            best, second = (group_max(end[some], probability[some], size)[end] for some in (is_best, ~is_best))
             rival = np.minimum(np.where(is_best, second, best), 1 - probability)
             wins &= probability >= 2 * rival
-        return wins
+        return mask_of(rows[wins], len(self.pairs))
 
 
 def assign(pairs: Pairs, log_odds: Floats, further: Further | None = None) -> Assignment:
@@ -105,7 +107,8 @@ def _availability(end: Ints, messages: Floats, further: Floats) -> Floats:
 def _sum_of_others(end: Ints, odds: Floats) -> Floats:
     others = np.bincount(end, odds)[end] - odds
     # Taking huge odds from their own total rounds the rest away, so there the rest is added up anew.
-    huge = np.flatnonzero(odds > 1e9 * (others + 1))
+    huge = np.flatnonzero(odds > _HUGE)
+    huge = huge[odds[huge] > _HUGE * (others[huge] + 1)]
     if len(huge):
         odds = odds.copy()
         odds[huge] = 0

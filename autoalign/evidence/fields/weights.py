@@ -121,7 +121,7 @@ class FieldEvidence(Evidence):
         return np.append(np.maximum.accumulate(weights[:AGREEING]), weights[AGREEING])
 
     def _levels_of_values(self, left: Ints, right: Ints) -> Ints:
-        return self._memo.levels(Pairs(left, right), lambda fresh: self._levels.of(*fresh.ends))
+        return self._memo.levels(Pairs(left, right), self._levels.of)
 
     def _compare(self, left: Ints, right: Ints) -> Floats:
         added = self._added(self._levels_of_values(left, right), self._frequencies.of(left, right))

@@ -68,20 +68,20 @@ class NameDifferences:
     def are_acronyms(self, pairs: Pairs) -> Mask:
         """Whether one node's name is the acronym of the other's, and no two of their names are closer."""
         found = self._has_acronym[0][pairs.source] | self._has_acronym[1][pairs.target]
-        found[found] = self._mildest(pairs[found]) == Difference.ACRONYM
+        found[found] = self.mildest(pairs[found]) == Difference.ACRONYM
         return found
 
     def mildest(self, pairs: Pairs) -> Ints:
         """The slightest `Difference` between any two names of each pair of nodes; -1 where either has none."""
-        return self._memo.levels(pairs, self._mildest)
-
-    def _mildest(self, pairs: Pairs) -> Ints:
         last = max(Difference)
         mildness = best_level(*self._starts, pairs, lambda left, right: last - self.between(left, right), last)
         return np.where(mildness < 0, -1, last - mildness)
 
     def between(self, left: Ints, right: Ints) -> Ints:
         """The `Difference` of each pair of names."""
+        return self._memo.levels(Pairs(left, right), self._between)
+
+    def _between(self, left: Ints, right: Ints) -> Ints:
         forms, right = self._forms, right + self._first_of_target
         more_words, fewer_words = _unshared(forms.words, left, right)
         variant = self._variants.between(left, right)
