@@ -52,8 +52,7 @@ def test_the_other_processes_end_with_the_first(stop):
     script = (
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "from contextlib import suppress\n"
-        "from autoalign.core.background import in_background; from autoalign.core.memo import LevelMemo
-from autoalign.io.graphs import read_graph\n"
+        "from autoalign.core.background import in_background; from autoalign.io.graphs import read_graph\n"
         "with suppress(KeyboardInterrupt), in_background(read_graph, 'endless.nt') as wait: wait()"
     )
     first = subprocess.Popen([sys.executable, "-P", "-c", script], stderr=subprocess.PIPE)
@@ -238,7 +237,7 @@ def test_two_common_values_find_what_no_search_can(inputs, monkeypatch):
     monkeypatch.setattr("autoalign.core.sparse._COMPARISONS_A_ROW", 0)  # no token is rare enough
     monkeypatch.setattr("autoalign.core.sparse._COMPARISONS_IN_ALL", 0)
     rng = random.Random(0)
-    columns = {name: [word(rng) for _ in range(150)] for name in "abcdef"}
+    columns = {name: [word(rng) for _ in range(150)] for name in "abcdefgh"}
     rows = {n: {name: rng.choice(values) for name, values in columns.items()} for n in range(1000)}
     if inputs == 1:
         assert duplicates(rows | {n + 1000: rows[n] for n in range(300)}) == [[n, n + 1000] for n in range(300)]

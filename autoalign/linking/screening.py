@@ -27,7 +27,8 @@ def screened(pairs: Pairs, compared: Comparisons, log_odds: Callable[[Comparison
     scores, end = np.nan_to_num(scores, nan=1), pairs.ends[side]
     is_best = scores == group_max(end, scores, end.max() + 1)[end]
     best = pairs[is_best]  # where links are few, a random sample alone would hold none
-    sample = Comparisons(compared.evidence, Pairs.union(_spaced(pairs, _SAMPLE), _spaced(best, _SAMPLE_OF_BEST)))
+    of_best = _SAMPLE_OF_BEST * (2 if compared.within_one_input else 1)  # there, a link is listed for only one end
+    sample = Comparisons(compared.evidence, Pairs.union(_spaced(pairs, _SAMPLE), _spaced(best, of_best)))
     of_plausible = np.nan_to_num(sample.scores[words.name][log_odds(sample) > _PLAUSIBLE])
     if len(of_plausible) < _FEWEST_PLAUSIBLE:
         return pairs

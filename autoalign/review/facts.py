@@ -51,7 +51,7 @@ class Describer:
         edges = side.graph.edges
         tables = side.graph.attributes, edges, edges[np.argsort(edges[:, 2], kind="stable"), ::-1]
         self._tables = [(rows, np.searchsorted(rows[:, 0], np.arange(side.size + 1))) for rows in tables]
-        self._neighbour = cache(self._as_neighbour)
+        self._neighbour, self._value = cache(self._as_neighbour), cache(self._as_value)
 
     def name(self, node: int) -> str:
         """The node's best name, or else its type and the start of its id."""
@@ -89,7 +89,7 @@ class Describer:
         graph, side = self._graph, self._side
         role = role_of(graph.predicates[predicate], table == _INCOMING)
         if table == _ATTRIBUTES:
-            return [_literal(path, role, graph.values[value], graph.tags[value], side.readings(value))]
+            return [self._value(path, role, value)]
         inner = []
         if hops and not side.names.counts[value] and side.degrees[value] <= _MOST_INNER_FACTS:
             inner = list(self._inner(value, path, origin, hops - 1))
@@ -104,6 +104,11 @@ class Describer:
                 is_type = self._graph.predicates[predicate] in self._side.type_predicates
                 if table == _ATTRIBUTES or not (value == origin or is_type):
                     yield from self._stated(table, f"{path} › {self._words[predicate]}", predicate, value, node, hops)
+
+    def _as_value(self, path: str, role: str, literal: int) -> Fact:
+        return _literal(
+            path, role, self._graph.values[literal], self._graph.tags[literal], self._side.readings(literal)
+        )
 
     def _as_neighbour(self, node: int) -> tuple[str, tuple[str, ...], int | str]:
         iri, name = self._graph.nodes[node], self._side.names.best(node)
