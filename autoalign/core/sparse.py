@@ -21,6 +21,7 @@ from autoalign.core.arrays import (
     rank_within,
     row_numbers,
     spans,
+    sums,
 )
 from autoalign.core.parallel import CORES, even_blocks, in_threads
 from autoalign.core.sides import on_both, on_each
@@ -200,7 +201,7 @@ def _against_one(source: csr_array, row: int, target: csr_array, columns: Ints) 
     entries, dense = slice(*source.indptr[row : row + 2]), np.zeros(source.shape[1], np.float32)
     dense[source.indices[entries]] = source.data[entries]
     pair, entry = spans(target.indptr[columns], row_sizes(target, columns))
-    return np.bincount(pair, dense[target.indices[entry]] * target.data[entry])
+    return sums(pair, dense[target.indices[entry]] * target.data[entry], len(columns))
 
 
 def most_alike(

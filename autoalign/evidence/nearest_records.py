@@ -1,5 +1,7 @@
 """The nearest neighbours of each record of the smaller input, among the whole records of the larger."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -14,7 +16,7 @@ _NEIGHBOURS, _NEIGHBOURS_IN_ONE_INPUT = 7, 12  # the nearest may be true partner
 class NearestRecords:
     """`pairs` has each of the `queries` with about `count` neighbours. Their cosines are kept, as most are compared."""
 
-    def __init__(self, vectors: tuple[csr_array, csr_array], nodes: list[Ints], is_one_input: bool) -> None:
+    def __init__(self, vectors: tuple[csr_array, csr_array], nodes: Sequence[Ints], is_one_input: bool) -> None:
         self.vectors, self._is_one_input = vectors, is_one_input
         self.query_side = side = int(len(nodes[1]) < len(nodes[0]))
         self.queries, self.count = nodes[side], _NEIGHBOURS_IN_ONE_INPUT if is_one_input else _NEIGHBOURS

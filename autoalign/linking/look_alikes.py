@@ -83,7 +83,7 @@ def _odds_by_grade(grades: Ints, is_likely: Mask, log_odds: Floats, most: float,
     """The odds of look-alikes against a link. The errors of each grade are extrapolated from those of the slighter."""
     counts = np.bincount(grades[is_likely & (grades != UNKNOWN)], minlength=GROSS)
     odds, errors = np.zeros(len(grades)), counts[SLIGHT]
-    for grade in GROSS + np.flatnonzero(counts[GROSS:]):
+    for grade in (GROSS + np.flatnonzero(counts[GROSS:])).tolist():
         of_grade, count = grades == grade, counts[grade]
         expected_errors = errors * min(errors / (counts[SAME] + errors + 1) / _AS_COMMON, growth[grade - GROSS])
         by_runners_up = _count_runners_up(log_odds[of_grade], is_likely[of_grade]) / _RUNNERS_UP_FOR_A_LOOK_ALIKE
