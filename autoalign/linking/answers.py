@@ -20,9 +20,8 @@ _MOST_TRUSTED = 4.6  # in a refit, even a person is wrong one time in a hundred
 _MOST_LOPSIDED = 10  # answers of one kind for each of the other
 
 # The standard deviations of the normal priors: in log-odds, for a term of its usual size, and for a rate's logarithm
-PRIOR_DEVIATION, _TERM_DEVIATION, _RATE_DEVIATION = 1.5, 0.4, 1.5
+PRIOR_DEVIATION, _TERM_DEVIATION, _RATE_DEVIATION = 1.5, 0.6, 1.5
 _SMALLEST_TERM = 0.3
-_REPEATS = 2
 _RARE, _HIGHEST_RATE = 0.01, 0.99  # a rate of duplicates grows in proportion only from the first on
 _IMPLAUSIBLE, _MOST_SAMPLED = -14.0, 50_000
 
@@ -91,8 +90,7 @@ def refit(
 ) -> Refit:
     """The maximum a posteriori estimate in a logistic regression, with each pair's posterior log-odds as its offset.
 
-    `found` must not rest on the answers. No coefficient falls below 0. A pair's rivals gain from a change too, which
-    the regression does not see. So it is repeated, with offsets from the assignment under the last estimate.
+    `found` must not rest on the answers. Its rivals are held fixed. No coefficient falls below 0.
     """
     rows = find(found.pairs.keys, answers.pairs[answers.teaching].keys)
     names = [*np.compress(defaults.refitted, defaults.names).tolist(), LOOK_ALIKES]
@@ -110,23 +108,12 @@ def refit(
     deviations = np.concatenate([of_terms, [PRIOR_DEVIATION], np.full(len(directions), _RATE_DEVIATION)])
     least = np.append(-1 / of_terms, np.full(1 + len(directions), -np.inf))
     weights = answers.weights[answers.teaching].clip(-_MOST_TRUSTED, _MOST_TRUSTED)
+    changes = deviations * _most_probable(features.T * deviations, found.posterior_log_odds[rows], weights, least)
 
-    def as_refit(changes: Floats) -> Refit:
-        of_coefficients, (of_prior,), of_rates = np.split(changes, [len(of_terms), len(of_terms) + 1])
-        in_favour, against = (1 + of_coefficients).clip(min=0).reshape(2, -1).tolist()
-        source, target = (of_rates @ np.reshape(directions, (-1, 2))).tolist()
-        coefficients = dict(zip(names, zip(in_favour, against, strict=True), strict=True))
-        return Refit(coefficients, float(of_prior), (source, target))
-
-    def estimate(offsets: Floats) -> Floats:
-        return deviations * _most_probable(features.T * deviations, offsets, weights, least)
-
-    changes = estimate(found.posterior_log_odds[rows])
-    for _ in range(_REPEATS):
-        changed = as_refit(changes).of(model)
-        assigned = by.assign(changed, found.pairs, changed.log_odds(defaults, look_alikes))
-        changes = estimate(assigned.posterior_log_odds[rows] - changes @ features)
-    return as_refit(changes)
+    of_coefficients, (of_prior,), of_rates = np.split(changes, [len(of_terms), len(of_terms) + 1])
+    in_favour, against = (1 + of_coefficients).clip(min=0).reshape(2, -1).tolist()
+    source, target = (of_rates @ np.reshape(directions, (-1, 2))).tolist()
+    return Refit(dict(zip(names, zip(in_favour, against, strict=True), strict=True)), float(of_prior), (source, target))
 
 
 def _most_probable(features: Floats, offsets: Floats, weights: Floats, least: Floats) -> Floats:

@@ -14,7 +14,7 @@ from autoalign.core.arrays import Floats, Ints, blocks
 from autoalign.core.parallel import in_threads
 from autoalign.entities.entities import Entities
 from autoalign.entities.names import in_other_tongues
-from autoalign.linking.comparisons import LOOK_ALIKES, Comparisons
+from autoalign.linking.comparisons import Comparisons
 from autoalign.linking.duplicates import Rates
 
 _STRUCTURE_AMONG_TERMS = 0.5  # classes with the same neighbours are siblings more often than they are the same
@@ -79,9 +79,6 @@ class Model:
             in_favour, against = self.coefficients_of(name)
             weights[name] = row * np.where(row > 0, np.float32(in_favour), np.float32(against))
         return weights
-
-    def log_odds(self, defaults: DefaultWeights, look_alikes: Floats) -> Floats:
-        return self.total_weights(defaults) + self.prior + look_alikes * self.coefficients_of(LOOK_ALIKES)[1]
 
     def total_weights(self, defaults: DefaultWeights) -> Floats:
         in_favour, against = np.array(list(map(self.coefficients_of, defaults.names)), np.float32).reshape(-1, 2).T

@@ -149,8 +149,8 @@ class Matcher:
             model = self._estimator.fit(model, pairs, weights + self._look_alikes, self._blocking.searched, is_final)
         if len(self._answers.pairs):
             model = self._refit.of(model)
-            log_odds = model.log_odds(defaults, self._look_alikes)
             self._look_alikes *= model.coefficients_of(LOOK_ALIKES)[1]
+            log_odds = model.total_weights(defaults) + model.prior + self._look_alikes
             found = self._estimator.assign(model, pairs, log_odds, self._answers.on(pairs))
         elif self._look_alikes.any():
             found = self._estimator.assign(model, pairs, weights + model.prior + self._look_alikes)
