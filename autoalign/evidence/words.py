@@ -6,6 +6,7 @@ from autoalign.core.arrays import Floats, Ints, rank_within
 from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.evidence.fields.conjunctions import sharing_two_values
 from autoalign.evidence.materials import Materials
+from autoalign.evidence.names.differences import Difference
 from autoalign.evidence.protocol import BuiltInEvidence
 from autoalign.evidence.similarity import CANDIDATES, search_sparse
 
@@ -55,7 +56,7 @@ class Lead(Words):
     k times the gap after the k-th neighbour estimates the scale, for every k (Rényi).
 
     A short record has a heavier tail than its neighbours may show: one word shared by chance is much of its cosine.
-    So the scale is at least the inverse of the record's information.
+    So where each name has words that the other lacks, the scale is at least the inverse of the record's information.
     """
 
     name, weight = "lead", 9.5
@@ -63,6 +64,7 @@ class Lead(Words):
 
     def __init__(self, materials: Materials) -> None:
         super().__init__(materials)
+        self._differences = materials.differences
         self._measure_tails()
 
     def score(self, pairs: Pairs) -> Floats:
@@ -70,7 +72,9 @@ class Lead(Words):
             self._cosines(pairs),
             pairs.ends if self._is_one_input else [pairs.ends[self._nearest.query_side]],
         )
-        lead = np.max([(cosine - self._last[query]) / self._scale[query] for query in queries], axis=0)
+        have_other_words = self._differences.mildest(pairs) >= Difference.WORDS
+        scales = (np.maximum(self._scale[query], self._least_scale[query] * have_other_words) for query in queries)
+        lead = np.max([(cosine - self._last[query]) / scale for query, scale in zip(queries, scales, strict=True)], 0)
         return (np.log1p(lead.clip(0, _HIGHEST_LEAD)) / np.log1p(_HIGHEST_LEAD)) ** 2
 
     def propose(self, sources: Ints, targets: Ints) -> Pairs:
@@ -95,5 +99,5 @@ class Lead(Words):
         self._scale = (gaps.sum(axis=1) + _PRIOR_GAPS * usual) / (gaps.shape[1] + _PRIOR_GAPS) + _LEAST_GAP
         self._scale += 1 / max(self._materials.population, 1)  # a few records show no tail
         information = self._materials.records.information(found.query_side)
-        self._scale = np.maximum(self._scale, _COSINE_OF_A_NAT / (information + 1))
+        self._least_scale = _COSINE_OF_A_NAT / (information + 1)
         self._last = nearest[:, -1]
