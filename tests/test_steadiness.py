@@ -50,7 +50,7 @@ def test_a_short_list_is_linked_about_as_well_as_a_long_one(size):
     gold = same(key for key in keys if key in authority)
     of_long = {link for link in links(names, authority) if link[0] in keys}
     of_short = set().union(*(links(part(names, keys[at::8]), authority) for at in range(8)))
-    assert f1(of_short, gold) > max(f1(of_long, gold) - 0.05, 0.9)
+    assert f1(of_short, gold) > max(f1(of_long, gold) - 0.07, 0.92)
 
 
 def test_the_leftmost_column_of_a_short_list_is_its_name():

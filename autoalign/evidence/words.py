@@ -73,6 +73,7 @@ class Lead(Words):
             pairs.ends if self._is_one_input else [pairs.ends[self._nearest.query_side]],
         )
         have_other_words = self._differences.mildest(pairs) >= Difference.WORDS
+        have_other_words &= ~self._materials.source.is_term[pairs.source]  # terms are often paraphrased
         scales = (np.maximum(self._scale[query], self._least_scale[query] * have_other_words) for query in queries)
         lead = np.max([(cosine - self._last[query]) / scale for query, scale in zip(queries, scales, strict=True)], 0)
         return (np.log1p(lead.clip(0, _HIGHEST_LEAD)) / np.log1p(_HIGHEST_LEAD)) ** 2
