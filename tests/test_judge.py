@@ -398,7 +398,9 @@ def test_explain_shows_a_saved_verdict_as_the_models(gold, cli):
     assert "The model reader:Reader says that these are the same." in partner
     assert "judge +" in partner
     assert "accepted" not in partner
-    runner_up = cli("explain", "run", f"{A}x60").out.split("Runner-up")[1]
+    shown = cli("explain", "run", f"{A}x60").out
+    assert "accepted" not in shown
+    runner_up = shown.split("Runner-up")[1]
     assert "The model reader:Reader says that these are not the same." in runner_up
     assert "The model" not in cli("explain", "run", f"{A}x1").out
 

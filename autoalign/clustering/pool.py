@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from autoalign.clustering.roster import Member, Roster
-from autoalign.core.arrays import Ints
+from autoalign.core.arrays import Ints, starts_of
 from autoalign.core.pairs import Pairs
 from autoalign.entities.entities import Entities
 from autoalign.entities.names import Names
@@ -71,7 +71,7 @@ class Pool(Entities):
             text=[text[at] for at in order.tolist()],
             language=np.concatenate([names.language for names in found])[order],
             is_preferred=is_preferred[order],
-            starts=np.searchsorted(owner[order], np.arange(self.size + 1)),
+            starts=starts_of(owner, self.size),
             origins=dict(sum((Counter(names.origins) for names in found), Counter[str]())),
             synonyms=self.synonyms,
         )

@@ -16,6 +16,7 @@ class Tokenised:
     """Words are parted by single spaces, as in folded text. An empty text has one word, which is empty.
 
     `word` and `owner` have an entry for each word of each text. Those of text n are `starts[n]:starts[n + 1]`.
+    A `word` is a position in `vocabulary`.
     """
 
     def __init__(self, texts: Sequence[str]) -> None:
@@ -23,9 +24,7 @@ class Tokenised:
         table = numbering()
         parts = (" ".join(texts[block]).split(" ") if texts else [] for block in blocks_by_cost(counts, _WORDS_A_BLOCK))
         self.texts = texts
-        self.word = np.concatenate(
-            [number(part, table).astype(np.int32) for part in parts]
-        )  # a position in `vocabulary`
+        self.word = np.concatenate([number(part, table).astype(np.int32) for part in parts])
         self.vocabulary = list(table)
         self.owner = np.repeat(np.arange(len(texts), dtype=np.int32), counts)
         self.starts = np.append(0, np.cumsum(counts))

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, Mask, mask_of, matching
+from autoalign.core.arrays import Ints, Mask, mask_of, matching, starts_of
 from autoalign.entities.entities import Entities
 from autoalign.values.dates import read_date
 from autoalign.values.numbers import read_number
@@ -53,7 +53,7 @@ def _as_codes(side: Entities, held: list[_Held]) -> Codes:
     ordered = sorted(found)
     owner = np.array([node for node, _ in ordered], np.int64)
     is_bare, value_of = np.array([found[held] for held in ordered], np.int64).reshape(-1, 2).T
-    starts = np.searchsorted(owner, np.arange(side.size + 1))
+    starts = starts_of(owner, side.size)
     return Codes(owner, starts, [code for _, code in ordered], is_bare > 0, value_of)
 
 

@@ -142,7 +142,7 @@ def name_field(side: Entities) -> Field | None:
     kept = np.flatnonzero((place_in_node < _MOST_VALUES) & side.matchable[names.owner])
     if not len(kept):
         return None
-    starts, texts = np.searchsorted(names.owner[kept], np.arange(side.size + 1)), take(names.folded, kept)
+    starts, texts = starts_of(names.owner[kept], side.size), take(names.folded, kept)
     return Field("name", [], "text", starts, *_numbered(texts), np.zeros((len(kept), 0)), is_name=True)
 
 

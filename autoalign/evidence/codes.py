@@ -4,7 +4,7 @@ import numpy as np
 from rapidfuzz.distance import Postfix, Prefix
 from rapidfuzz.process import cpdist
 
-from autoalign.core.arrays import Floats, Ints, Mask, incidence, mask_of, number, numbering
+from autoalign.core.arrays import Floats, Ints, Mask, incidence, mask_of, number, numbering, starts_of
 from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.entities.codes import Codes, find_codes
 from autoalign.evidence.materials import Materials
@@ -60,7 +60,7 @@ class _IndexedCodes:
     def __init__(self, codes: Codes, ids: Ints, is_spelled_out: Mask) -> None:
         kept = ~codes.is_bare | is_spelled_out[ids]
         owner, ids, nodes = codes.owner[kept], ids[kept], len(codes.starts) - 1
-        self.starts = np.searchsorted(owner, np.arange(nodes + 1))
+        self.starts = starts_of(owner, nodes)
         self.held = incidence(owner, ids, (nodes, len(is_spelled_out)))
         self.holders = np.bincount(ids)[ids]
         self.text, self.is_bare = np.array(codes.text, object)[kept], codes.is_bare[kept]

@@ -68,10 +68,8 @@ class Lead(Words):
         self._measure_tails()
 
     def score(self, pairs: Pairs) -> Floats:
-        cosine, queries = (
-            self._cosines(pairs),
-            pairs.ends if self._is_one_input else [pairs.ends[self._nearest.query_side]],
-        )
+        cosine = self._cosines(pairs)
+        queries = pairs.ends if self._is_one_input else [pairs.ends[self._nearest.query_side]]
         have_other_words = self._differences.mildest(pairs) >= Difference.WORDS
         have_other_words &= ~self._materials.source.is_term[pairs.source]  # terms are often paraphrased
         scales = (np.maximum(self._scale[query], self._least_scale[query] * have_other_words) for query in queries)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, excerpt_of, take
+from autoalign.core.arrays import Ints, excerpt_of, starts_of, take
 from autoalign.core.graph import Graph
 from autoalign.core.vocabulary import STRING
 from autoalign.entities.entities import Entities
@@ -60,7 +60,7 @@ class Rows(Entities):
 
     @cached_property
     def _starts(self) -> Ints:
-        return np.searchsorted(self.graph.attributes[:, 0], np.arange(self.size + 1))
+        return starts_of(self.graph.attributes[:, 0], self.size)
 
 
 def _without_edges(entities: Entities) -> Graph:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from autoalign.core.arrays import Ints
+from autoalign.core.arrays import Ints, starts_of
 from autoalign.core.text import local_name
 from autoalign.core.vocabulary import STRING
 from autoalign.entities.entities import Entities
@@ -50,7 +50,7 @@ class Describer:
         self._words = [predicate_name(side.graph, predicate) for predicate in side.graph.predicates]
         edges = side.graph.edges
         tables = side.graph.attributes, edges, edges[np.argsort(edges[:, 2], kind="stable"), ::-1]
-        self._tables = [(rows, np.searchsorted(rows[:, 0], np.arange(side.size + 1))) for rows in tables]
+        self._tables = [(rows, starts_of(rows[:, 0], side.size)) for rows in tables]
         self._neighbour, self._value = cache(self._as_neighbour), cache(self._as_value)
 
     def name(self, node: int) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from autoalign.core.arrays import Ints, Mask, mask_of, number, numbering, take
+from autoalign.core.arrays import Ints, Mask, mask_of, number, numbering, starts_of, take
 from autoalign.core.graph import Graph
 from autoalign.core.vocabulary import LABELS, SYNONYMS
 from autoalign.entities.names import Names
@@ -83,7 +83,7 @@ def _in_order(found: list[_Found], languages: NDArray[np.str_], size: int) -> Na
     order = np.lexsort((is_foreign[language], kind, owner))
     if np.bincount(owner).max(initial=0) > 1:
         order = order[_worth_keeping(owner[order], number(text, numbering())[order], language[order])]
-    starts = np.searchsorted(owner[order], np.arange(size + 1))
+    starts = starts_of(owner[order], size)
     return Names(
         owner=owner[order],
         text=take(text, order),
