@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, Mask, mask_of, matching, starts_of
+from autoalign.core.arrays import Ints, Mask, mask_of, matching, number, numbering, starts_of
 from autoalign.entities.entities import Entities
 from autoalign.values.dates import read_date
 from autoalign.values.numbers import read_number
@@ -28,6 +28,7 @@ class Codes:
     owner: Ints
     starts: Ints
     text: list[str]
+    holders: Ints  # how many nodes of the input have the code
     # A plain number, or the node's own IRI. Two of these are equal by chance, or compared as values already.
     is_bare: Mask
     value_of: Ints  # the predicate of which the code is the whole value, or -1
@@ -53,8 +54,9 @@ def _as_codes(side: Entities, held: list[_Held]) -> Codes:
     ordered = sorted(found)
     owner = np.array([node for node, _ in ordered], np.int64)
     is_bare, value_of = np.array([found[held] for held in ordered], np.int64).reshape(-1, 2).T
-    starts = starts_of(owner, side.size)
-    return Codes(owner, starts, [code for _, code in ordered], is_bare > 0, value_of)
+    texts = [code for _, code in ordered]
+    ids = number(texts, numbering())
+    return Codes(owner, starts_of(owner, side.size), texts, np.bincount(ids)[ids], is_bare > 0, value_of)
 
 
 def _own_codes(side: Entities, of_other_graph: list[_Held]) -> Iterator[_Held]:

@@ -78,7 +78,7 @@ class Field:
     @cached_property
     def trigrams(self) -> csr_array:
         """A row for each of the `distinct_texts`."""
-        return ngrams([text[:_LETTERS_WITH_TRIGRAMS] for text in self.distinct_texts])
+        return trigrams_of(self.distinct_texts)
 
     @cached_property
     def words(self) -> tuple[csr_array, dict[str, int]]:
@@ -100,6 +100,10 @@ class Field:
     def _of_values(self, starts: Ints, values: Ints) -> "Field":
         numbers, texts = _numbered(take(self.distinct_texts, self.numbers[values]))
         return replace(self, starts=starts, numbers=numbers, distinct_texts=texts, figures=self.figures[values])
+
+
+def trigrams_of(texts: list[str]) -> csr_array:
+    return ngrams([text[:_LETTERS_WITH_TRIGRAMS] for text in texts])
 
 
 def find_fields(side: Entities, as_places: bool = True) -> list[Field]:

@@ -6,7 +6,7 @@ from rapidfuzz.process import cpdist
 
 from autoalign.core.arrays import Floats, Ints, Mask, incidence, mask_of, number, numbering, starts_of
 from autoalign.core.pairs import Pairs, Posteriors
-from autoalign.entities.codes import Codes, find_codes
+from autoalign.entities.codes import Codes
 from autoalign.evidence.materials import Materials
 from autoalign.evidence.protocol import BuiltInEvidence
 from autoalign.evidence.similarity import best_pair, search_sparse
@@ -20,7 +20,7 @@ class SharedCodes(BuiltInEvidence):
     description = "The rarest code that two entities share, however it is spelled. Codes that all differ count against."
 
     def __init__(self, materials: Materials) -> None:
-        source, target = find_codes(materials.source, materials.target)
+        source, target = materials.find_codes()
         table = numbering()
         left, right = number(source.text, table), number(target.text, table)
         # A bare code matters only where the other graph spells it out.
@@ -62,7 +62,7 @@ class _IndexedCodes:
         owner, ids, nodes = codes.owner[kept], ids[kept], len(codes.starts) - 1
         self.starts = starts_of(owner, nodes)
         self.held = incidence(owner, ids, (nodes, len(is_spelled_out)))
-        self.holders = np.bincount(ids)[ids]
+        self.holders = codes.holders[kept]
         self.text, self.is_bare = np.array(codes.text, object)[kept], codes.is_bare[kept]
         self.lengths = np.array([len(code) for code in self.text], np.int64)
         self.has_letters = np.array([not code.isdigit() for code in self.text], bool)

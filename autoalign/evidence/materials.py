@@ -12,6 +12,7 @@ from autoalign.core.dense import Encoder, Vectors
 from autoalign.core.pairs import Posteriors
 from autoalign.core.sides import on_each
 from autoalign.core.sparse import bags, ngrams, rarity, tfidf
+from autoalign.entities.codes import Codes, find_codes
 from autoalign.entities.entities import Entities
 from autoalign.entities.hierarchy import Hierarchy, find_hierarchy
 from autoalign.entities.names import Names
@@ -67,6 +68,9 @@ class Materials:
             return True
         in_fields = (graph.predicates[at] for at in self.field_pairs.predicates[0])
         return not graph.using(graph.attributes, [*self.source.names.origins, *in_fields]).all()
+
+    def find_codes(self) -> tuple[Codes, Codes]:
+        return find_codes(self.source, self.target)
 
     def name_vectors(self, features: Features) -> tuple[csr_array, csr_array]:
         """TF-IDF vectors, of features that have the same columns in any input."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
@@ -53,7 +54,7 @@ class Records:
         self._mentions = on_both(lambda side, nodes: side.adjacent[:, nodes], (source, target), common.ends)
         self._reliability = on_each(lambda cells: np.full(cells.columns, _PRIOR_RELIABILITY), self._cells)
         features, uniform = self._features(), self._reliability
-        self._rarity = self._count_rarity(features)
+        self._rarity = rarity(*features)
         self._reliability = self._prior = on_each(self._prior_reliability, self._sides)
         is_uniform = max(on_each(_change, uniform, self._prior, self._cells)) < _NO_CHANGE
         self.vectors = self._weighted(features if is_uniform else self._features())
@@ -94,22 +95,9 @@ class Records:
     def _tokenise(self) -> tuple[list[csr_array], list[csr_array]]:
         return tokenise(self._cells, (numbering(), numbering()))
 
-    def _count_rarity(self, features: list[csr_array]) -> Floats:
-        return rarity(*features)
-
     def _prior_reliability(self, side: int) -> Floats:
-        """Where the other input's records say little more than a name, they cannot repeat the other columns."""
-        (of_name, of_rest), of_other = self._mean_information(side), sum(self._mean_information(1 - side))
-        reliability = np.full(self._cells[side].columns, _PRIOR_RELIABILITY)
-        reliability[:-1] *= np.clip((of_other - of_name) / max(of_rest, 1), _LEAST_ROOM, 1) if of_name else 1
-        return reliability
-
-    def _mean_information(self, side: int) -> tuple[float, float]:
-        """The total IDF of the tokens of a mean record's names, and of its other cells."""
-        cells, tokens = self._cells[side], self._tokens[side]
-        of_cells = (tokens @ self._rarity[: tokens.shape[1]])[cells.text] / max(len(distinct(cells.node)), 1)
-        is_name = cells.column == cells.columns - 1
-        return float(of_cells[is_name].sum()), float(of_cells[~is_name].sum())
+        own, other = (mean_information(self._cells[at], self._tokens[at], self._rarity) for at in (side, 1 - side))
+        return prior_reliability(self._cells[side].columns, own, other)
 
     def _features(self) -> list[csr_array]:
         def features(cells: Cells, weights: Floats, tokens: csr_array, mentions: csr_array) -> csr_array:
@@ -134,6 +122,27 @@ class Records:
         column, trust = cells.column[linked], links.probability[link]
         found = sums(column, trust * repeated, cells.columns) + _PRIOR_CELLS * self._prior[side]
         return found / (sums(column, trust, cells.columns) + _PRIOR_CELLS)
+
+
+class Information(NamedTuple):
+    """The total IDF of the tokens of a mean record's names, and of its other cells."""
+
+    of_names: float
+    of_rest: float
+
+
+def mean_information(cells: Cells, tokens: csr_array, rarities: Floats) -> Information:
+    of_cells = (tokens @ rarities[: tokens.shape[1]])[cells.text] / max(len(distinct(cells.node)), 1)
+    is_name = cells.column == cells.columns - 1
+    return Information(float(of_cells[is_name].sum()), float(of_cells[~is_name].sum()))
+
+
+def prior_reliability(columns: int, own: Information, other: Information) -> Floats:
+    """Where the other input's records say little more than a name, they cannot repeat the other columns."""
+    reliability = np.full(columns, _PRIOR_RELIABILITY)
+    if own.of_names:
+        reliability[:-1] *= np.clip((sum(other) - own.of_names) / max(own.of_rest, 1), _LEAST_ROOM, 1)
+    return reliability
 
 
 def _change(before: Floats, after: Floats, cells: Cells) -> float:

@@ -65,15 +65,14 @@ class Index:
         """The likeliest entities for a name or a dict of fields, the best first, however unlikely they are."""
         if not isinstance(limit, Integral) or limit < 1:
             raise AutoAlignError(f"limit must be a positive whole number, not {limit!r}")
-        row = self._reader.read(record)
-        fields = self._materials.fields_of(row)
-        nodes = self._shortlists.of(row, fields, limit)
+        query = self._materials.query(self._reader.read(record))
+        nodes = self._shortlists.of(query, limit)
         if not len(nodes):
             return []
-        found = self._scorer.candidates(ShortlistMaterials(self._materials, row, fields, nodes))
+        found = self._scorer.candidates(ShortlistMaterials(self._materials, query, nodes))
         return [
             ExplainedLink(
-                row.graph.nodes[0],
+                query.record.graph.nodes[0],
                 self.entities.graph.nodes[node := nodes[found.pairs.target[at]]],
                 float(found.confidence[at]),
                 EXACT_MATCH if self.entities.is_concept[node] else SAME_AS,

@@ -1,6 +1,8 @@
 """What the kinds of evidence are made from in a look-up. All that is counted or learned comes from the whole target."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -10,16 +12,26 @@ from autoalign.core.arrays import Floats, Ints, numbering
 from autoalign.core.dense import Vectors
 from autoalign.core.pairs import Posteriors
 from autoalign.core.sparse import columns_in, rarity, rarity_at, unit_rows
+from autoalign.entities.codes import Codes, find_codes
 from autoalign.entities.entities import Entities
 from autoalign.entities.fields import Field, find_fields, name_field, place_of
 from autoalign.evidence.fields.distances import distances_of
 from autoalign.evidence.fields.pairing import FieldPairs
 from autoalign.evidence.fields.weights import FieldEvidence
 from autoalign.evidence.materials import Features, Materials, Tokens
-from autoalign.lookup.records import IndexedRecords, ShortlistRecords
+from autoalign.lookup.records import IndexedRecords, RecordVector, ShortlistRecords
 from autoalign.lookup.rows import Rows
 
 _STAND_INS = 1000  # so many of a field's own rows stand for the records to come
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """A record that is looked up, in the forms in which it is searched for and compared."""
+
+    record: Entities
+    fields: list[Field]
+    vector: RecordVector
 
 
 class IndexMaterials(Materials):
@@ -42,8 +54,14 @@ class IndexMaterials(Materials):
         if "fields" not in without:
             self.fields += self._namesake_fields()
         self.name_rarity, self.name_vocabulary = cache(self._name_rarity), cache(self._name_vocabulary)
+        self.code_holders = [Counter(codes.text) for codes in find_codes(self.source, target)]
 
-    def fields_of(self, record: Entities) -> list[Field]:
+    def query(self, record: Entities) -> Query:
+        fields = self._fields_of(record)
+        is_like_the_source = self.has_learned and any(field.predicates for field in fields)  # and no mere name
+        return Query(record, fields, self.records.vector_of(record, is_like_the_source))
+
+    def _fields_of(self, record: Entities) -> list[Field]:
         places = [field.fields[0] for field in self.fields if field.is_place]
         fields = [*filter(None, [name_field(record)]), *find_fields(record, as_places=bool(places))]
         figures = {field.name: field for field in fields if field.form == "figure"}
@@ -72,12 +90,19 @@ class IndexMaterials(Materials):
 class ShortlistMaterials(Materials):
     """Those of one record and some of the target's `nodes`."""
 
-    def __init__(self, whole: IndexMaterials, record: Entities, fields: list[Field], nodes: Ints) -> None:
-        super().__init__(record, whole.target.excerpt(nodes), (), _no_embedding, None, (), whole.without)
+    def __init__(self, whole: IndexMaterials, query: Query, nodes: Ints) -> None:
+        super().__init__(query.record, whole.target.excerpt(nodes), (), _no_embedding, None, (), whole.without)
         self._whole, self.population = whole, whole.population
-        is_like_the_source = whole.has_learned and any(field.predicates for field in fields)  # and no mere name
-        self.records = ShortlistRecords(record, self.target, whole.records, is_like_the_source)
-        self.field_pairs = _KnownFieldPairs(whole.fields, fields, nodes)
+        self.records = ShortlistRecords(query.vector, whole.records, nodes)
+        self.field_pairs = _KnownFieldPairs(whole.fields, query.fields, nodes)
+
+    def find_codes(self) -> tuple[Codes, Codes]:
+        """A code such as "1080p" may be rare in the shortlist alone."""
+        source, target = (
+            replace(codes, holders=np.array([max(counts[code], 1) for code in codes.text], np.int64))
+            for codes, counts in zip(super().find_codes(), self._whole.code_holders, strict=True)
+        )
+        return source, target
 
     def name_vectors(self, features: Features) -> tuple[csr_array, csr_array]:
         source, target = (unit_rows(features(names), weights=self._whole.name_rarity(features)) for names in self.names)

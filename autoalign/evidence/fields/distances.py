@@ -10,13 +10,13 @@ from functools import cached_property
 import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
 from autoalign.core.arrays import Floats, Ints, Mask, fingerprints, incidence, matching
 from autoalign.core.sides import on_each
 from autoalign.core.sparse import columns_in, cosines, most_alike, ngrams, normalise, rarity, rarity_at, unit_rows
-from autoalign.entities.fields import Field
+from autoalign.entities.fields import Field, trigrams_of
 
 _LETTERS_WITH_EDITS = 64  # edit distances take quadratic time, and typos matter in short values
 SHORT_NUMBER = re.compile(r"([a-z]+ )?\d{1,3}")
@@ -78,8 +78,9 @@ class TextDistances(Distances):
 
     @cached_property
     def _trigrams(self) -> csr_array:
-        self._rarity = _rarity_of_trigrams(self.source, self.target) if self._rarity is None else self._rarity
-        return normalise(vstack([field.trigrams for field in self._fields], "csr"), weights=self._rarity)
+        trigrams = trigrams_of([text for field in self._fields for text in field.distinct_texts])
+        self._rarity = rarity(trigrams[self._text]) if self._rarity is None else self._rarity
+        return normalise(trigrams, weights=self._rarity)
 
 
 class FigureDistances(TextDistances):
