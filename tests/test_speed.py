@@ -173,7 +173,7 @@ def test_the_economies_of_large_runs_lose_no_link(monkeypatch):
     plain = pairs_of(align(source, target))
     monkeypatch.setattr("autoalign.linking.blocking._NULL_QUERIES", 50)
     monkeypatch.setattr("autoalign.linking.comparisons._PAIRS_A_BLOCK", 500)
-    monkeypatch.setattr("autoalign.linking.model._PAIRS_A_BLOCK", 500)
+    monkeypatch.setattr("autoalign.linking.rounds._PAIRS_A_BLOCK", 500)
     monkeypatch.setattr("autoalign.evidence.embedding.EXACT_COMPARISONS", 0)
     assert pairs_of(align(source, target)) & gold >= plain & gold
 

@@ -15,6 +15,8 @@ Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 Key = TypeVar("Key", bound=Hashable)
 
+_FEW_TO_SORT = 300
+
 
 def numbering() -> defaultdict[Any, int]:
     """A table that gives each key the next free number when it is first looked up."""
@@ -65,6 +67,8 @@ def unique_inverse(keys: Ints) -> tuple[Ints, Ints]:
 
 def order_by(major: Ints, minor: Ints) -> Ints:
     """As `np.lexsort`, for numbers of 32 bits. Plain sorts are vectorised, so those that carry positions are faster."""
+    if len(major) < _FEW_TO_SORT:
+        return np.lexsort((minor, major))
     places = np.arange(len(major))
     of_major, of_minor, of_places = (_bits(numbers) for numbers in (major, minor, places))
     if of_major + of_minor + of_places < 64:
@@ -169,5 +173,7 @@ def blocks(total: int, size: int) -> Iterator[slice]:
 
 def blocks_by_cost(costs: Ints, budget: int) -> list[slice]:
     """Slices of the items, at least one. Each costs about the budget, or more where a single item does."""
+    if costs.sum() <= budget:
+        return [slice(0, len(costs))]
     starts = run_starts((np.cumsum(costs) - costs) // budget)[1:].tolist()
     return list(map(slice, [0, *starts], [*starts, len(costs)]))

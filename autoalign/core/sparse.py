@@ -11,6 +11,7 @@ from sparse_dot_topn import sp_matmul_topn
 from autoalign.core.arrays import (
     Floats,
     Ints,
+    Key,
     blocks,
     blocks_by_cost,
     distinct,
@@ -33,7 +34,7 @@ LETTERS = len(_ALPHABET)
 _MOST_FEATURES, _FEW_COLUMNS = 200, 100_000
 _NEAR_THE_BEST = 0.9
 _ENTRIES_A_BLOCK, _PAIRS_A_BLOCK, _ROWS_A_BLOCK = 1 << 18, 1 << 13, 1 << 14
-_COMPARISONS_A_ROW, _COMPARISONS_IN_ALL = 400, 5_000_000
+_COMPARISONS_A_ROW, _COMPARISONS_IN_ALL = 250, 5_000_000
 
 
 def letter_codes(folded: Sequence[str]) -> tuple[Ints, Ints]:
@@ -101,8 +102,8 @@ def product(left: csr_array, right: csr_array) -> csr_array:
 
     def multiply(rows: slice) -> csr_array:
         part = left[rows] @ right
-        part.sort_indices()
-        return part
+        order = order_by(row_numbers(part), part.indices)  # twice as fast as `sort_indices`
+        return csr_array((part.data[order], part.indices[order], part.indptr), part.shape)
 
     parts = in_threads(multiply, even_blocks(left.shape[0], _ROWS_A_BLOCK) or [slice(0)])
     return vstack(parts, "csr") if len(parts) > 1 else parts[0]
@@ -118,10 +119,21 @@ def frequencies(matrix: csr_array) -> Ints:
 def rarity(*matrices: csr_array) -> Floats:
     """The inverse document frequency of each column."""
     rows = sum(np.count_nonzero(np.diff(matrix.indptr)) for matrix in matrices)
-    return np.log((rows + 1) / np.maximum(sum(on_each(frequencies, matrices)), 0.5)).astype(np.float32)
+    return _inverse_frequency(on_each(frequencies, matrices), int(rows))
 
 
-def columns_in(vocabulary: Mapping[str, int], tokens: Iterable[str], first: int = 0) -> Ints:
+def rarity_in(*excerpts: tuple[csr_array, Ints]) -> Floats:
+    """The `rarity` in some rows of each binary matrix. Rows may repeat, and none is copied."""
+    uses = [(matrix, np.bincount(rows, minlength=matrix.shape[0])) for matrix, rows in excerpts]
+    rows = sum(counts[np.diff(matrix.indptr) > 0].sum() for matrix, counts in uses)
+    return _inverse_frequency([counts @ matrix for matrix, counts in uses], rows)
+
+
+def _inverse_frequency(holders: Sequence[Ints], rows: int) -> Floats:
+    return np.log((rows + 1) / np.maximum(sum(holders), 0.5)).astype(np.float32)
+
+
+def columns_in(vocabulary: Mapping[Key, int], tokens: Iterable[Key], first: int = 0) -> Ints:
     """Each token's column, where those of the vocabulary start at `first`; -1 for a token that it lacks."""
     return np.array([first + vocabulary[token] if token in vocabulary else -1 for token in tokens], np.int64)
 

@@ -1,6 +1,7 @@
 """Texts as runs of word numbers, so that what depends on a word alone is worked out once for each distinct word."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import repeat
 
 import numpy as np
@@ -41,6 +42,7 @@ class Tokenised:
         """For each text, the bits that any of its words has."""
         return np.bitwise_or.reduceat(bits, self.starts[:-1])
 
+    @cached_property
     def letter_bits(self) -> tuple[Ints, Ints]:
         """For each word, a bit for each of its letters, and that of its first."""
         letters, lengths = letter_codes([word or " " for word in self.vocabulary])

@@ -18,6 +18,7 @@ _PATH_MARK = re.compile("[/#=]")
 _DIGIT = re.compile(r"\d")
 _SIGN_OF_A_CODE = re.compile(r"\d|[^\W\d_a-z](?![a-z])")  # a digit, or the end of what may be a word in capitals
 _SHORTEST, _SHORTEST_NUMBER, _LONGEST = 4, 5, 60
+_END_OF_AN_IRI = 12  # characters, enough for the shortest code with its punctuation
 _MOST_WORDS = 60  # further into a long text, codes are those of other things
 
 
@@ -64,7 +65,7 @@ def _own_codes(side: Entities, of_other_graph: list[_Held]) -> Iterator[_Held]:
     graph, endings = side.graph, {code[-_SHORTEST:] for _, code, is_bare, _ in of_other_graph if not is_bare}
     for node in np.flatnonzero(side.linkable & side.described).tolist() if endings and not graph.opaque_ids else ():
         iri = graph.nodes[node]
-        if _DIGIT.search(iri) and _squeezed(unquote(iri))[-_SHORTEST:] in endings:
+        if _DIGIT.search(iri) and _squeezed(unquote(iri)[-_END_OF_AN_IRI:])[-_SHORTEST:] in endings:
             yield from ((node, code, True, -1) for code in _codes_in_iri(iri))
 
 

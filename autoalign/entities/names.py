@@ -15,7 +15,8 @@ from autoalign.core.text import fold, qualifier, script
 from autoalign.values.abbreviations import acronyms
 from autoalign.values.synonyms import NO_SYNONYMS, Synonyms
 
-_ACRONYM = re.compile(r"([A-Z]\.?){3,8}")
+_FEWEST_INITIALS = 3
+_ACRONYM = re.compile(rf"([A-Z]\.?){{{_FEWEST_INITIALS},8}}")
 _WORD = re.compile(r"[^\W\d_]+")
 _SHORTEST_START, _SHORTEST_END = 3, 5
 
@@ -77,7 +78,7 @@ class Names:
         """The names that each acronym may stand for. They share no trigram with it."""
         found = defaultdict(list)
         for at, name in enumerate(self.folded):
-            for letters in acronyms(name.split()):
+            for letters in acronyms(name.split()) if name.count(" ") + 1 >= _FEWEST_INITIALS else ():
                 found[letters].append(at)
         return dict(found)
 

@@ -61,16 +61,17 @@ def _words(predicate: str) -> tuple[str, bool]:
     return term_name(predicate), is_code(local_name(predicate))
 
 
+@lru_cache(maxsize=100_000)
+def _naming(words: str) -> Naming:
+    return next((kind for kind, wording in _WORDINGS.items() if re.fullmatch(wording, words)), Naming.NONE)
+
+
 def namings(graph: Graph) -> Ints:
     """The `Naming` of each predicate."""
 
-    def naming(predicate: str) -> Naming:
-        words = predicate_name(graph, predicate).lower()
-        return next((kind for kind, wording in _WORDINGS.items() if re.fullmatch(wording, words)), Naming.NONE)
-
     def as_told(predicate: str) -> Naming:
         """The user's choice is the best name of a graph's node, and the only one of a row."""
-        kind = _KNOWN.get(predicate, naming(predicate))
+        kind = _KNOWN.get(predicate, _naming(predicate_name(graph, predicate).lower()))
         if predicate in graph.name_predicates:
             return kind if kind in (Naming.GIVEN, Naming.MIDDLE, Naming.FAMILY) else Naming.LABEL
         if not graph.name_predicates or kind == Naming.SYNONYM:

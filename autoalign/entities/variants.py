@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from enum import IntEnum, auto
 from functools import cache, lru_cache
-from itertools import count
+from itertools import combinations, count
 
 import numpy as np
 
@@ -36,9 +36,11 @@ class Variants:
     def __init__(self, words: Tokenised) -> None:
         self._texts, self._spelling = words.texts, fingerprints(words.texts)
         untitled = _are_past_titles(words)
-        self._letters, self._initials = (words.unions(bits * untitled) for bits in words.letter_bits())
+        self._letters, self._initials = (words.unions(bits * untitled) for bits in words.letter_bits)
         lengths = words.totals((words.each(len) + 1) * untitled)
         self._is_name = (lengths > 1) & (lengths <= _LONGEST_NAME)
+        self._words = words.bags(lambda word: [word], only=untitled)
+        self._plain_words = words.totals(untitled & (words.each(_pieces_of_affixes().__contains__) == 0))
         # Zobrist hashing: a text is the sum of a random number for each word, so a nickname makes a known step in it.
         known, self._nickname_steps = _nickname_steps()
         table = defaultdict(count(len(known)).__next__, known)
@@ -50,10 +52,17 @@ class Variants:
         found = np.zeros(len(left), np.int64)
         may_be = self._may_be_short_for(left, right) | self._may_be_short_for(right, left)
         may_be &= self._spelling[left] != self._spelling[right]
+        may_be[may_be] = ~self._only_adds_plain_words(left[may_be], right[may_be])
         pairs = zip(left[may_be].tolist(), right[may_be].tolist(), strict=True)
         found[may_be] = [_variant(self._texts[one], self._texts[other]) for one, other in pairs]
         found[find(self._nickname_steps, self._word_sums[left] - self._word_sums[right]) >= 0] = Variant.NICKNAME
         return found
+
+    def _only_adds_plain_words(self, left: Ints, right: Ints) -> Mask:
+        """As "Salem Ontario" does to "Salem". Most pairs that pass the test of their letters are such."""
+        shared = cosines(self._words, self._words, left, right)
+        only_adds = shared == np.minimum(row_sizes(self._words, left), row_sizes(self._words, right))
+        return only_adds & (self._plain_words[left] != self._plain_words[right])
 
     def _may_be_short_for(self, short: Ints, long: Ints) -> Mask:
         foreign = self._letters[short] & ~self._letters[long] | self._initials[short] & ~self._initials[long]
@@ -64,6 +73,13 @@ def _are_past_titles(words: Tokenised) -> Mask:
     is_other = (words.each(lambda word: not TITLES.match(f"{word} ")) > 0) | words.is_last
     others_so_far = np.cumsum(is_other)
     return others_so_far > (others_so_far - is_other)[words.is_first][words.owner]
+
+
+@cache
+def _pieces_of_affixes() -> set[str]:
+    """The words that a legal form may be written in, such as "s", "a" and "rl"."""
+    pieces = {form[start:end] for form in legal_forms() for start, end in combinations(range(len(form) + 1), 2)}
+    return pieces | _JOINING_WORDS
 
 
 @cache

@@ -1,6 +1,7 @@
 """The nearest neighbours of each record of the smaller input, among the whole records of the larger."""
 
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -32,9 +33,15 @@ class NearestRecords:
         self._keys = known.keys
         self._cosines = np.concatenate(in_threads(lambda part: cosines(*vectors, *known[part].ends), parts))
         self.of_pairs = self._cosines[position]
+        self._of_compared: WeakKeyDictionary[Pairs, Floats] = WeakKeyDictionary()
 
     def cosines(self, pairs: Pairs) -> Floats:
-        """Of any pairs."""
+        """Of any pairs. Two kinds of evidence ask for the same ones."""
+        if pairs not in self._of_compared:
+            self._of_compared[pairs] = self._look_up(pairs)
+        return self._of_compared[pairs]
+
+    def _look_up(self, pairs: Pairs) -> Floats:
         at = find(self._keys, self._canonical(pairs).keys)
         found = np.empty(len(pairs), np.float32)
         found[at >= 0], found[at < 0] = self._cosines[at[at >= 0]], cosines(*self.vectors, *pairs[at < 0].ends)

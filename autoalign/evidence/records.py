@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from autoalign.core.arrays import Floats, Ints, Mask, distinct, mask_of, numbering, sums
+from autoalign.core.arrays import Floats, Ints, Mask, distinct, fingerprints, mask_of, number, numbering, sums
 from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.core.sides import on_both, on_each
-from autoalign.core.sparse import bags, cosines, ngrams, normalise, product, rarity, unit_rows
+from autoalign.core.sparse import cosines, ngrams, normalise, ones, product, rarity, unit_rows
 from autoalign.core.tokenised import Tokenised
 from autoalign.entities.entities import Entities
 from autoalign.entities.shared_iris import mentioned_iris
@@ -22,6 +22,8 @@ _PRIOR_CELLS, _PRIOR_RELIABILITY = 1.0, 0.5  # pseudo-counts for a column
 _LEAST_ROOM = 0.15  # the share of that reliability which any column starts with
 _HOLDERS_OF_A_COMMON_VALUE = 3
 _NO_CHANGE, _CHANGE_TO_REWEIGH = 0.005, 0.1  # the mean change in the reliability of a cell
+
+Vocabularies = tuple[dict[str, int], dict[int, int]]  # the column of each word, and of each whole value by its hash
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,12 +155,14 @@ def _change(before: Floats, after: Floats, cells: Cells) -> float:
     return float(uses @ np.abs(after - before * (uses @ after) / (uses @ before)))
 
 
-def tokenise(sides: Sequence[Cells], vocabularies: Sequence[dict[str, int]]) -> tuple[list[csr_array], list[csr_array]]:
+def tokenise(sides: Sequence[Cells], vocabularies: Vocabularies) -> tuple[list[csr_array], list[csr_array]]:
     """Each side's texts by their words, and by all their tokens: those of the two vocabularies, then trigrams."""
-    words = on_each(lambda cells: Tokenised(cells.texts).bags(_without_zeros, vocabulary=vocabularies[0]), sides)
-    for bag in words:
-        bag.resize(bag.shape[0], len(vocabularies[0]))
-    wholes = bags(*on_each(lambda cells: map(_whole, cells.texts), sides), vocabulary=vocabularies[1])
+    texts = on_each(lambda cells: Tokenised(cells.texts), sides)
+    words = on_each(lambda some: some.bags(_without_zeros, vocabulary=vocabularies[0]), texts)
+    wholes = on_each(lambda some: _wholes(some, vocabularies[1]), texts)
+    for of_words, of_wholes in zip(words, wholes, strict=True):  # a later side has added columns
+        of_words.resize(of_words.shape[0], len(vocabularies[0]))
+        of_wholes.resize(of_wholes.shape[0], len(vocabularies[1]))
     trigrams = on_each(lambda cells: ngrams([text[:_LETTERS_WITH_TRIGRAMS] for text in cells.texts]), sides)
     return words, on_each(lambda *parts: csr_array(hstack(parts, "csr")), words, wholes, trigrams)
 
@@ -189,6 +193,8 @@ def _without_zeros(word: str) -> list[str]:
     return [word.lstrip("0")] if word else []
 
 
-def _whole(text: str) -> list[str]:
-    """A search passes over common words, yet a value made of them can be rare as a whole."""
-    return [" ".join(sorted(text.split())) if len(text) <= _LETTERS_WITH_TRIGRAMS else text] if " " in text else []
+def _wholes(texts: Tokenised, vocabulary: dict[int, int]) -> csr_array:
+    """A search passes over common words, yet a value made of them can be rare as a whole, in whichever order."""
+    has_several = np.diff(texts.starts) > 1
+    prints = texts.totals(fingerprints(texts.vocabulary)[texts.word])
+    return ones(has_several.astype(int), number(prints[has_several].tolist(), vocabulary), len(vocabulary))

@@ -16,7 +16,7 @@ from autoalign.evidence.protocol import BuiltInEvidence
 
 CANDIDATES = 5  # that one search gives a node
 EXACT_COMPARISONS = 5e7  # a larger search among vectors is approximate; later rounds find what it misses
-_MANY_QUERIES, _CANDIDATES_OF_MANY = 20_000, 3  # most of them are linked at once, and the rest search again
+_MANY_QUERIES, _CANDIDATES_OF_MANY = 20_000, 2  # most of them are linked at once, and the rest search again
 _QUERIES_FOR_AN_ITEM = 20  # with more, each item is found so often that a query needs only its nearest
 _EFFORT_OF_THE_MANY = 0.1  # their rarest features do, as the items search too
 _ITEM_PAIRS_A_BLOCK = 1 << 15
@@ -27,16 +27,15 @@ def best_pair(
 ) -> Floats:
     """For each pair of nodes, the highest score of any two of their items; NaN where there is none."""
     costs = _counts(source_starts, pairs.source) * _counts(target_starts, pairs.target)
-    best = np.full(len(pairs), -1.0)
+    rows, best = np.flatnonzero(costs), np.full(len(pairs), -1.0)
     if costs.max(initial=0) <= 1:
-        both = np.flatnonzero(costs)
-        best[both] = compare(source_starts[pairs.source[both]], target_starts[pairs.target[both]])
+        best[rows] = compare(source_starts[pairs.source[rows]], target_starts[pairs.target[rows]])
     else:
-        for block in blocks_by_cost(costs, _ITEM_PAIRS_A_BLOCK):
-            pair, left = _items(source_starts, pairs.source[block])
-            again, right = _items(target_starts, pairs.target[block][pair])
+        for some in (rows[block] for block in blocks_by_cost(costs[rows], _ITEM_PAIRS_A_BLOCK)):
+            pair, left = _items(source_starts, pairs.source[some])
+            again, right = _items(target_starts, pairs.target[some][pair])
             scores = np.nan_to_num(compare(left[again], right), nan=-1)
-            best[block] = group_max(pair[again], scores, block.stop - block.start, -1)
+            best[some] = group_max(pair[again], scores, len(some), -1)
     return np.where(best < 0, np.nan, best.clip(max=1))
 
 

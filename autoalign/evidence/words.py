@@ -8,14 +8,14 @@ from autoalign.evidence.fields.conjunctions import sharing_two_values
 from autoalign.evidence.materials import Materials
 from autoalign.evidence.names.differences import Difference
 from autoalign.evidence.protocol import BuiltInEvidence
-from autoalign.evidence.similarity import CANDIDATES, search_sparse
+from autoalign.evidence.similarity import search_sparse
 
 _GAPS = 4  # between the last neighbours
 _PRIOR_GAPS = 8  # a record's own gaps are few, so their mean is shrunk towards that of all records
 _LEAST_GAP = 0.01
 _COSINE_OF_A_NAT = 1.5  # of coincidence, for a record that holds one nat of information
 _HIGHEST_LEAD = 50
-_MANY_RECORDS, _CLOSE = 25_000, 0.5  # a candidate among so many has this share of the best cosine
+_MANY_RECORDS, _CLOSE = 25_000, 0.6  # a candidate among so many has this share of the best cosine
 
 
 class Words(BuiltInEvidence):
@@ -28,7 +28,7 @@ class Words(BuiltInEvidence):
         self._are_vague = materials.records.are_vague
         self._is_one_input = materials.source is materials.target
         self._are_many = min(materials.source.size, materials.target.size) > _MANY_RECORDS
-        self._leaves_search_to_lead = self._are_many and self._is_one_input and Lead.name not in materials.without
+        self._leaves_search_to_lead = self._is_one_input and Lead.name not in materials.without
 
     def score(self, pairs: Pairs) -> Floats:
         return self._cosines(pairs) ** 2
@@ -91,7 +91,8 @@ class Lead(Words):
         nearest = np.zeros((found.vectors[found.query_side].shape[0], count + 1), np.float32)
         rank = rank_within(query, cosine)
         nearest[query, rank] = cosine
-        self._closest = found.pairs[(rank < CANDIDATES) & (cosine >= _CLOSE * nearest[query, 0]) & self._are_many]
+        is_close = cosine >= _CLOSE * nearest[query, 0]
+        self._closest = found.pairs[is_close & (self._are_many or self._is_one_input)]
         nearest = nearest[:, :count]
         gaps = (-np.diff(nearest) * np.arange(1, count))[:, -_GAPS:]
         usual = gaps[found.queries].mean() if len(found.queries) else 0.0

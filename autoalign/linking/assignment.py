@@ -81,7 +81,7 @@ def _settle_contests(pairs: Pairs, odds: Floats, to_source: Floats, further: Fur
     live = np.flatnonzero(to_source * _availability(pairs.source, to_source, further[0]) > NEGLIGIBLE)
     source, target = pairs.source[live], pairs.target[live]
     contested = live[(np.bincount(source)[source] > 1) | (np.bincount(target)[target] > 1)]
-    rivals = Pairs(*(np.unique(end[contested], return_inverse=True)[1] for end in pairs.ends))
+    rivals = pairs[contested]
     strengths, settled, of_rivals = (
         odds[contested],
         to_source[contested],

@@ -10,8 +10,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, blocks
-from autoalign.core.parallel import in_threads
+from autoalign.core.arrays import Floats, Ints
 from autoalign.entities.entities import Entities
 from autoalign.entities.names import in_other_tongues
 from autoalign.linking.comparisons import Comparisons
@@ -20,7 +19,6 @@ from autoalign.linking.duplicates import Rates
 _STRUCTURE_AMONG_TERMS = 0.5  # classes with the same neighbours are siblings more often than they are the same
 _STRUCTURE_ACROSS_LANGUAGES = 1.7  # no spelling repeats it there
 _EDGES_OF_FULL_WEIGHT = 3  # for --adaptive-weights
-_PAIRS_A_BLOCK = 1 << 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +33,10 @@ class DefaultWeights:
         return replace(self, values=self.values[:, pairs])
 
     @classmethod
-    def of(cls, compared: Comparisons, source: Entities, target: Entities, adaptive: bool) -> "DefaultWeights":
-        pairs = compared.pairs
+    def of(
+        cls, compared: Comparisons, source: Entities, target: Entities, adaptive: bool, rows: slice = slice(None)
+    ) -> "DefaultWeights":
+        pairs = compared.pairs[rows]
         # Across scripts and languages, a like spelling counts for a link, but an unlike one says nothing.
         are_foreign = in_other_tongues(source.names, target.names, *pairs.ends)
         of_structure = np.where(source.is_term[pairs.source] & target.is_term[pairs.target], _STRUCTURE_AMONG_TERMS, 1)
@@ -46,19 +46,16 @@ class DefaultWeights:
             edges = np.minimum(source.degrees[pairs.source], target.degrees[pairs.target]).clip(min=1)
             shift = (1 / (1 + edges) - 1 / (1 + _EDGES_OF_FULL_WEIGHT)) / 2
             of_structure, of_others = of_structure * (1 - shift), 1 + shift
+        of_structure, of_others = of_structure.astype(np.float32), of_others.astype(np.float32)
         values = np.empty((len(compared.evidence), len(pairs)), np.float32)
-
-        def fill(number: int) -> None:
-            row, kind = values[number], compared.evidence[number]
-            row[:] = compared.scores[kind.name]
+        for row, kind in zip(values, compared.evidence, strict=True):
+            row[:] = compared.scores[kind.name][rows]
             row -= np.float16(kind.neutral)
             row *= kind.weight
             np.copyto(row, 0, where=np.isnan(row))
             if kind.spelled:
                 np.maximum(row, 0, out=row, where=are_foreign)
             row *= of_structure if kind.structural else of_others
-
-        in_threads(fill, range(len(values)), size=len(pairs))
         return cls(list(compared.scores), [kind.refitted for kind in compared.evidence], values)
 
 
@@ -82,8 +79,5 @@ class Model:
 
     def total_weights(self, defaults: DefaultWeights) -> Floats:
         in_favour, against = np.array(list(map(self.coefficients_of, defaults.names)), np.float32).reshape(-1, 2).T
-        total = np.zeros(defaults.values.shape[1], np.float32)
-        for block in blocks(len(total), _PAIRS_A_BLOCK):
-            some = defaults.values[:, block]
-            total[block] += in_favour @ np.maximum(some, 0) + against @ np.minimum(some, 0)
+        total: Floats = in_favour @ np.maximum(defaults.values, 0) + against @ np.minimum(defaults.values, 0)
         return total

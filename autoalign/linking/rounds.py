@@ -9,6 +9,7 @@ from scipy.special import expit
 from autoalign.core.arrays import Floats, rank_within, sums
 from autoalign.core.candidates import Candidates
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs, Posteriors
+from autoalign.core.parallel import even_blocks, in_threads
 from autoalign.core.progress import stage
 from autoalign.evidence.identifiers import are_identified
 from autoalign.evidence.materials import Materials
@@ -19,7 +20,7 @@ from autoalign.linking.blocking import Blocking, worth_keeping
 from autoalign.linking.comparisons import FALSE_DISCOVERIES, JUDGE, LOOK_ALIKES, PRIOR, RIVALS, Comparisons
 from autoalign.linking.estimation import Estimator
 from autoalign.linking.look_alikes import look_alike_weights
-from autoalign.linking.model import DefaultWeights
+from autoalign.linking.model import DefaultWeights, Model
 from autoalign.linking.namesakes import namesake_weights
 from autoalign.linking.screening import screened
 from autoalign.task import Task
@@ -32,6 +33,7 @@ _SETTLED = 0.95
 _MANY_DUPLICATES = 0.02  # the rate from which linked nodes go on looking for further partners
 _TEMPERATURE = 2.0
 _LIKELY, _FEWEST_TO_LEARN_FROM = 0.1, 200
+_PAIRS_A_BLOCK = 1 << 15
 
 
 class Matcher:
@@ -74,13 +76,14 @@ class Matcher:
         The evidence must not have run on since earlier answers: it would then favour the very pairs that were accepted.
         """
         self._compared.add(Pairs.union(answers.pairs))
-        self._answers, self._refit, defaults = Answers(), Refit(), self._defaults(self._compared)
-        weights = self._unsupervised.total_weights(defaults)
+        self._answers, self._refit = Answers(), Refit()
+        weights = self._total_weights(self._compared, self._unsupervised)
         if answers.teaching.any():
-            self._weigh(defaults, weights)
+            self._weigh(weights)
+            defaults = self._defaults(self._compared)
             self._refit = refit(answers, self.model, self._assignment, defaults, self._look_alikes, self._estimator)
         self._answers = answers
-        self._weigh(defaults, weights)
+        self._weigh(weights)
         self._feed_back()
         return self._posteriors
 
@@ -125,7 +128,10 @@ class Matcher:
         pairs = self._blocking.candidates(compared.evidence, changed, self.rules, settled)
         prior, side = self._estimator.generous_prior(self.model), self._estimator.smaller_side
         pairs = screened(
-            pairs[~pairs.among(compared.pairs)], compared, lambda some: self._total_weights(some) + prior, side
+            pairs[~pairs.among(compared.pairs)],
+            compared,
+            lambda some: self._total_weights(some, self.model) + prior,
+            side,
         )
         if self.rules.within_one_graph:
             pairs = Pairs.union(pairs, pairs.turned())
@@ -133,12 +139,12 @@ class Matcher:
         compared.add(Pairs.union(pairs, self._answers.pairs) if len(self._answers.pairs) else pairs)
 
     def _estimate(self, is_final: bool) -> None:
-        pairs, defaults, model = self._compared.pairs, self._defaults(self._compared), self._unsupervised
-        weights = model.total_weights(defaults)
+        pairs, model = self._compared.pairs, self._unsupervised
+        weights = self._total_weights(self._compared, model)
         self._unsupervised = self._estimator.fit(model, pairs, weights, self._blocking.searched, is_final)
-        self._weigh(defaults, weights, is_final)
+        self._weigh(weights, is_final)
 
-    def _weigh(self, defaults: DefaultWeights, weights: Floats, is_final: bool = True) -> None:
+    def _weigh(self, weights: Floats, is_final: bool = True) -> None:
         """Under the unsupervised model, whose total `weights` these are, and then with any answers."""
         pairs, model = self._compared.pairs, self._unsupervised
         found = self._estimator.assign(model, pairs, weights + model.prior)
@@ -150,7 +156,7 @@ class Matcher:
         if len(self._answers.pairs):
             model = self._refit.of(model)
             self._look_alikes *= model.coefficients_of(LOOK_ALIKES)[1]
-            log_odds = model.total_weights(defaults) + model.prior + self._look_alikes
+            log_odds = self._total_weights(self._compared, model) + model.prior + self._look_alikes
             found = self._estimator.assign(model, pairs, log_odds, self._answers.on(pairs))
         elif self._look_alikes.any():
             found = self._estimator.assign(model, pairs, weights + model.prior + self._look_alikes)
@@ -198,10 +204,13 @@ class Matcher:
         return {name: weights.astype(np.float16) for name, weights in terms.items()}
 
     def _log_odds(self, compared: Comparisons) -> Floats:
-        return self._total_weights(compared) + self.model.prior
+        return self._total_weights(compared, self.model) + self.model.prior
 
-    def _total_weights(self, compared: Comparisons) -> Floats:
-        return self.model.total_weights(self._defaults(compared))
+    def _total_weights(self, compared: Comparisons, model: Model) -> Floats:
+        """Block by block, so that the weights of all kinds and pairs are never held at once."""
+        blocks = even_blocks(len(compared.pairs), _PAIRS_A_BLOCK) or [slice(0)]
+        return np.concatenate(in_threads(lambda rows: model.total_weights(self._defaults(compared, rows)), blocks))
 
-    def _defaults(self, compared: Comparisons) -> DefaultWeights:
-        return DefaultWeights.of(compared, self._task.source, self._task.target, self._task.settings.adaptive_weights)
+    def _defaults(self, compared: Comparisons, rows: slice = slice(None)) -> DefaultWeights:
+        task = self._task
+        return DefaultWeights.of(compared, task.source, task.target, task.settings.adaptive_weights, rows)

@@ -120,8 +120,9 @@ class _KnownFieldPairs(FieldPairs):
         for evidence in known:
             source, target = evidence.fields
             own = by_name.get((source.name, bool(source.predicates), source.form == "place"))
-            if own and (excerpt := target.excerpt(nodes)).size:
-                self._evidence[own, excerpt] = evidence.for_values(own, excerpt)
+            if own and target.held[nodes].any():
+                excerpt = evidence.for_values(own, nodes)
+                self._evidence[excerpt.fields] = excerpt
 
 
 def _no_embedding() -> tuple[Vectors, Vectors]:

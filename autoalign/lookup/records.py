@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from autoalign.core.arrays import Floats, Ints, distinct, excerpt_of, numbering, row_numbers, starts_of
 from autoalign.core.sparse import LETTERS, columns_in, normalise, rarity_at
 from autoalign.entities.entities import Entities
-from autoalign.evidence.records import Records, cells_of, mean_information, prior_reliability, tokenise
+from autoalign.evidence.records import Records, Vocabularies, cells_of, mean_information, prior_reliability, tokenise
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,7 @@ class IndexedRecords(Records):
         cells, at = self._cells[1], self._cells_by_node[at]
         return _summed(self._tokens[1][cells.text[at]], reliability[cells.column[at]], starts, self._rarity)
 
-    def _columns(self, vocabularies: tuple[dict[str, int], dict[str, int]]) -> Ints:
+    def _columns(self, vocabularies: Vocabularies) -> Ints:
         words, wholes = self._vocabularies
         trigrams = len(words) + len(wholes) + np.arange(LETTERS**3)
         return np.concatenate(

@@ -104,10 +104,13 @@ def _languages(graph: Graph) -> tuple[NDArray[np.str_], Ints]:
 
 
 def _naming_predicates(graph: Graph) -> Ints:
-    """The `Naming` of each predicate. One whose whole values mostly repeat, such as a job title, gives no names."""
-    kinds = namings(graph)
-    rows = graph.attributes[kinds[graph.attributes[:, 1]] < Naming.GIVEN]
-    repeats = distinct_values(graph, rows) < np.bincount(rows[:, 1], minlength=len(kinds)) / 3
+    """The `Naming` of each predicate. One whose whole values mostly repeat, such as a job title, gives no names.
+
+    Where entities have many duplicates all values repeat, so no more are expected than the most varied predicate has.
+    """
+    kinds, different = namings(graph), distinct_values(graph, graph.attributes)
+    expected = np.bincount(graph.attributes[:, 1], minlength=len(kinds)).clip(max=different.max(initial=0))
+    repeats = (kinds < Naming.GIVEN) & (different < expected / 3)
     return np.where(
         repeats & ~np.isin(graph.predicates, [*LABELS, *SYNONYMS, *graph.name_predicates]), Naming.NONE, kinds
     )

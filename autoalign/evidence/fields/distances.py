@@ -14,8 +14,7 @@ from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
 from autoalign.core.arrays import Floats, Ints, Mask, fingerprints, incidence, matching
-from autoalign.core.sides import on_each
-from autoalign.core.sparse import columns_in, cosines, most_alike, ngrams, normalise, rarity, rarity_at, unit_rows
+from autoalign.core.sparse import columns_in, cosines, most_alike, ngrams, normalise, rarity_at, rarity_in, unit_rows
 from autoalign.entities.fields import Field, trigrams_of
 
 _LETTERS_WITH_EDITS = 64  # edit distances take quadratic time, and typos matter in short values
@@ -79,7 +78,7 @@ class TextDistances(Distances):
     @cached_property
     def _trigrams(self) -> csr_array:
         trigrams = trigrams_of([text for field in self._fields for text in field.distinct_texts])
-        self._rarity = rarity(trigrams[self._text]) if self._rarity is None else self._rarity
+        self._rarity = rarity_in((trigrams, self._text)) if self._rarity is None else self._rarity
         return normalise(trigrams, weights=self._rarity)
 
 
@@ -134,7 +133,11 @@ class PartDistances(Distances):
         squeezed = ngrams(
             [text.replace(" ", "").replace("-", "")[:_LETTERS_WITH_EDITS] for text in part.distinct_texts]
         )
-        self._weights = like._weights if like else np.sqrt(_rarity_of_trigrams(source, target))
+        self._weights = (
+            like._weights
+            if like
+            else np.sqrt(rarity_in(*((field.trigrams, field.numbers) for field in (source, target))))
+        )
         self._shares = [unit_rows(trigrams, weights=self._weights).power(2) for trigrams in (part.trigrams, squeezed)]
         self._is_short_number = matching(SHORT_NUMBER.fullmatch, part.distinct_texts)
         # A word that most of the parts have, such as "flat" in a column of flats, says nothing.
@@ -142,7 +145,7 @@ class PartDistances(Distances):
         self._word_rarity = (
             rarity_at(like._word_rarity, columns_in(like._part.words[1], vocabulary))
             if like
-            else rarity(words[part.numbers])
+            else rarity_in((words, part.numbers))
         )
         self._word_shares = unit_rows(words, weights=self._word_rarity).power(2)
         columns = columns_in(whole_vocabulary, vocabulary)
@@ -164,10 +167,6 @@ class PartDistances(Distances):
     def nearest(self, queries: Ints, among: Ints, count: int) -> tuple[Ints, Ints]:
         """An input has only the part or only the whole, so it has no neighbours to show."""
         return queries[:0], among[:0]
-
-
-def _rarity_of_trigrams(*fields: Field) -> Floats:
-    return rarity(*on_each(lambda field: field.trigrams[field.numbers], fields))
 
 
 def distances_of(source: Field, target: Field) -> Distances | None:

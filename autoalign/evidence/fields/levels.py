@@ -107,25 +107,24 @@ class Frequencies:
         self._of = on_both(lambda field: _discounted(field, is_one_input), (self._source, self._target))
         self._is_source_larger = self._source.size > self._target.size
 
-    def for_values(self, source: Field, target: Field) -> Self:
-        """A value that was not counted is as rare as any, unless it is a figure so rough that many round to it."""
-        (of_source, rarest), (of_target, _) = self._by_text
+    def for_values(self, source: Field, target: Field, values: Ints) -> Self:
+        """For a new source, and a target that holds these of the old one's `values`.
+
+        A value that was not counted is as rare as any, unless it is a figure so rough that many round to it.
+        """
+        of_source, rarest = self._of_source_texts
         least = np.full(source.size, rarest)
         if self._source.form == target.form == "figure" and (source.figures[:, 1:] > target.figures[:, 1]).any():
             counted = self._target.figures[:, 0]
             least = np.maximum(least, [np.mean(np.abs(counted - centre) < margin) for centre, margin in source.figures])
         other = copy(self)
         other._source, other._target = source, target
-        other._of = (
-            np.array(list(map(of_source.get, source.texts, least))),
-            np.array([*map(of_target.get, target.texts)]),
-        )
+        other._of = np.array(list(map(of_source.get, source.texts, least))), self._of[1][values]
         return other
 
     @cached_property
-    def _by_text(self) -> list[tuple[dict[str, float], float]]:
-        sides = zip((self._source, self._target), self._of, strict=True)
-        return [(dict(zip(field.texts, of.tolist(), strict=True)), of.min()) for field, of in sides]
+    def _of_source_texts(self) -> tuple[dict[str, float], float]:
+        return dict(zip(self._source.texts, self._of[0].tolist(), strict=True)), self._of[0].min()
 
     def of(self, left: Ints, right: Ints) -> Floats:
         """In the larger field. That of a part, or of the less precise of two figures, is in its own."""

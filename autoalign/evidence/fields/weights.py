@@ -55,13 +55,13 @@ class FieldEvidence(Evidence):
     def fields(self) -> tuple[Field, Field]:
         return self._source, self._target
 
-    def for_values(self, source: Field, target: Field) -> Self:
-        """The same match weights, for a new source field and an excerpt of the target field."""
-        other = copy(self)
+    def for_values(self, source: Field, nodes: Ints) -> Self:
+        """The same match weights, for a new source field and these of the target's nodes."""
+        other, target = copy(self), self._target.excerpt(nodes)
         other._source, other._target, other._distances = source, target, self._distances.for_values(source, target)
         other._memo = LevelMemo(within_one_input=False)
         other._levels = self._levels.for_values(other._distances)
-        other._frequencies = self._frequencies.for_values(source, target)
+        other._frequencies = self._frequencies.for_values(source, target, items_of(self._target.starts, nodes))
         return other
 
     def score(self, pairs: Pairs) -> Floats:

@@ -18,6 +18,7 @@ from autoalign.core.tokenised import Tokenised
 from autoalign.entities.names import Names
 from autoalign.entities.variants import Markers, Variant, Variants
 from autoalign.evidence.similarity import best_level
+from autoalign.values.parsing import DIGIT
 
 SMALL_WORDS = {"the", "of", "a", "an", "and", "has", "is"}
 _LETTERS_FOR_EACH_TYPO, _MOST_TYPOS = 6, 3  # names that differ by more edits are different words
@@ -51,7 +52,7 @@ class Difference(IntEnum):
     MODIFIER = auto()  # one has more words, but the same head word: "paper" and "rejected paper"
     HEAD = auto()  # one has more words, and another head word: "paper" and "paper review"
     WORDS = auto()  # each has words that the other lacks
-    MARKERS = auto()  # each has a number, a letter or a word such as "Jr" that the other lacks
+    MARKERS = auto()  # each has a number, a code, a letter or a word such as "Jr" that the other lacks
     SIGNS = auto()  # the same but for signs, or for characters that sound alike
 
 
@@ -88,6 +89,8 @@ class NameDifferences:
         same_words = (forms.squeezed[left] == forms.squeezed[right]) | ~(more_words | fewer_words)
         only_sound_alike = forms.ideographs[left] != forms.ideographs[right]
         only_sound_alike &= forms.has_ideographs[left] & forms.has_ideographs[right]
+        are_typos = self._are_typos(left, right, among=more_words & fewer_words)
+        have_other_codes = (forms.codes[left] != forms.codes[right]) & forms.has_code[left] & forms.has_code[right]
         first_that_holds = {
             Difference.NONE: forms.exact[left] == forms.exact[right],
             Difference.SIGNS: same_words & ((forms.signs[left] != forms.signs[right]) | only_sound_alike),
@@ -95,11 +98,11 @@ class NameDifferences:
             Difference.QUALIFIER: (forms.short[left] == forms.squeezed[right])
             | (forms.squeezed[left] == forms.short[right]),
             Difference.AFFIX: variant == Variant.AFFIX,
-            Difference.MARKERS: self._markers.conflict(left, right),
+            Difference.MARKERS: self._markers.conflict(left, right) | (are_typos & have_other_codes),
             Difference.ABBREVIATION: variant == Variant.ABBREVIATION,
             Difference.NICKNAME: variant == Variant.NICKNAME,
             Difference.ACRONYM: (variant == Variant.ACRONYM) & (forms.is_acronym[left] | forms.is_acronym[right]),
-            Difference.TYPO: self._are_typos(left, right, among=more_words & fewer_words),
+            Difference.TYPO: are_typos,
             Difference.WORDS: more_words & fewer_words,
             Difference.MIDDLE: forms.ends[left] == forms.ends[right],
             Difference.MODIFIER: forms.head[left] == forms.head[right],
@@ -128,10 +131,12 @@ class _Forms:
         letters = [text.replace(" ", "") for text in words.texts]
         self.exact, self.signs = fingerprints(exact), fingerprints(map(_signs, exact))
         self.ideographs, self.has_ideographs = fingerprints(ideographs), matching(len, ideographs)
+        codes = list(map(_codes, exact))
+        self.codes, self.has_code = fingerprints(codes), matching(len, codes)
         self.letters, self.squeezed = np.array(letters, object), fingerprints(letters)
         self.short = fingerprints(text.replace(" ", "") for side in sides for text in side.short)
         self.is_acronym = np.concatenate([side.is_acronym for side in sides])
-        self.lengths, self.alphabet = words.totals(words.each(len)), words.unions(words.letter_bits()[0])
+        self.lengths, self.alphabet = words.totals(words.each(len)), words.unions(words.letter_bits[0])
         self.ends = joint_keys(words.word[words.is_first], words.word[words.is_last])
         self.head = fingerprints(map(_singular, words.vocabulary))[words.word[_heads(words)]]
         # A small word at the end is no small word: "vitamin A", "is part of".
@@ -154,6 +159,13 @@ def _unshared(tokens: csr_array, left: Ints, right: Ints) -> tuple[Mask, Mask]:
 
 def _signs(text: str) -> str:
     return "".join(_SIGN.findall(text.translate(_SAME_SIGNS))) if _ANY_SIGN.search(text) else ""
+
+
+def _codes(text: str) -> str:
+    """The words with digits, run together. Another letter in a model number is no typo, but another model."""
+    if not DIGIT.search(text):
+        return ""
+    return "".join(filter(str.isalnum, "".join(filter(DIGIT.search, text.split()))))
 
 
 def _singular(word: str) -> str:

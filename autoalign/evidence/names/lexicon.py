@@ -32,7 +32,6 @@ class Lexicon(BestNameEvidence):
         self._words, self._rarity = materials.name_bags(tokens)
         self._weighted = on_each(lambda words: unit_rows(words, weights=self._rarity), self._words)
         self._mass = on_each(lambda weighted: weighted.power(2), self._weighted)
-        self._synonyms = _synonyms(self._names, self._words)
         self._learn(Pairs())
 
     def update(self, posteriors: Posteriors) -> bool:
@@ -48,16 +47,22 @@ class Lexicon(BestNameEvidence):
 
     def _learn(self, links: Pairs) -> None:
         self._learned_from = len(links)
+        self._covered = self._words
+        if len(links) or any(names.counts.max(initial=0) > 1 for names in self._names):
+            table = _translations(*self._equivalent_names(links))
+            self._covered = [csr_array(self._words[0] @ table), csr_array(self._words[1] @ table.T)]
+            for covered in self._covered:
+                covered.data.clip(max=1, out=covered.data)
+                covered.sort_indices()
+        self._vectors = unit_rows(self._covered[0], weights=self._rarity), self._weighted[1]
+
+    def _equivalent_names(self, links: Pairs) -> tuple[csr_array, csr_array]:
+        """Side by side, the words of the links' names, and of each entity's synonyms in both directions."""
         source, target = self._names
         links = links[(source.counts[links.source] > 0) & (target.counts[links.target] > 0)]
         linked = self._words[0][source.starts[links.source]], self._words[1][target.starts[links.target]]
-        first, other = self._synonyms
-        table = _translations(vstack([linked[0], first, other]), vstack([linked[1], other, first]))
-        self._covered = [csr_array(self._words[0] @ table), csr_array(self._words[1] @ table.T)]
-        for covered in self._covered:
-            covered.data.clip(max=1, out=covered.data)
-            covered.sort_indices()
-        self._vectors = unit_rows(self._covered[0], weights=self._rarity), self._weighted[1]
+        first, other = _synonyms(self._names, self._words)
+        return vstack([linked[0], first, other]), vstack([linked[1], other, first])
 
 
 def tokens(text: str, folded: str) -> list[str]:
@@ -80,8 +85,6 @@ def _synonyms(sides: tuple[Names, Names], words: list[csr_array]) -> tuple[csr_a
 
 def _translations(left: csr_array, right: csr_array) -> csr_array:
     """Each word stands for itself, and for the few that keep taking its place in linked names."""
-    if not left.shape[0]:
-        return eye_array(left.shape[1], dtype=np.float32, format="csr")
     both = left.multiply(right)
     left, right = csr_array(left - both), csr_array(right - both)
     together = (left.T @ right).tocoo()

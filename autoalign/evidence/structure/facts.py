@@ -15,6 +15,7 @@ from autoalign.core.arrays import (
     order_by,
     run_starts,
     spans,
+    unique_inverse,
 )
 from autoalign.core.pairs import Pairs
 from autoalign.core.sides import on_both
@@ -75,7 +76,8 @@ def _facts(side: Entities, values: dict[str, int], mentioned: Ints, as_values: I
     order = order_by(node, other_end)
     sizes = np.diff(run_starts(joint_keys(node, other_end)[order]), append=len(order))
     order = order[np.repeat(sizes <= _MOST_ROLES_OF_A_VALUE, sizes) | (other_end[order] < side.size)]
-    _, same, sharers = np.unique(joint_keys(role, other_end), return_inverse=True, return_counts=True)
+    _, same = unique_inverse(joint_keys(role, other_end))
+    sharers = np.bincount(same)
     node, role, other_end = (column[order].astype(np.int32) for column in (node, role, other_end))
     roles = len(side.graph.predicates) * FORMS
     states_type = mask_of(predicate[side.typing] * FORMS + FORWARD, roles)
