@@ -16,6 +16,7 @@ from autoalign.clustering.joining import join
 from autoalign.clustering.pairings import combine, pairings
 from autoalign.clustering.pool import Pool
 from autoalign.clustering.roster import input_names
+from autoalign.core.collecting import rare_collections
 from autoalign.core.pairs import Pairs
 from autoalign.core.progress import stage, track
 from autoalign.entities import types
@@ -48,6 +49,7 @@ EvidenceMaker = Callable[[Entities, Entities], Evidence]
 PoolModels = Mapping[tuple[str, str], Model | None]  # by the names of two inputs
 
 
+@rare_collections()
 def align(
     source: GraphInput,
     target: GraphInput | None = None,
@@ -107,6 +109,7 @@ def align_entities(
     return Alignment.of(task, solution, [f"Types: {aligned_types.how}.", *notes, *models.notes], ())
 
 
+@rare_collections()
 def cluster(
     *inputs: GraphInput | Sequence[GraphInput],
     llm: ChatModel | Judge | None = None,

@@ -9,6 +9,7 @@ import typer
 
 from autoalign.cli import aligning, clustering, evaluating, inspecting, merging, reviewing, saved_runs, serving
 from autoalign.cli.terminal import LogHandler, complain
+from autoalign.core.collecting import rare_collections
 from autoalign.errors import AutoAlignError
 
 app = typer.Typer(
@@ -36,9 +37,8 @@ for command in (
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(evaluating.benchmark)
 
 
+@rare_collections()
 def main(arguments: list[str] | None = None) -> None:
-    # A run makes millions of objects and next to no cycles, so looking for cycles often only costs time.
-    gc.set_threshold(1_000_000)
     log = logging.getLogger("autoalign")
     log.handlers, log.propagate = [LogHandler()], False
     try:

@@ -15,7 +15,7 @@ _NEIGHBOURS, _NEIGHBOURS_IN_ONE_INPUT = 7, 12  # the nearest may be true partner
 
 
 class NearestRecords:
-    """`pairs` has each of the `queries` with about `count` neighbours. Their cosines are kept, as most are compared."""
+    """`pairs` has the `queries` in order, each with about `count` neighbours. Their cosines are kept for later."""
 
     def __init__(self, vectors: tuple[csr_array, csr_array], nodes: Sequence[Ints], is_one_input: bool) -> None:
         self.vectors, self._is_one_input = vectors, is_one_input

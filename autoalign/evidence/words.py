@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, rank_within
+from autoalign.core.arrays import Floats, Ints, starts_of
 from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.evidence.fields.conjunctions import sharing_two_values
 from autoalign.evidence.materials import Materials
@@ -89,8 +89,9 @@ class Lead(Words):
         found = self._nearest
         query, cosine, count = found.pairs.ends[found.query_side], np.nan_to_num(found.of_pairs), found.count
         nearest = np.zeros((found.vectors[found.query_side].shape[0], count + 1), np.float32)
-        rank = rank_within(query, cosine)
-        nearest[query, rank] = cosine
+        place = np.arange(len(query)) - starts_of(query, len(nearest))[query]
+        nearest[query, place] = cosine
+        nearest = -np.sort(-nearest)
         is_close = cosine >= _CLOSE * nearest[query, 0]
         self._closest = found.pairs[is_close & (self._are_many or self._is_one_input)]
         nearest = nearest[:, :count]

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from autoalign.arguments import check_index_arguments
+from autoalign.core.collecting import rare_collections
 from autoalign.core.link import ExplainedLink
 from autoalign.core.pairs import Posteriors
 from autoalign.core.progress import stage
@@ -37,6 +38,7 @@ class Index:
 
     entities: Entities
 
+    @rare_collections()
     def __init__(self, target: GraphInput | Alignment, **options: Any) -> None:
         settings, run = Settings.of(options), _as_run(target)
         check_index_arguments(target, settings, is_a_run=run is not None)

@@ -18,6 +18,7 @@ from autoalign.evidence.fields.distances import Distances, PartDistances
 SURPRISES = np.arange(0, 16, 1.7)  # at which each level starts
 AGREEING = len(SURPRISES)  # the last level
 _QUERIES, _NEIGHBOURS = 300, 10
+_MOST_SEARCHED = 40_000  # with half as many values, the queries still reach the last level
 _HIGHEST_DISCOUNT = 0.98
 
 
@@ -87,7 +88,7 @@ class Levels:
         """The closest pairs of different nodes' values, and the number of pairs that they are the closest of."""
         source, target = self._distances.source, self._distances.target
         field, first = (source, 0) if source.size > target.size else (target, self._offset)
-        values = first + np.arange(field.size)
+        values = first + np.arange(0, field.size, field.size // _MOST_SEARCHED + 1)
         queries = random.permutation(values)[:_QUERIES]
         query, found = self._distances.nearest(queries, values, _NEIGHBOURS)
         apart = field.owners(query - first) != field.owners(found - first)
