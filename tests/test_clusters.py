@@ -9,7 +9,7 @@ import pytest
 import rdflib
 
 import autoalign
-from graphs import FILMS, MOVIES
+from graphs import FILMS, MOVIES, word
 from reviewing import index_of
 
 QUICK = {"encoder": "none", "without": ["embedding"], "number_rows": True}
@@ -244,6 +244,14 @@ def test_one_table_gives_its_duplicates():
     rows[-1]["name"] = rows[-1]["name"][:-1]
     clusters = autoalign.cluster(pl.DataFrame(rows), **QUICK).clusters
     assert [cluster for cluster in clusters if len(cluster) > 1] == [["1", "41", "42"], ["2", "43"]]
+
+
+def test_a_title_is_the_name_where_every_column_repeats():
+    rng = random.Random(0)
+    works = [{"title": f"{word(rng)} {word(rng)}", "venue": word(rng)} for _ in range(30)]
+    rows = [work | {"venue": f"{work['venue']} {copy % 3}"} for work in works for copy in range(6)]
+    result = autoalign.cluster(rows, encoder="none")
+    assert set(result.source.names.text) == {work["title"] for work in works}
 
 
 def test_relatives_are_not_taken_for_duplicates():

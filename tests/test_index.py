@@ -63,6 +63,16 @@ def best(index, record):
     return index.lookup(record, 1)[0]
 
 
+def test_a_code_is_as_common_as_in_the_whole_target():
+    rng = random.Random(0)
+    screens = [{"id": f"t{n}", "name": f"{word(rng)} {word(rng)} {'1080p' if n < 60 else ''}"} for n in range(300)]
+    screens += [{"id": f"u{n}", "name": f"Velmora Quintex {word(rng)}"} for n in range(30)]
+    screens[-1]["name"] += " 1080p"
+    links = autoalign.Index(screens).lookup("Velmora Quintex 1080p", limit=12)
+    assert links[0].target == "u29"
+    assert 0 < links[0].reasons["codes"] < 1
+
+
 def test_links_are_ranked_and_their_reasons_add_up_to_their_confidence(index):
     links = index.lookup({"id": "mine", "name": ONE["name"][1:], "born": ONE["born"]}, limit=4)
     assert [link.source for link in links] == ["mine"] * 4

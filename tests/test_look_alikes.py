@@ -127,6 +127,16 @@ def test_sister_products_in_one_table_are_no_duplicates():
     assert duplicates(rows | copies) == [[key - 1000, key] for key in copies]
 
 
+def test_another_letter_in_a_model_number_is_no_typo():
+    rng, rows = random.Random(0), {}
+    for series in range(100):
+        name, about = f"{word(rng)} {word(rng)} {rng.randrange(1000, 9999)}", " ".join(word(rng) for _ in range(8))
+        for colour in ("BK", "SS") if series < 30 else ("BK",):
+            rows[len(rows)] = {"name": name + colour, "about": about}
+    copies = {key + 1000: rows[key] for key in range(100, 120)}
+    assert duplicates(rows | copies) == [[key - 1000, key] for key in copies]
+
+
 def test_a_shop_with_a_new_phone_is_a_duplicate_in_a_table_that_has_many():
     found = duplicates(as_table([*COPIES, *MOVED, *shops(1, 20) * 2, *shops(3, 60)]))
     assert found == [[0, 1], [2, 3], *([n, n + 20] for n in range(4, 24))]

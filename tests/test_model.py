@@ -156,3 +156,21 @@ def test_a_few_duplicate_rows_are_linked_as_many_are(copies, end):
     doubled = rows | {1000 + n: rows[n] for n in range(copies)}
     found = {link[::-1] for link in links(rows, doubled)} if end else links(doubled, rows)
     assert found == {(key, key % 1000) for key in doubled}
+
+
+def with_duplicates(rows, keys, seed):
+    return mistyped(rows | {1000 + key: rows[key] for key in keys}, 0.1, seed)
+
+
+@pytest.mark.parametrize("cardinality", ["auto", "many-to-many"])
+def test_both_inputs_may_have_duplicates(cardinality):
+    rows = people(300)
+    source, target = with_duplicates(rows, range(150), 1), with_duplicates(rows, range(75, 225), 2)
+    gold = {(one, other) for one in source for other in target if one % 1000 == other % 1000}
+    assert f1(links(source, target, cardinality=cardinality), gold) > 0.95
+
+
+def test_namesakes_in_both_inputs_are_no_duplicates():
+    rows = {key: {"name": row["name"]} for key, row in people(300).items()}
+    rows |= {1000 + key: rows[key] for key in range(100)}
+    assert links(rows, rows) == same(range(100, 300))

@@ -1,5 +1,6 @@
 """Work that is left out, or done in another process, changes no result."""
 
+import gc
 import multiprocessing
 import os
 import random
@@ -221,6 +222,25 @@ def test_screening_spares_many_comparisons_and_loses_no_link(inputs, monkeypatch
     assert len(plain) > 250
     assert found >= plain
     assert fewer < 0.75 * compared
+
+
+def test_the_economies_of_a_large_table_keep_its_clusters_whole(monkeypatch):
+    monkeypatch.setattr("autoalign.evidence.similarity._MANY_QUERIES", 0)
+    rows = people(60)
+    copies = mistyped({key + 1000 * copy: rows[key] for key in rows for copy in range(6)}, 0.1)
+    assert sum(len(cluster) == 6 for cluster in duplicates(copies)) >= 57
+
+
+def test_a_call_leaves_the_garbage_collector_as_it_was():
+    seen, before = [], gc.get_threshold()
+
+    def evidence(source, target):
+        seen.append(gc.get_threshold()[0])
+        return Counting()(source, target)
+
+    autoalign.cluster(frame(people(5), "s"), encoder="none", evidence=[evidence])
+    assert seen[0] > before[0]
+    assert gc.get_threshold() == before
 
 
 def test_the_nearest_records_of_a_large_input_are_candidates(monkeypatch):

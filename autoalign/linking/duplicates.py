@@ -2,17 +2,45 @@
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, group_max, sums
+from autoalign.core.arrays import Floats, Ints, Mask, distinct, group_max, sums
+from autoalign.evidence.fields.contents import Content
+from autoalign.evidence.materials import Materials
 from autoalign.linking.assignment import Assignment
+from autoalign.linking.comparisons import Comparisons
+from autoalign.linking.grades import SAME, SLIGHT, grades_of_names
 
 _TIE = 2.0  # log-odds; duplicates differ by a typo or a missing field
 _MARGIN = 1.1  # namesakes need not be quite as common in one input as in the other
-HIGHEST_RATE = 0.5
+_SINGLING_OUT, _LEAST_POPULATION = 0.35, 300  # of log(entities), as match weights are tempered by as much
+_BY_CHANCE, _PRIOR_SINGLES = 2, 20  # pseudo-counts of entities with two corroborated partners, and with one
+_LEAST_CORROBORATED = 0.3  # a smaller share of the links would magnify chance too far
+HIGHEST_RATE = 0.8
 
 Rates = tuple[float, float]  # the shares of the source's and of the target's linked entities with further partners
 
 
-def duplicate_rates(assignment: Assignment, sizes: tuple[int, int]) -> Rates:
+def are_corroborated(materials: Materials, compared: Comparisons) -> Mask:
+    """The pairs with like names whose other fields would single each other out too.
+
+    Namesakes lack the second, and relatives or sister products the first.
+    """
+    weights = np.zeros(len(compared.pairs), np.float32)
+    for field in materials.field_pairs.evidence:
+        if field.content != Content.NAME:
+            weights += np.nan_to_num(compared.scores[field.name] - np.float32(field.neutral)) * field.weight
+    found: Mask = weights > _SINGLING_OUT * np.log(max(materials.population, _LEAST_POPULATION))
+    found[found] = np.isin(grades_of_names(materials.differences.mildest(compared.pairs[found])), (SAME, SLIGHT))
+    return found
+
+
+def duplicate_rates(assignment: Assignment, sizes: tuple[int, int], corroborated: Mask) -> Rates:
+    """The higher of two estimates: one needs other fields than names, and the other an input with few duplicates."""
+    by_ties = _by_ties(assignment, sizes)
+    source, target = (max(by_ties[side], _by_corroboration(assignment, side, corroborated)) for side in (0, 1))
+    return float(np.clip(source, 0, HIGHEST_RATE)), float(np.clip(target, 0, HIGHEST_RATE))
+
+
+def _by_ties(assignment: Assignment, sizes: tuple[int, int]) -> Rates:
     """Duplicates show as likely candidates of one entity that tie.
 
     So do namesakes, but those are about as dense in either input. Only the ties beyond that count.
@@ -28,9 +56,21 @@ def duplicate_rates(assignment: Assignment, sizes: tuple[int, int]) -> Rates:
         # An entity's candidates are in the other input, so a larger one gives more ties by chance.
         by_chance = _MARGIN * (ties[1 - side] + 1) * sizes[1 - side] / max(sizes[side], 1)
         beyond_chance = ties[side] - by_chance - np.sqrt(by_chance)
-        return float(np.clip(beyond_chance / (linked[side] + 1), 0, HIGHEST_RATE))
+        return float(beyond_chance / (linked[side] + 1))
 
     return rate(0), rate(1)
+
+
+def _by_corroboration(assignment: Assignment, side: int, corroborated: Mask) -> float:
+    """Of the entities with a likely partner that is corroborated, the share with a second one.
+
+    A second partner is corroborated only as often as a first, which the estimate makes up for.
+    """
+    end, is_likely = assignment.pairs.ends[side], assignment.messages[side] > 0
+    partners = np.bincount(end[is_likely & corroborated])
+    with_one, with_two = np.count_nonzero(partners), np.count_nonzero(partners > 1)
+    share_corroborated = max(with_one / (len(distinct(end[is_likely])) + 1), _LEAST_CORROBORATED)
+    return float((with_two - _BY_CHANCE) / (with_one + _PRIOR_SINGLES) / share_corroborated)
 
 
 def further_odds(end: Ints, log_odds: Floats, rate: float) -> Floats:

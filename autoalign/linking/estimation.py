@@ -1,5 +1,6 @@
 """From match weights to posteriors: estimate the prior, calibrate it, and weigh look-alikes and rivals."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -45,7 +46,15 @@ class Estimator:
         """One that no pair is lost by, though the model's own may yet rise."""
         return max(model.prior, self.prior.at_overlap(_FIRST_OVERLAP))
 
-    def fit(self, model: Model, pairs: Pairs, weights: Floats, searched: tuple[Mask, Mask], is_final: bool) -> Model:
+    def fit(
+        self,
+        model: Model,
+        pairs: Pairs,
+        weights: Floats,
+        searched: tuple[Mask, Mask],
+        corroborated: Callable[[], Mask],
+        is_final: bool,
+    ) -> Model:
         """`weights` are the pairs' total match weights, and `searched` the nodes that have looked for candidates.
 
         Until the last round the prior errs on the high side, or the evidence that needs links would never get any.
@@ -57,7 +66,11 @@ class Estimator:
             shift = 0.0  # no runner-up is known to be false
         else:
             before = self.assign(model, pairs, weights + model.prior)
-            rates = model.duplicate_rates if self._rules.many_partners else duplicate_rates(before, self._sizes)
+            rates = (
+                model.duplicate_rates
+                if self._rules.many_partners
+                else duplicate_rates(before, self._sizes, corroborated())
+            )
             prior = self.prior.fitted(weights[_best_of_both_ends(before)], len(self._rules.accepted))
             shift = self._calibrate(before.shifted(prior - model.prior), searched, rates)
         least = -np.inf if is_final else max(prior, self.prior.at_overlap(_LEAST_OVERLAP_WHILE_LEARNING))
@@ -94,7 +107,9 @@ class Estimator:
     def _calibrate(self, assignment: Assignment, searched: tuple[Mask, Mask], rates: Rates) -> float:
         side = self.smaller_side
         entities = self._sizes[side] - len(self._rules.accepted)
-        return calibrating_shift(assignment, side, searched[side], entities, rates[side])
+        # Where further partners were asked for they become links, and are not left among the runners-up.
+        rate = 0.0 if self._rules.many_partners else rates[side]
+        return calibrating_shift(assignment, side, searched[side], entities, rate)
 
 
 def _best_of_both_ends(assignment: Assignment) -> Mask:

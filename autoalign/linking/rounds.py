@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy.special import expit
@@ -18,6 +19,7 @@ from autoalign.linking.answers import Answers, Refit, refit
 from autoalign.linking.assignment import NEGLIGIBLE, Assignment, assign
 from autoalign.linking.blocking import Blocking, worth_keeping
 from autoalign.linking.comparisons import FALSE_DISCOVERIES, JUDGE, LOOK_ALIKES, PRIOR, RIVALS, Comparisons
+from autoalign.linking.duplicates import are_corroborated
 from autoalign.linking.estimation import Estimator
 from autoalign.linking.look_alikes import look_alike_weights
 from autoalign.linking.model import DefaultWeights, Model
@@ -139,10 +141,15 @@ class Matcher:
         compared.add(Pairs.union(pairs, self._answers.pairs) if len(self._answers.pairs) else pairs)
 
     def _estimate(self, is_final: bool) -> None:
-        pairs, model = self._compared.pairs, self._unsupervised
-        weights = self._total_weights(self._compared, model)
-        self._unsupervised = self._estimator.fit(model, pairs, weights, self._blocking.searched, is_final)
+        weights = self._total_weights(self._compared, self._unsupervised)
+        self._unsupervised = self._fitted(self._unsupervised, weights, is_final)
         self._weigh(weights, is_final)
+
+    def _fitted(self, model: Model, weights: Floats, is_final: bool) -> Model:
+        corroborated = partial(are_corroborated, self._materials, self._compared)
+        return self._estimator.fit(
+            model, self._compared.pairs, weights, self._blocking.searched, corroborated, is_final
+        )
 
     def _weigh(self, weights: Floats, is_final: bool = True) -> None:
         """Under the unsupervised model, whose total `weights` these are, and then with any answers."""
@@ -152,7 +159,7 @@ class Matcher:
         self._look_alikes += namesake_weights(self._materials, self._compared, found)
         if self.rules.within_one_graph and self._look_alikes.any():
             # Nothing calibrates this prior, so it must not count look-alikes as duplicates.
-            model = self._estimator.fit(model, pairs, weights + self._look_alikes, self._blocking.searched, is_final)
+            model = self._fitted(model, weights + self._look_alikes, is_final)
         if len(self._answers.pairs):
             model = self._refit.of(model)
             self._look_alikes *= model.coefficients_of(LOOK_ALIKES)[1]
