@@ -9,7 +9,7 @@ from scipy.special import expit, logit
 import autoalign
 from autoalign.evidence.kinds import NAMES
 from graphs import f1, word
-from records import align_rows, f1_of, linked_keys, links, mistyped, part, people, same
+from records import align_rows, duplicates, f1_of, linked_keys, links, mistyped, part, people, same
 
 
 def test_one_column_of_addresses_is_linked_to_their_parts():
@@ -168,6 +168,36 @@ def test_both_inputs_may_have_duplicates(cardinality):
     source, target = with_duplicates(rows, range(150), 1), with_duplicates(rows, range(75, 225), 2)
     gold = {(one, other) for one in source for other in target if one % 1000 == other % 1000}
     assert f1(links(source, target, cardinality=cardinality), gold) > 0.95
+
+
+def orders_of(customers, each):
+    rng = random.Random(0)
+    return {
+        key + 1000 * order: {"name": customers[key]["name"], "total": f"{rng.uniform(1, 900):.2f}"}
+        for key in customers
+        for order in range(each)
+    }
+
+
+@pytest.mark.parametrize("listed", [100, 900], ids=["a shorter list", "a longer list"])
+def test_orders_find_their_customers(listed):
+    rng = random.Random(1)
+    customers = {key: {"name": f"{word(rng)} {word(rng)}"} for key in range(listed)}
+    orders = orders_of(part(customers, range(80)), 10)
+    assert f1(links(orders, customers), {(key, key % 1000) for key in orders}) > 0.97
+
+
+def test_a_column_of_names_that_each_occur_often_is_clustered():
+    rows = people(60)
+    names = {key + 1000 * copy: {"name": rows[key]["name"]} for key in rows for copy in range(15)}
+    assert duplicates(names) == [list(range(key, 15_000, 1000)) for key in rows]
+
+
+def test_people_of_few_names_are_not_linked_by_them():
+    names = [row["name"] for row in people(60).values()]
+    one, other = ({key: row | {"name": names[key % 60]} for key, row in people(600, seed).items()} for seed in (1, 2))
+    assert len(duplicates(one)) <= 2
+    assert len(links(one, other)) <= 2
 
 
 def test_namesakes_in_both_inputs_are_no_duplicates():

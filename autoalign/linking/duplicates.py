@@ -5,6 +5,7 @@ import numpy as np
 from autoalign.core.arrays import Floats, Ints, Mask, distinct, group_max, sums
 from autoalign.evidence.fields.contents import Content
 from autoalign.evidence.materials import Materials
+from autoalign.evidence.words import Words
 from autoalign.linking.assignment import Assignment
 from autoalign.linking.comparisons import Comparisons
 from autoalign.linking.grades import SAME, SLIGHT, grades_of_names
@@ -14,6 +15,7 @@ _MARGIN = 1.1  # namesakes need not be quite as common in one input as in the ot
 _SINGLING_OUT, _LEAST_POPULATION = 0.35, 300  # of log(entities), as match weights are tempered by as much
 _BY_CHANCE, _PRIOR_SINGLES = 2, 20  # pseudo-counts of entities with two corroborated partners, and with one
 _LEAST_CORROBORATED = 0.3  # a smaller share of the links would magnify chance too far
+_SAME_RECORD = 0.999
 HIGHEST_RATE = 0.8
 
 Rates = tuple[float, float]  # the shares of the source's and of the target's linked entities with further partners
@@ -33,14 +35,12 @@ def are_corroborated(materials: Materials, compared: Comparisons) -> Mask:
     return found
 
 
-def duplicate_rates(assignment: Assignment, sizes: tuple[int, int], corroborated: Mask) -> Rates:
-    """The higher of two estimates: one needs other fields than names, and the other an input with few duplicates."""
-    by_ties = _by_ties(assignment, sizes)
-    source, target = (max(by_ties[side], _by_corroboration(assignment, side, corroborated)) for side in (0, 1))
-    return float(np.clip(source, 0, HIGHEST_RATE)), float(np.clip(target, 0, HIGHEST_RATE))
+def are_copies(compared: Comparisons) -> Mask:
+    """The pairs whose whole records are the same."""
+    return compared.scores.get(Words.name, np.zeros(len(compared.pairs))) > _SAME_RECORD
 
 
-def _by_ties(assignment: Assignment, sizes: tuple[int, int]) -> Rates:
+def rates_by_ties(assignment: Assignment, sizes: tuple[int, int]) -> Rates:
     """Duplicates show as likely candidates of one entity that tie.
 
     So do namesakes, but those are about as dense in either input. Only the ties beyond that count.
@@ -55,16 +55,18 @@ def _by_ties(assignment: Assignment, sizes: tuple[int, int]) -> Rates:
     def rate(side: int) -> float:
         # An entity's candidates are in the other input, so a larger one gives more ties by chance.
         by_chance = _MARGIN * (ties[1 - side] + 1) * sizes[1 - side] / max(sizes[side], 1)
+        by_chance *= (linked[side] + 1) / (max(linked) + 1)  # each duplicate there repeats its entity's tie
         beyond_chance = ties[side] - by_chance - np.sqrt(by_chance)
         return float(beyond_chance / (linked[side] + 1))
 
     return rate(0), rate(1)
 
 
-def _by_corroboration(assignment: Assignment, side: int, corroborated: Mask) -> float:
+def rate_by_corroboration(assignment: Assignment, side: int, corroborated: Mask) -> float:
     """Of the entities with a likely partner that is corroborated, the share with a second one.
 
-    A second partner is corroborated only as often as a first, which the estimate makes up for.
+    It holds where both inputs have duplicates. A second partner is corroborated only as often as a first, which
+    the estimate makes up for.
     """
     end, is_likely = assignment.pairs.ends[side], assignment.messages[side] > 0
     partners = np.bincount(end[is_likely & corroborated])

@@ -1,16 +1,15 @@
 """From match weights to posteriors: estimate the prior, calibrate it, and weigh look-alikes and rivals."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Mask, rank_within
+from autoalign.core.arrays import Floats, Mask, distinct, group_max, rank_within
 from autoalign.core.pairs import Pairs
 from autoalign.entities.rules import Rules
 from autoalign.linking.assignment import Assignment, Further, assign
 from autoalign.linking.calibration import calibrating_shift, false_discovery_rate
-from autoalign.linking.duplicates import Rates, duplicate_rates, further_odds
+from autoalign.linking.duplicates import HIGHEST_RATE, Rates, further_odds, rate_by_corroboration, rates_by_ties
 from autoalign.linking.model import Model
 from autoalign.linking.prior import Prior
 
@@ -52,26 +51,23 @@ class Estimator:
         pairs: Pairs,
         weights: Floats,
         searched: tuple[Mask, Mask],
-        corroborated: Callable[[], Mask],
+        plain: Mask,
         is_final: bool,
     ) -> Model:
         """`weights` are the pairs' total match weights, and `searched` the nodes that have looked for candidates.
+        The `plain` pairs are no mere namesakes: copies within one input, and corroborated pairs between two.
 
         Until the last round the prior errs on the high side, or the evidence that needs links would never get any.
         """
         if self._given:
             model, prior, rates, shift = self._given, self._given.prior, self._given.duplicate_rates, 0.0
         elif self._rules.within_one_graph:
-            prior, rates = self._fit_within_one_input(model, pairs, weights)
+            prior, rates = self._fit_within_one_input(model, pairs, weights, plain)
             shift = 0.0  # no runner-up is known to be false
         else:
             before = self.assign(model, pairs, weights + model.prior)
-            rates = (
-                model.duplicate_rates
-                if self._rules.many_partners
-                else duplicate_rates(before, self._sizes, corroborated())
-            )
-            prior = self.prior.fitted(weights[_best_of_both_ends(before)], len(self._rules.accepted))
+            rates = model.duplicate_rates if self._rules.many_partners else self._fit_rates(model, before, plain)
+            prior = self._fit_between_inputs(before, weights, rates)
             shift = self._calibrate(before.shifted(prior - model.prior), searched, rates)
         least = -np.inf if is_final else max(prior, self.prior.at_overlap(_LEAST_OVERLAP_WHILE_LEARNING))
         return replace(model, prior=max(prior + shift, least), duplicate_rates=rates)
@@ -96,10 +92,28 @@ class Estimator:
         )
         return source, target
 
-    def _fit_within_one_input(self, model: Model, pairs: Pairs, weights: Floats) -> tuple[float, Rates]:
+    def _fit_rates(self, model: Model, found: Assignment, corroborated: Mask) -> Rates:
+        """Further partners on one side would make ties on the other, so ties are counted without any."""
+        one_to_one = assign(found.pairs, found.log_odds) if any(model.duplicate_rates) else found
+        by_ties = rates_by_ties(one_to_one, self._sizes)
+        source, target = (max(by_ties[side], rate_by_corroboration(found, side, corroborated), 0.0) for side in (0, 1))
+        return min(source, HIGHEST_RATE), min(target, HIGHEST_RATE)
+
+    def _fit_between_inputs(self, found: Assignment, weights: Floats, rates: Rates) -> float:
+        """Each entity of the smaller input counts by its best pair. One that has rivals counts as a further partner."""
+        end = found.pairs.ends[self.smaller_side]
+        further = (further_odds(at, weights, rate) for at, rate in zip(found.pairs.ends, rates, strict=True))
+        share_of_odds = np.where(_best_of_both_ends(found), 1, np.maximum(*further))
+        rows = np.flatnonzero(share_of_odds)
+        best = group_max(end[rows], weights[rows] + np.log(share_of_odds[rows]), end.max(initial=0) + 1, -np.inf)
+        prior = replace(self.prior, duplicate_rate=0.0 if self._rules.many_partners else max(rates))
+        return prior.fitted(best, len(self._rules.accepted))
+
+    def _fit_within_one_input(self, model: Model, pairs: Pairs, weights: Floats, copies: Mask) -> tuple[float, Rates]:
         """The rate is the share of the entities with a duplicate that have a second."""
         given_rivals = self.assign(model, pairs, weights + model.prior).posterior_log_odds - model.prior
-        prior = self.prior.fitted(given_rivals[rank_within(pairs.source, weights) == 0], len(self._rules.accepted))
+        best = given_rivals[rank_within(pairs.source, weights) == 0]
+        prior = self.prior.fitted(best, len(self._rules.accepted), len(distinct(pairs.source[copies])))
         partners = np.bincount(pairs.source[weights + prior > _SURE])
         rate = (np.count_nonzero(partners > 1) + 1) / (np.count_nonzero(partners) + 2)
         return prior, (rate, rate)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from scipy.special import expit
@@ -19,7 +18,7 @@ from autoalign.linking.answers import Answers, Refit, refit
 from autoalign.linking.assignment import NEGLIGIBLE, Assignment, assign
 from autoalign.linking.blocking import Blocking, worth_keeping
 from autoalign.linking.comparisons import FALSE_DISCOVERIES, JUDGE, LOOK_ALIKES, PRIOR, RIVALS, Comparisons
-from autoalign.linking.duplicates import are_corroborated
+from autoalign.linking.duplicates import are_copies, are_corroborated
 from autoalign.linking.estimation import Estimator
 from autoalign.linking.look_alikes import look_alike_weights
 from autoalign.linking.model import DefaultWeights, Model
@@ -146,10 +145,9 @@ class Matcher:
         self._weigh(weights, is_final)
 
     def _fitted(self, model: Model, weights: Floats, is_final: bool) -> Model:
-        corroborated = partial(are_corroborated, self._materials, self._compared)
-        return self._estimator.fit(
-            model, self._compared.pairs, weights, self._blocking.searched, corroborated, is_final
-        )
+        compared, searched = self._compared, self._blocking.searched
+        plain = are_copies(compared) if compared.within_one_input else are_corroborated(self._materials, compared)
+        return self._estimator.fit(model, compared.pairs, weights, searched, plain, is_final)
 
     def _weigh(self, weights: Floats, is_final: bool = True) -> None:
         """Under the unsupervised model, whose total `weights` these are, and then with any answers."""
