@@ -193,6 +193,23 @@ def test_a_column_of_names_that_each_occur_often_is_clustered():
     assert duplicates(names) == [list(range(key, 15_000, 1000)) for key in rows]
 
 
+def test_rows_of_a_few_categories_are_no_duplicates():
+    rng = random.Random(0)
+    choices = {column: [word(rng) for _ in range(4)] for column in ("colour", "size", "depot")}
+    rows = {key: {column: rng.choice(values) for column, values in choices.items()} for key in range(1500)}
+    assert duplicates(rows) == []
+
+
+@pytest.mark.parametrize("names", [4, 60])
+def test_two_ledgers_are_linked_row_by_row_though_their_names_repeat(names):
+    rng, rows = random.Random(0), people(600)
+    ledger = {
+        key: {"name": rows[key % names]["name"], "day": rows[key]["born"], "total": f"{rng.uniform(1, 900):.2f}"}
+        for key in rows
+    }
+    assert f1_of(part(ledger, range(500)), part(ledger, range(100, 600))) > 0.99
+
+
 def test_people_of_few_names_are_not_linked_by_them():
     names = [row["name"] for row in people(60).values()]
     one, other = ({key: row | {"name": names[key % 60]} for key, row in people(600, seed).items()} for seed in (1, 2))

@@ -56,7 +56,8 @@ class Lead(Words):
     k times the gap after the k-th neighbour estimates the scale, for every k (Rényi).
 
     A short record has a heavier tail than its neighbours may show: one word shared by chance is much of its cosine.
-    So where each name has words that the other lacks, the scale is at least the inverse of the record's information.
+    So where each name has words that the other lacks, or a name is missing, the scale is at least the inverse of the
+    record's information.
     """
 
     name, weight = "lead", 9.5
@@ -70,9 +71,10 @@ class Lead(Words):
     def score(self, pairs: Pairs) -> Floats:
         cosine = self._cosines(pairs)
         queries = pairs.ends if self._is_one_input else [pairs.ends[self._nearest.query_side]]
-        have_other_words = self._differences.mildest(pairs) >= Difference.WORDS
-        have_other_words &= ~self._materials.source.is_term[pairs.source]  # terms are often paraphrased
-        scales = (np.maximum(self._scale[query], self._least_scale[query] * have_other_words) for query in queries)
+        difference = self._differences.mildest(pairs)
+        may_be_chance = (difference >= Difference.WORDS) | (difference < 0)
+        may_be_chance &= ~self._materials.source.is_term[pairs.source]  # terms are often paraphrased
+        scales = (np.maximum(self._scale[query], self._least_scale[query] * may_be_chance) for query in queries)
         lead = np.max([(cosine - self._last[query]) / scale for query, scale in zip(queries, scales, strict=True)], 0)
         return (np.log1p(lead.clip(0, _HIGHEST_LEAD)) / np.log1p(_HIGHEST_LEAD)) ** 2
 

@@ -146,7 +146,7 @@ class Matcher:
 
     def _fitted(self, model: Model, weights: Floats, is_final: bool) -> Model:
         compared, searched = self._compared, self._blocking.searched
-        plain = are_copies(compared) if compared.within_one_input else are_corroborated(self._materials, compared)
+        plain = are_copies(compared) if self.rules.within_one_graph else are_corroborated(self._materials, compared)
         return self._estimator.fit(model, compared.pairs, weights, searched, plain, is_final)
 
     def _weigh(self, weights: Floats, is_final: bool = True) -> None:

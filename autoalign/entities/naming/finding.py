@@ -126,8 +126,9 @@ def _likeliest_name_rows(graph: Graph, iri_count: int) -> Ints:
     """The rows of the predicate with the most distinct short texts, for a graph with no predicate called "name"."""
     wordy = are_wordy(graph, np.arange(len(graph.values)))
     variety = distinct_values(graph, graph.attributes[wordy[graph.attributes[:, 2]]])
-    # Names repeat in a table of orders, but its most varied wording is called a name.
-    if not variety.any() or (variety.max() <= iri_count / 3 and namings(graph)[variety.argmax()] >= Naming.GIVEN):
+    # Names repeat in a table of orders. If the column is called so, it is enough that they outnumber their repeats.
+    is_called_name = variety.any() and namings(graph)[variety.argmax()] < Naming.GIVEN
+    if variety.max(initial=0) <= min(iri_count / 3, np.sqrt(iri_count) if is_called_name else np.inf):
         return graph.attributes[:0]
     # In a short list several columns never repeat. Tables have their names further left.
     tied = [graph.predicates[at] for at in np.flatnonzero(variety >= variety.max() - 1)]
