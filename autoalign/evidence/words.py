@@ -56,7 +56,7 @@ class Lead(Words):
     k times the gap after the k-th neighbour estimates the scale, for every k (Rényi).
 
     A short record has a heavier tail than its neighbours may show: one word shared by chance is much of its cosine.
-    So where each name has words that the other lacks, or a name is missing, the scale is at least the inverse of the
+    So where each name has words that the other lacks, or nothing has a name, the scale is at least the inverse of the
     record's information.
     """
 
@@ -66,13 +66,13 @@ class Lead(Words):
     def __init__(self, materials: Materials) -> None:
         super().__init__(materials)
         self._differences = materials.differences
+        self._are_nameless = not any(names.text for names in materials.names)
         self._measure_tails()
 
     def score(self, pairs: Pairs) -> Floats:
         cosine = self._cosines(pairs)
         queries = pairs.ends if self._is_one_input else [pairs.ends[self._nearest.query_side]]
-        difference = self._differences.mildest(pairs)
-        may_be_chance = (difference >= Difference.WORDS) | (difference < 0)
+        may_be_chance = (self._differences.mildest(pairs) >= Difference.WORDS) | self._are_nameless
         may_be_chance &= ~self._materials.source.is_term[pairs.source]  # terms are often paraphrased
         scales = (np.maximum(self._scale[query], self._least_scale[query] * may_be_chance) for query in queries)
         lead = np.max([(cosine - self._last[query]) / scale for query, scale in zip(queries, scales, strict=True)], 0)
