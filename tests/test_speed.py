@@ -259,6 +259,11 @@ def test_two_common_values_find_what_no_search_can(inputs, monkeypatch):
     rng = random.Random(0)
     columns = {name: [word(rng) for _ in range(150)] for name in "abcdefgh"}
     rows = {n: {name: rng.choice(values) for name, values in columns.items()} for n in range(1000)}
+    if inputs == 1:
+        assert duplicates(rows | {n + 1000: rows[n] for n in range(300)}) == [[n, n + 1000] for n in range(300)]
+    else:
+        assert linked_keys(align_rows(part(rows, range(700)), part(rows, range(300, 1000)))) == same(range(300, 700))
+
     rows |= {n + 1000: rows[n] for n in range(300)}
     tables = [rows] if inputs == 1 else [part(rows, range(1000)), part(rows, range(1000, 1300))]
     find = autoalign.cluster if inputs == 1 else autoalign.align

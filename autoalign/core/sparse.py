@@ -102,7 +102,7 @@ def product(left: csr_array, right: csr_array) -> csr_array:
 
     def multiply(rows: slice) -> csr_array:
         part = left[rows] @ right
-        order = order_by(row_numbers(part), part.indices)  # twice as fast as `sort_indices`
+        order = order_by(row_numbers(part), part.indices)  # faster than `sort_indices`
         return csr_array((part.data[order], part.indices[order], part.indptr), part.shape)
 
     parts = in_threads(multiply, even_blocks(left.shape[0], _ROWS_A_BLOCK) or [slice(0)])

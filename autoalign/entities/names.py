@@ -78,8 +78,9 @@ class Names:
         """The names that each acronym may stand for. They share no trigram with it."""
         found = defaultdict(list)
         for at, name in enumerate(self.folded):
-            for letters in acronyms(name.split()) if name.count(" ") + 1 >= _FEWEST_INITIALS else ():
-                found[letters].append(at)
+            if len(words := name.split()) >= _FEWEST_INITIALS:
+                for letters in acronyms(words):
+                    found[letters].append(at)
         return dict(found)
 
     def spelled_out(self, folded_acronym: str) -> Ints:

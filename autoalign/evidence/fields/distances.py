@@ -133,11 +133,10 @@ class PartDistances(Distances):
         squeezed = ngrams(
             [text.replace(" ", "").replace("-", "")[:_LETTERS_WITH_EDITS] for text in part.distinct_texts]
         )
-        self._weights = (
-            like._weights
-            if like
-            else np.sqrt(rarity_in(*((field.trigrams, field.numbers) for field in (source, target))))
-        )
+        if like:
+            self._weights = like._weights
+        else:
+            self._weights = np.sqrt(rarity_in((part.trigrams, part.numbers), (whole.trigrams, whole.numbers)))
         self._shares = [unit_rows(trigrams, weights=self._weights).power(2) for trigrams in (part.trigrams, squeezed)]
         self._is_short_number = matching(SHORT_NUMBER.fullmatch, part.distinct_texts)
         # A word that most of the parts have, such as "flat" in a column of flats, says nothing.
