@@ -3,15 +3,16 @@
 import re
 import unicodedata
 from bisect import bisect_right
+from collections.abc import Sequence
 from urllib.parse import unquote
 
 from anyascii import anyascii
 
-from autoalign.values.numbers import with_digits
+from autoalign.core.strings import as_series
+from autoalign.values.numbers import NUMBER_WORDS, with_digits
 from autoalign.values.quantities import with_canonical_quantities
 
 _WORD = re.compile(r"[a-z]+|[0-9]+")
-_PLAIN_WORDS = re.compile(r"[A-Za-z]++(?: (?![IVXivx]++\b)[A-Za-z]++)*+")  # most texts, and they need no respelling
 _DIGIT = re.compile("[0-9]")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _IDEOGRAPH = re.compile("[\u3400-\u9fff]")
@@ -20,8 +21,8 @@ _NOT_LATIN = re.compile(r"[^\W\d\x00-\u036f\u1d00-\u1eff\u2000-\u2dff\ufb00-\ufb
 _SCRIPT_STARTS = (0x370, 0x400, 0x530, 0x590, 0x600, 0x900, 0xE00, 0x10A0, 0x2E80, 0xAC00)
 _CODE = re.compile(r"(?=.*\d)(?:[A-Za-z]{0,5}[-_.:]?){1,2}[A-Z]?\d[a-z\d_.:-]*|(?=.*\d)[\dA-Fa-f-]{8,}")
 _WORDS_WITH_NUMBER = re.compile(r"\d*[_-]?[A-Z][a-z]{2,}|\d+[_-][a-z]{3,}")
-_QUALIFIER = re.compile(r"(?<=\S)(?:\s*[(（]|, ).*")
-_ANY_MARK = re.compile("[(（,]")  # far quicker to look for
+_QUALIFIER = re.compile(r"(?<=\S)(?:\s*[(（]|, )")
+QUALIFIER_MARK = "[(（,]"
 _UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _NUMERALS = {"x" * (number // 10) + _UNITS[number % 10]: str(number) for number in range(1, 40)}
 # Not as the first word, nor as an initial, nor the sign in "6 x 330"
@@ -29,18 +30,29 @@ _ROMAN = re.compile(r"[IVXivx](?<=[ _].)(?!(?<=\d [xX]) \d)[IVXivx]*(?![^\W_]|['
 _ORDINAL_ENDING = re.compile(r"(?<=[0-9])(?:st|nd|rd|th)\b", re.IGNORECASE)
 _LONE_GREEK_LETTER = re.compile(r"(?<![\u0370-\u03ff])(?!μ[a-z])[α-ω](?![\u0370-\u03ff])")  # not the micro of a unit
 _GREEK_WORD = re.compile(r"[\u0370-\u03ff]{3}")
+_NOT_PLAIN = "[^a-z _,()'&-]"
+_NUMERAL = f" [ivx]+( |$)|(^| )({'|'.join(NUMBER_WORDS)})( |$)"
 
 
 def fold(text: str) -> str:
     """Lower-case ASCII words. Other scripts are transliterated, numerals are digits, and quantities are converted."""
-    if _PLAIN_WORDS.fullmatch(text):
-        return " ".join(with_digits(text.lower().split()))
     text = _ROMAN.sub(lambda found: _NUMERALS.get(found[0].casefold(), found[0]), unicodedata.normalize("NFKC", text))
     if _DIGIT.search(text):
         text = with_canonical_quantities(_ORDINAL_ENDING.sub("", text))
     if not text.isascii():
         text = anyascii(_IDEOGRAPH.sub(r" \g<0> ", _with_greek_letters_named(text.casefold())))
     return " ".join(with_digits(_WORD.findall(text.lower())))
+
+
+def fold_all(texts: Sequence[str]) -> list[str]:
+    return [plain or fold(text) for plain, text in zip(fold_plain(texts), texts, strict=True)]
+
+
+def fold_plain(texts: Sequence[str]) -> list[str | None]:
+    """Most texts are words that need no respelling, and can be folded all at once. The others give None."""
+    lowered = as_series(texts).str.to_lowercase()
+    folded = lowered.str.replace_all("[^a-z]{2,}|[^a-z ]", " ").str.strip_chars()
+    return folded.set(lowered.str.contains(_NOT_PLAIN) | folded.str.contains(_NUMERAL), None).to_list()
 
 
 def _with_greek_letters_named(text: str) -> str:
@@ -52,10 +64,9 @@ def _with_greek_letters_named(text: str) -> str:
     return text if _GREEK_WORD.search(text) else _LONE_GREEK_LETTER.sub(name, text)
 
 
-def qualifier(name: str) -> str:
-    """What follows a name in brackets or after a comma, with the mark."""
-    found = _ANY_MARK.search(name) and _QUALIFIER.search(name)
-    return found[0] if found else ""
+def without_qualifier(name: str) -> str:
+    """Less what follows the name in brackets or after a comma."""
+    return _QUALIFIER.split(name, 1)[0]
 
 
 def script(text: str) -> int:

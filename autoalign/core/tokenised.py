@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import repeat
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from autoalign.core.arrays import Ints, Mask, blocks_by_cost, number, numbering
+from autoalign.core.arrays import Ints, Mask
 from autoalign.core.sparse import bags, letter_codes, ones
-
-_WORDS_A_BLOCK = 1 << 16
+from autoalign.core.strings import as_series, factorise
 
 
 class Tokenised:
@@ -21,12 +19,11 @@ class Tokenised:
     """
 
     def __init__(self, texts: Sequence[str]) -> None:
-        counts = np.fromiter(map(str.count, texts, repeat(" ")), np.int64, len(texts)) + 1
-        table = numbering()
-        parts = (" ".join(texts[block]).split(" ") if texts else [] for block in blocks_by_cost(counts, _WORDS_A_BLOCK))
-        self.texts = texts
-        self.word = np.concatenate([number(part, table).astype(np.int32) for part in parts])
-        self.vocabulary = list(table)
+        words = as_series(texts).str.split(" ")
+        counts = words.list.len().to_numpy().astype(np.int64)
+        self.word, vocabulary = factorise(words.explode())
+        self.texts, self.vocabulary = texts, vocabulary.to_list()
+        self._is_filled = (vocabulary != "").to_numpy()
         self.owner = np.repeat(np.arange(len(texts), dtype=np.int32), counts)
         self.starts = np.append(0, np.cumsum(counts))
         self.is_first, self.is_last = np.diff(self.owner, prepend=-1) > 0, np.diff(self.owner, append=len(texts)) > 0
@@ -46,15 +43,20 @@ class Tokenised:
     def letter_bits(self) -> tuple[Ints, Ints]:
         """For each word, a bit for each of its letters, and that of its first."""
         letters, lengths = letter_codes([word or " " for word in self.vocabulary])
-        bits, starts = (1 << letters) & ~1, np.cumsum(lengths) - lengths
+        bits, starts = (1 << letters.astype(np.int64)) & ~1, np.cumsum(lengths) - lengths
         return np.bitwise_or.reduceat(bits, starts)[self.word], bits[starts][self.word]
 
     def bags(
-        self, tokens: Callable[[str], Sequence[str]], only: Mask | None = None, vocabulary: dict[str, int] | None = None
+        self,
+        tokens: Callable[[str], Sequence[str]] | None = None,
+        only: Mask | None = None,
+        vocabulary: dict[str, int] | None = None,
     ) -> csr_array:
-        """A binary bag for each text, of the tokens of its words, or of `only` some of them."""
-        (of_words,) = bags(map(tokens, self.vocabulary), vocabulary=vocabulary)
-        kept = slice(None) if only is None else only
+        """A binary bag for each text, of its words or their `tokens`. It may hold `only` some of the words."""
+        kept = self._is_filled[self.word] if only is None else self._is_filled[self.word] & only
+        if not tokens:
+            return ones(np.bincount(self.owner[kept], minlength=len(self.texts)), self.word[kept], len(self.vocabulary))
+        (of_words,) = bags((tokens(word) if word else () for word in self.vocabulary), vocabulary=vocabulary)
         found = of_words[self.word[kept]]
         counts = np.bincount(self.owner[kept], np.diff(found.indptr), len(self.texts)).astype(np.int64)
         return ones(counts, found.indices, found.shape[1])

@@ -7,7 +7,8 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, Mask, mask_of, matching, number, numbering, starts_of
+from autoalign.core.arrays import Ints, Mask, mask_of, number, numbering, starts_of
+from autoalign.core.strings import containing
 from autoalign.entities.entities import Entities
 from autoalign.values.dates import read_date
 from autoalign.values.numbers import read_number
@@ -16,7 +17,7 @@ _ADDRESS = re.compile(r"[a-z][a-z+.-]*://[^/]*/|urn:[\w-]+:|(?:doi|tel|mailto):"
 _PUNCTUATION = re.compile(r"[\W_]+")
 _PATH_MARK = re.compile("[/#=]")
 _DIGIT = re.compile(r"\d")
-_SIGN_OF_A_CODE = re.compile(r"\d|[^\W\d_a-z](?![a-z])")  # a digit, or the end of what may be a word in capitals
+_SIGN_OF_A_CODE = r"\d|[^\W\d_a-z]([^a-z]|$)"  # a digit, or the end of what may be a word in capitals
 _SHORTEST, _SHORTEST_NUMBER, _LONGEST = 4, 5, 60
 _END_OF_AN_IRI = 12  # characters, enough for the shortest code with its punctuation
 _MOST_WORDS = 60  # further into a long text, codes are those of other things
@@ -63,9 +64,11 @@ def _as_codes(side: Entities, held: list[_Held]) -> Codes:
 def _own_codes(side: Entities, of_other_graph: list[_Held]) -> Iterator[_Held]:
     """The codes in the nodes' own IRIs. To save time, only IRIs that end like a code of the other graph are read."""
     graph, endings = side.graph, {code[-_SHORTEST:] for _, code, is_bare, _ in of_other_graph if not is_bare}
-    for node in np.flatnonzero(side.linkable & side.described).tolist() if endings and not graph.opaque_ids else ():
+    if not endings or graph.opaque_ids:
+        return
+    for node in np.flatnonzero(side.linkable & side.described & containing(_DIGIT.pattern, graph.nodes)).tolist():
         iri = graph.nodes[node]
-        if _DIGIT.search(iri) and _squeezed(unquote(iri)[-_END_OF_AN_IRI:])[-_SHORTEST:] in endings:
+        if _squeezed(unquote(iri)[-_END_OF_AN_IRI:])[-_SHORTEST:] in endings:
             yield from ((node, code, True, -1) for code in _codes_in_iri(iri))
 
 
@@ -77,7 +80,7 @@ def _stated_codes(side: Entities) -> Iterator[_Held]:
         yield from ((node, code, False, -1) for code in _codes_in_iri(graph.nodes[other]))
 
     of_literals = {}  # the codes, whether the value is a bare number, and whether it is one code as a whole
-    for literal in np.flatnonzero(matching(_SIGN_OF_A_CODE.search, graph.values)).tolist():
+    for literal in np.flatnonzero(containing(_SIGN_OF_A_CODE, graph.values)).tolist():
         if side.value_keys[literal] and (codes := _codes_of(side, literal)):
             value = side.readings(literal)[0]
             of_literals[literal] = codes, value.isdigit(), len(value) <= _LONGEST and _squeezed(value) in codes

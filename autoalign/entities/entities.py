@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, repeat
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import breadth_first_order
 from autoalign.core import vocabulary
 from autoalign.core.arrays import Ints, Mask, incidence, mask_of, number, numbering, take
 from autoalign.core.graph import Graph
-from autoalign.core.text import fold, is_code, local_name, term_name
+from autoalign.core.text import fold, fold_plain, is_code, local_name, term_name
 from autoalign.entities.equivalences import stated_links, without_outside_links
 from autoalign.entities.hints import check_fields, check_id_columns, predicates_called, with_hints
 from autoalign.entities.names import Names
@@ -22,6 +22,7 @@ from autoalign.entities.values import keys_of_readings, read_values
 from autoalign.errors import AutoAlignError
 from autoalign.io.synonyms import read_synonyms
 from autoalign.settings import Settings
+from autoalign.values.placeholders import are_placeholders
 from autoalign.values.synonyms import NO_SYNONYMS, Synonyms
 
 _DEGREE_RANGES = ((0, 0), (1, 1), (2, 2), (3, 4), (5, 9), (10, 99))
@@ -103,8 +104,15 @@ class Entities:
     @cached_property
     def value_keys(self) -> list[list[str]]:
         """The canonical spellings of each literal, the exact one first. A placeholder has none."""
-        is_used = mask_of(self.graph.attributes[:, 2], len(self.graph.values)).tolist()
-        return [self._keys(self.readings(at), at) if used else [] for at, used in enumerate(is_used)]
+        values = self.graph.values
+        is_used = mask_of(self.graph.attributes[:, 2], len(values)) & ~are_placeholders(values)
+        keys: list[list[str]] = []
+        for literal, (used, plain) in enumerate(zip(is_used.tolist(), fold_plain(values), strict=True)):
+            if literal in self._spellings or (used and not plain):
+                keys.append(self._keys(self.readings(literal), literal))
+            else:
+                keys.append([self.synonyms.applied(plain)] if used and plain else [])
+        return keys
 
     def _keys(self, readings: list[str], literal: int) -> list[str]:
         keys = keys_of_readings(readings, self.graph.tags[literal])
@@ -151,7 +159,7 @@ class Entities:
     def is_standard(self) -> Mask:
         """A term of a standard vocabulary."""
         namespaces = () if self.graph.opaque_ids else vocabulary.STANDARD_NAMESPACES
-        return np.array([iri.startswith(namespaces) for iri in self.graph.nodes], bool)
+        return np.fromiter(map(str.startswith, self.graph.nodes, repeat(namespaces)), bool)
 
     @cached_property
     def matchable(self) -> Mask:

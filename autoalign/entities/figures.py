@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, matching
+from autoalign.core.arrays import Floats
+from autoalign.core.strings import containing
 from autoalign.values.dates import Date
 from autoalign.values.parsing import DIGIT, parse_value
 from autoalign.values.quantities import Quantity
@@ -29,7 +30,7 @@ class Figure(NamedTuple):
 def read_figures(texts: Sequence[str]) -> Floats:
     """Rows of centre and margin; NaN for a text that is no figure."""
     figures = np.full((len(texts), 2), np.nan)
-    for at in np.flatnonzero(matching(DIGIT.search, texts)).tolist():
+    for at in np.flatnonzero(containing(DIGIT.pattern, texts)).tolist():
         figures[at] = read_figure(texts[at]) or np.nan
     return figures
 

@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from autoalign.core.arrays import Ints, Mask, excerpt_of, matching, take
-from autoalign.core.text import fold, qualifier, script
+from autoalign.core.strings import containing
+from autoalign.core.text import QUALIFIER_MARK, fold_all, script, without_qualifier
 from autoalign.values.abbreviations import acronyms
 from autoalign.values.synonyms import NO_SYNONYMS, Synonyms
 
 _FEWEST_INITIALS = 3
-_ACRONYM = re.compile(rf"([A-Z]\.?){{{_FEWEST_INITIALS},8}}")
+_ACRONYM = rf"^([A-Z]\.?){{{_FEWEST_INITIALS},8}}$"
 _WORD = re.compile(r"[^\W\d_]+")
 _SHORTEST_START, _SHORTEST_END = 3, 5
 
@@ -35,13 +36,15 @@ class Names:
 
     @cached_property
     def folded(self) -> list[str]:
-        return list(map(self._fold, self.text))
+        return self._fold(self.text)
 
     @cached_property
     def short(self) -> list[str]:
         """Folded, and without what only tells namesakes apart: "Paris (Texas)" and "Paris, Texas" are "paris"."""
-        both = zip(self.text, self.folded, strict=True)
-        return [self._fold(text[: -len(cut)]) if (cut := qualifier(text)) else whole for text, whole in both]
+        marked = np.flatnonzero(containing(QUALIFIER_MARK, self.text))
+        short = np.array(self.folded, object)
+        short[marked] = self._fold(list(map(without_qualifier, take(self.text, marked))))
+        return short.tolist()
 
     @cached_property
     def qualifiers(self) -> list[str]:
@@ -66,12 +69,14 @@ class Names:
     def scripts(self) -> Ints:
         """For each node, a bit for each script that it has a name in."""
         bits = np.zeros(len(self.starts) - 1, np.uint16)
-        np.bitwise_or.at(bits, self.owner, np.array([1 << script(name) for name in self.text], np.uint16))
+        of_names, foreign = np.ones(len(self.text), np.uint16), np.flatnonzero(~matching(str.isascii, self.text))
+        of_names[foreign] = [1 << script(name) for name in take(self.text, foreign)]
+        np.bitwise_or.at(bits, self.owner, of_names)
         return bits
 
     @cached_property
     def is_acronym(self) -> Mask:
-        return matching(_ACRONYM.fullmatch, self.text)
+        return containing(_ACRONYM, self.text)
 
     @cached_property
     def _by_initials(self) -> dict[str, list[int]]:
@@ -106,8 +111,8 @@ class Names:
             self, owner=owner, text=text, language=self.language[at], is_preferred=self.is_preferred[at], starts=starts
         )
 
-    def _fold(self, name: str) -> str:
-        return self.synonyms.applied(fold(name))
+    def _fold(self, names: list[str]) -> list[str]:
+        return list(map(self.synonyms.applied, fold_all(names)))
 
 
 def across_scripts(source: Names, target: Names, sources: Ints, targets: Ints) -> Mask:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints, Mask, mask_of, matching
+from autoalign.core.arrays import Floats, Ints, Mask, mask_of
+from autoalign.core.strings import containing
 from autoalign.core.vocabulary import GEOMETRY_PREDICATES, LATITUDE_FIRST, LATITUDES, LONGITUDES
 from autoalign.entities.entities import Entities
 from autoalign.entities.predicates import nearly_always, predicate_name
@@ -13,7 +14,7 @@ from autoalign.values.numbers import read_number
 
 _DEGREES = r"[+-]?\d{1,3}(?:\.\d+)?(?:[eE]-\d+)?"
 _PAIR = re.compile(rf"({_DEGREES})(?:\s*,\s*|\s+)({_DEGREES})")
-_PAIR_IN_TEXT = re.compile(r"(?<![\d.-])(-?\d{1,2}\.\d{3,}), *(-?\d{1,3}\.\d{3,})")
+_PAIR_IN_TEXT = re.compile(r"(?:^|[^\d.-])(-?\d{1,2}\.\d{3,}), *(-?\d{1,3}\.\d{3,})")
 _WKT = re.compile(r"\s*(?:<(?P<system>[^>]*)>\s*|SRID=4326;)?(?:MULTI)?(?:POINT|LINESTRING|POLYGON)[\sZM]*\(", re.I)
 _VERTEX = re.compile(rf"[(,]\s*({_DEGREES})\s+({_DEGREES})(?![\d.])")
 _WORDS_FOR_A_POINT = {"point", "coordinates", "coordinate", "coords", "location", "position", "geo", "latlon", "latlng"}
@@ -42,13 +43,13 @@ def find_places(side: Entities) -> Places:
             if numbers:  # of two readings, the smaller has the decimal mark
                 degrees[node, axis], used[predicate], axes[predicate] = min(numbers, key=abs), True, axis
 
-    may_be_point = matching(_WKT.match, graph.values) | matching(_PAIR.fullmatch, graph.values)
+    may_be_point = containing(f"^(?i:{_WKT.pattern})|^{_PAIR.pattern}$", graph.values)
     for node, predicate, literal in graph.attributes[may_be_point[graph.attributes[:, 2]]].tolist():
         if point := _point(graph.values[literal], bool(words[predicate] & _WORDS_FOR_A_POINT)):
             degrees[node], used[predicate] = point, True
 
     unplaced = graph.attributes[np.isnan(degrees[graph.attributes[:, 0], 0])]
-    in_text = nearly_always(matching(_PAIR_IN_TEXT.search, graph.values)[unplaced[:, 2]], unplaced[:, 1])
+    in_text = nearly_always(containing(_PAIR_IN_TEXT.pattern, graph.values)[unplaced[:, 2]], unplaced[:, 1])
     for node, _, literal in unplaced[in_text].tolist():
         degrees[node] = _PAIR_IN_TEXT.findall(graph.values[literal])[0]
 

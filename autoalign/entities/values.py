@@ -1,6 +1,5 @@
 """Canonical forms of a graph's literals, so that equal values match however they are written."""
 
-import re
 from dataclasses import replace
 from datetime import UTC, datetime
 from decimal import Context, Decimal
@@ -8,8 +7,9 @@ from itertools import chain
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, distinct, find, joint_keys, mask_of, matching, spans
+from autoalign.core.arrays import Ints, distinct, find, joint_keys, mask_of, spans
 from autoalign.core.graph import Graph
+from autoalign.core.strings import containing
 from autoalign.core.text import fold
 from autoalign.core.vocabulary import STRING, XSD
 from autoalign.entities.predicates import Naming, namings, predicate_name
@@ -25,7 +25,7 @@ Spellings = dict[int, list[str]]  # for some literals, the readings that their c
 
 _MOST_KEYS = 3
 _EXACT, _ROUGH = Context(prec=80), Context(prec=3)
-_VALUE_SCHEME = re.compile("mailto:|tel:|urn:isbn:")
+_VALUE_SCHEME = "^(mailto:|tel:|urn:isbn:)"
 
 
 def read_values(graph: Graph) -> tuple[Graph, Spellings]:
@@ -79,7 +79,7 @@ def _with_value_iris_as_literals(graph: Graph) -> Graph:
     """An IRI such as "tel:+4722000000" is a value, unless the graph says something about it."""
     if not len(graph.edges):
         return graph
-    is_value = matching(_VALUE_SCHEME.match, graph.nodes)
+    is_value = containing(_VALUE_SCHEME, graph.nodes)
     is_value &= ~mask_of(np.append(graph.edges[:, 0], graph.attributes[:, 0]), len(graph.nodes))
     moves = is_value[graph.edges[:, 2]]
     if not moves.any():

@@ -39,7 +39,7 @@ class Variants:
         self._letters, self._initials = (words.unions(bits * untitled) for bits in words.letter_bits)
         lengths = words.totals((words.each(len) + 1) * untitled)
         self._is_name = (lengths > 1) & (lengths <= _LONGEST_NAME)
-        self._words = words.bags(lambda word: [word], only=untitled)
+        self._words = words.bags(only=untitled)
         self._plain_words = words.totals(untitled & (words.each(_pieces_of_affixes().__contains__) == 0))
         # Zobrist hashing: a text is the sum of a random number for each word, so a nickname makes a known step in it.
         known, self._nickname_steps = _nickname_steps()

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 from scipy.sparse import csr_array
 
-from autoalign.core.arrays import Floats, Ints, number, numbering
+from autoalign.core.arrays import Floats, Ints
 from autoalign.core.dense import Encoder, Vectors
 from autoalign.core.pairs import Posteriors
 from autoalign.core.sides import on_each
-from autoalign.core.sparse import bags, ngrams, rarity, tfidf
+from autoalign.core.sparse import ngrams, rarity, tfidf
+from autoalign.core.strings import as_series, factorise
 from autoalign.entities.codes import Codes, find_codes
 from autoalign.entities.entities import Entities
 from autoalign.entities.hierarchy import Hierarchy, find_hierarchy
@@ -25,7 +27,7 @@ from autoalign.evidence.records import Records
 from autoalign.evidence.structure.overlap import Overlap
 
 Features = Callable[[Names], csr_array]  # a row for each name
-Tokens = Callable[[str, str], list[str]]  # of a name, as it is written and folded
+Bags = Callable[[Names, dict[str, int]], csr_array]  # a row for each name, in the columns of a growing vocabulary
 
 
 @dataclass(eq=False)
@@ -76,9 +78,10 @@ class Materials:
         """TF-IDF vectors, of features that have the same columns in any input."""
         return tfidf(*on_each(features, self.names))
 
-    def name_bags(self, tokens: Tokens, vocabulary: dict[str, int] | None = None) -> tuple[list[csr_array], Floats]:
+    def name_bags(self, tokens: Bags, vocabulary: dict[str, int]) -> tuple[list[csr_array], Floats]:
         """The tokens of each side's names, and their IDF."""
-        found = bags(*on_each(lambda names: map(tokens, names.text, names.folded), self.names), vocabulary=vocabulary)
+        found = on_each(lambda names: tokens(names, vocabulary), self.names)
+        found[0].resize(found[0].shape[0], len(vocabulary))  # the target has added columns
         return found, rarity(*found)
 
     @cached_property
@@ -108,10 +111,11 @@ class Materials:
     @cached_property
     def spellings(self) -> list[Ints]:
         """For each node, a number that is equal where best names are; -1 if it has none or is not compared."""
-        table = numbering()
+        best = on_each(lambda names: as_series(names.best_of(names.folded)), self.names)
+        numbers = np.split(factorise(pl.concat(best))[0], [self.source.size])
         return [
-            np.where((side.names.counts > 0) & side.matchable, number(side.names.best_of(side.names.folded), table), -1)
-            for side in (self.source, self.target)
+            np.where((side.names.counts > 0) & side.matchable, of_side, -1)
+            for side, of_side in zip((self.source, self.target), numbers, strict=True)
         ]
 
     @cached_property

@@ -190,7 +190,7 @@ def _spellings(keys: list[str]) -> str:
 
 
 def _without_zeros(word: str) -> list[str]:
-    return [word.lstrip("0")] if word else []
+    return [word.lstrip("0")]
 
 
 def _wholes(texts: Tokenised, vocabulary: dict[int, int]) -> csr_array:

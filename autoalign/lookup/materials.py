@@ -18,7 +18,7 @@ from autoalign.entities.fields import Field, find_fields, name_field, place_of
 from autoalign.evidence.fields.distances import distances_of
 from autoalign.evidence.fields.pairing import FieldPairs
 from autoalign.evidence.fields.weights import FieldEvidence
-from autoalign.evidence.materials import Features, Materials, Tokens
+from autoalign.evidence.materials import Bags, Features, Materials
 from autoalign.lookup.records import IndexedRecords, RecordVector, ShortlistRecords
 from autoalign.lookup.rows import Rows
 
@@ -82,7 +82,7 @@ class IndexMaterials(Materials):
     def _name_rarity(self, features: Features) -> Floats:
         return rarity(*map(features, self.names))
 
-    def _name_vocabulary(self, tokens: Tokens) -> tuple[dict[str, int], Floats]:
+    def _name_vocabulary(self, tokens: Bags) -> tuple[dict[str, int], Floats]:
         vocabulary = numbering()
         return vocabulary, self.name_bags(tokens, vocabulary)[1]
 
@@ -108,9 +108,9 @@ class ShortlistMaterials(Materials):
         source, target = (unit_rows(features(names), weights=self._whole.name_rarity(features)) for names in self.names)
         return source, target
 
-    def name_bags(self, tokens: Tokens, vocabulary: dict[str, int] | None = None) -> tuple[list[csr_array], Floats]:
-        own, (known, rarities) = numbering(), self._whole.name_vocabulary(tokens)
-        return super().name_bags(tokens, own)[0], rarity_at(rarities, columns_in(known, own))
+    def name_bags(self, tokens: Bags, vocabulary: dict[str, int]) -> tuple[list[csr_array], Floats]:
+        known, rarities = self._whole.name_vocabulary(tokens)
+        return super().name_bags(tokens, vocabulary)[0], rarity_at(rarities, columns_in(known, vocabulary))
 
 
 class _KnownFieldPairs(FieldPairs):

@@ -70,7 +70,7 @@ class LstmEncoder(nn.Module):
         for length in np.unique(lengths):
             starts = self._starts[values[lengths == length]]
             _, places = spans(starts, np.full(len(starts), length))
-            letters = torch.as_tensor(self._letters[places].reshape(-1, length), device=device)
+            letters = torch.as_tensor(self._letters[places].reshape(-1, length), dtype=torch.long, device=device)
             _, (last_state, _) = self.lstm(self.characters(letters))
             states.append(last_state[0])
         by_length = np.argsort(lengths, kind="stable")

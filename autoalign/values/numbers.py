@@ -22,7 +22,7 @@ _ORDINALS = (
     "sixteenth seventeenth eighteenth nineteenth twentieth thirtieth fortieth fiftieth sixtieth seventieth eightieth "
     "ninetieth"
 )
-_NUMBER_WORDS = {
+NUMBER_WORDS = {
     word: value
     for words in (_CARDINALS, _ORDINALS)
     for word, value in zip(words.split(), [*range(1, 20), *range(20, 100, 10)], strict=True)
@@ -59,11 +59,11 @@ def read_number(text: str) -> Decimal | None:
 
 def with_digits(words: list[str]) -> list[str]:
     """English numerals below a hundred as digits: "twenty", "first" gives "21"."""
-    if _NUMBER_WORDS.keys().isdisjoint(words):
+    if NUMBER_WORDS.keys().isdisjoint(words):
         return words
     written, before = list[str](), 0
     for word in words:
-        value = _NUMBER_WORDS.get(word, 0)
+        value = NUMBER_WORDS.get(word, 0)
         if before >= 20 and 0 < value < 10:
             written[-1] = str(before + value)
         else:

@@ -1,6 +1,10 @@
 """What people and programs write where they have nothing to write."""
 
 import re
+from collections.abc import Sequence
+
+from autoalign.core.arrays import Mask
+from autoalign.core.strings import containing
 
 _WORDS = (
     r"unknown|unk|unnamed|untitled|unspecified|undefined|unavailable|unidentified|anonymous|anon|null|nil|none|missing"
@@ -13,7 +17,7 @@ _WORDS = (
 # Na, Nan and Nat are names, so these count only in the case that programs give them.
 _CODES = r"NA|NaN|nan|NaT|\\N|[Xx]{4,}|xxx"
 _MARKS = r"[\s?._*/#,()\[\]<>\u2010-\u2015-]"
-_NOTHING = rf"{_MARKS}*(?:(?:(?i:{_WORDS})|{_CODES})(?:{_MARKS}+|\Z)){{0,3}}"
+_NOTHING = rf"{_MARKS}*(?:(?:(?i:{_WORDS})|{_CODES})(?:{_MARKS}+|$)){{0,3}}"
 
 # The first and last days of common calendars in databases and spreadsheets
 _DAYS = (
@@ -23,9 +27,13 @@ _DAYS = (
 )
 _DATE = rf"(?:{_DAYS})(?:[T ](?:00:00(?::00)?|23:59(?::59)?)(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?"
 _NUMBER = r"(?:-9{3,}|9{4,}|0{4,}|-?214748364[78]|4294967295)(?:\.0+)?"
-_PLACEHOLDER = re.compile(rf"{_NOTHING}|(?=[-\d])(?:{_DATE}|{_NUMBER})")
+_PLACEHOLDER = re.compile(rf"^(?:{_NOTHING}|{_DATE}|{_NUMBER})$")
 
 
 def is_placeholder(text: str) -> bool:
     """Whether a name or a value only says that none is known: "N/A", "-", 1900-01-01, -9999."""
-    return bool(_PLACEHOLDER.fullmatch(text.strip()))
+    return bool(_PLACEHOLDER.match(text.strip()))
+
+
+def are_placeholders(texts: Sequence[str]) -> Mask:
+    return containing(_PLACEHOLDER.pattern, list(map(str.strip, texts)))

@@ -6,8 +6,9 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from autoalign.core import vocabulary
-from autoalign.core.arrays import Mask, mask_of, matching
+from autoalign.core.arrays import Mask, mask_of
 from autoalign.core.graph import Graph
+from autoalign.core.strings import containing
 from autoalign.core.text import fold, is_code
 from autoalign.entities.predicates import LONGEST_NAME, worded
 from autoalign.values.abbreviations import shortens
@@ -77,7 +78,7 @@ def names_for_symbols(graph: Graph, best_names: list[str]) -> dict[int, str]:
 
     Siblings have a type or a parent in common. Nodes with neither, such as the rows of a table, are siblings too.
     """
-    is_symbol = matching(SYMBOL.fullmatch, best_names)
+    is_symbol = containing(f"^{SYMBOL.pattern}$", best_names)
     upward = graph.edges[graph.using(graph.edges, [*vocabulary.TYPE_PREDICATES, *vocabulary.TO_BROADER])]
     orphans = np.flatnonzero(~mask_of(upward[:, 0], len(graph.nodes)))
     children, parents = np.append(upward[:, 0], orphans), np.append(upward[:, 2], np.full(len(orphans), -1))

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from autoalign.core.arrays import Ints, Mask, mask_of, number, numbering, starts_of, take
+from autoalign.core.arrays import Ints, Mask, mask_of, number, numbering, starts_of, take, unique_inverse
 from autoalign.core.graph import Graph
 from autoalign.core.vocabulary import LABELS, SYNONYMS
 from autoalign.entities.names import Names
@@ -15,7 +16,7 @@ from autoalign.entities.naming.iris import iri_names
 from autoalign.entities.naming.parts import part_kinds, whole_names
 from autoalign.entities.predicates import LONGEST_NAME, Naming, are_wordy, distinct_values, namings
 from autoalign.entities.triples import firsts
-from autoalign.values.placeholders import is_placeholder
+from autoalign.values.placeholders import are_placeholders
 
 _MANY_NAMES = 50
 
@@ -43,7 +44,8 @@ def find_names(graph: Graph, is_present: Mask, is_term: Mask) -> Names:
     joined, joined_text = whole_names(graph, rows[is_part], kinds, language_of, has_label)
 
     unlabelled = is_present & ~mask_of(labels[kinds[labels[:, 1]] == Naming.LABEL, 0], size)
-    from_iris = {node: name for node, name in iri_names(graph, unlabelled, is_term).items() if not is_placeholder(name)}
+    from_iris = iri_names(graph, unlabelled, is_term)
+    from_iris = dict(compress(from_iris.items(), ~are_placeholders(list(from_iris.values()))))
     iri_count = int(is_present[: graph.iri_count].sum())
     if len(labels) + len(joined) + len(from_iris) < iri_count / 10 and not graph.name_predicates:
         labels = _likeliest_name_rows(graph, iri_count)
@@ -117,9 +119,10 @@ def _naming_predicates(graph: Graph) -> Ints:
 
 
 def _usable(graph: Graph, attributes: Ints) -> Ints:
-    literals, used = np.unique(attributes[:, 2], return_inverse=True)
-    texts = map(str.strip, take(graph.values, literals))
-    return attributes[np.array([len(text) <= LONGEST_NAME and not is_placeholder(text) for text in texts], bool)[used]]
+    literals, used = unique_inverse(attributes[:, 2].astype(np.int64))
+    texts = take(graph.values, literals)
+    is_short = np.fromiter(map(len, map(str.strip, texts)), np.int64) <= LONGEST_NAME
+    return attributes[(is_short & ~are_placeholders(texts))[used]]
 
 
 def _likeliest_name_rows(graph: Graph, iri_count: int) -> Ints:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum, auto
 
 import numpy as np
@@ -10,10 +10,11 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 from scipy.sparse import csr_array
 
-from autoalign.core.arrays import Ints, Mask, fingerprints, joint_keys, mask_of, matching, run_starts
+from autoalign.core.arrays import Ints, Mask, fingerprints, joint_keys, mask_of, run_starts, take
 from autoalign.core.memo import LevelMemo
 from autoalign.core.pairs import Pairs
 from autoalign.core.sparse import cosines, row_sizes
+from autoalign.core.strings import containing
 from autoalign.core.tokenised import Tokenised
 from autoalign.entities.names import Names
 from autoalign.entities.variants import Markers, Variant, Variants
@@ -32,7 +33,8 @@ _SIGN = re.compile(
     re.VERBOSE,
 )
 _SAME_SIGNS = str.maketrans({"−": "-", "′": "'", "♯": "#"})
-_ANY_SIGN = re.compile("[-+#*°%′″'−♯]")  # far quicker to look for
+_ANY_SIGN = "[-+#*°%′″'−♯]"
+_NO_PRINT = hash("")
 _IDEOGRAPH = re.compile("[\u3400-\u9fff]")
 _PREPOSITIONS = {"of", "for", "in", "on", "to", "at", "by", "with", "from", "de"}
 
@@ -117,7 +119,7 @@ class NameDifferences:
         unshared_letters = np.bitwise_count(forms.alphabet[left] ^ forms.alphabet[right])  # an edit changes two at most
         are_near = among & (np.abs(forms.lengths[left] - forms.lengths[right]) <= edits_allowed)
         are_near &= unshared_letters <= 2 * edits_allowed
-        texts = forms.letters[left[are_near]], forms.letters[right[are_near]]
+        texts = (list(_squeezed(take(forms.texts, names[are_near]))) for names in (left, right))
         are_near[are_near] = cpdist(*texts, scorer=OSA.distance) <= edits_allowed[are_near]
         return are_near
 
@@ -127,14 +129,12 @@ class _Forms:
 
     def __init__(self, sides: Sequence[Names], words: Tokenised) -> None:
         exact = [unicodedata.normalize("NFKC", text).casefold() for side in sides for text in side.text]
-        ideographs = ["" if text.isascii() else "".join(_IDEOGRAPH.findall(text)) for text in exact]
-        letters = [text.replace(" ", "") for text in words.texts]
-        self.exact, self.signs = fingerprints(exact), fingerprints(map(_signs, exact))
-        self.ideographs, self.has_ideographs = fingerprints(ideographs), matching(len, ideographs)
-        codes = list(map(_codes, exact))
-        self.codes, self.has_code = fingerprints(codes), matching(len, codes)
-        self.letters, self.squeezed = np.array(letters, object), fingerprints(letters)
-        self.short = fingerprints(text.replace(" ", "") for side in sides for text in side.short)
+        self.exact, self.signs = fingerprints(exact), _prints_of(_signs, _ANY_SIGN, exact)
+        self.ideographs = _prints_of(lambda text: "".join(_IDEOGRAPH.findall(text)), _IDEOGRAPH.pattern, exact)
+        self.codes = _prints_of(_codes, DIGIT.pattern, exact)
+        self.has_ideographs, self.has_code = self.ideographs != _NO_PRINT, self.codes != _NO_PRINT
+        self.texts, self.squeezed = words.texts, fingerprints(_squeezed(words.texts))
+        self.short = np.concatenate([fingerprints(_squeezed(side.short)) for side in sides])
         self.is_acronym = np.concatenate([side.is_acronym for side in sides])
         self.lengths, self.alphabet = words.totals(words.each(len)), words.unions(words.letter_bits[0])
         self.ends = joint_keys(words.word[words.is_first], words.word[words.is_last])
@@ -142,6 +142,17 @@ class _Forms:
         # A small word at the end is no small word: "vitamin A", "is part of".
         counts = (words.each(SMALL_WORDS.__contains__) == 0) | words.is_last
         self.words = words.bags(lambda word: [_singular(word)], only=counts)
+
+
+def _prints_of(part: Callable[[str], str], sign: str, texts: list[str]) -> Ints:
+    """The fingerprints of a `part` of each text. Only the few that hold a `sign` of it have one."""
+    prints, holders = np.full(len(texts), _NO_PRINT), np.flatnonzero(containing(sign, texts))
+    prints[holders] = fingerprints(map(part, take(texts, holders)))
+    return prints
+
+
+def _squeezed(texts: Sequence[str]) -> Iterator[str]:
+    return (text.replace(" ", "") for text in texts)
 
 
 def _heads(words: Tokenised) -> Ints:
@@ -158,13 +169,11 @@ def _unshared(tokens: csr_array, left: Ints, right: Ints) -> tuple[Mask, Mask]:
 
 
 def _signs(text: str) -> str:
-    return "".join(_SIGN.findall(text.translate(_SAME_SIGNS))) if _ANY_SIGN.search(text) else ""
+    return "".join(_SIGN.findall(text.translate(_SAME_SIGNS)))
 
 
 def _codes(text: str) -> str:
     """The words with digits, run together. Another letter in a model number is no typo, but another model."""
-    if not DIGIT.search(text):
-        return ""
     return "".join(filter(str.isalnum, "".join(filter(DIGIT.search, text.split()))))
 
 

@@ -5,10 +5,12 @@ import re
 import numpy as np
 from scipy.sparse import csr_array, eye_array, vstack
 
-from autoalign.core.arrays import Floats, Ints, rank_within
+from autoalign.core.arrays import Floats, Ints, incidence, numbering, rank_within, row_numbers, take
 from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.core.sides import on_each
-from autoalign.core.sparse import cosines, frequencies, unit_rows
+from autoalign.core.sparse import bags, cosines, frequencies, unit_rows
+from autoalign.core.strings import containing
+from autoalign.core.tokenised import Tokenised
 from autoalign.entities.names import Names
 from autoalign.evidence.materials import Materials
 from autoalign.evidence.names.languages import languages_differ
@@ -29,7 +31,7 @@ class Lexicon(BestNameEvidence):
 
     def __init__(self, materials: Materials) -> None:
         self._names, self._repeats_a_search = materials.names, not languages_differ(*materials.names)
-        self._words, self._rarity = materials.name_bags(tokens)
+        self._words, self._rarity = materials.name_bags(name_tokens, numbering())
         self._weighted = on_each(lambda words: unit_rows(words, weights=self._rarity), self._words)
         self._mass = on_each(lambda weighted: weighted.power(2), self._weighted)
         self._learn(Pairs())
@@ -65,12 +67,24 @@ class Lexicon(BestNameEvidence):
         return vstack([linked[0], first, other]), vstack([linked[1], other, first])
 
 
-def tokens(text: str, folded: str) -> list[str]:
-    """The stems of a name's words. In scripts without spaces, also its characters and their bigrams."""
-    tokens = [word[:_LETTERS_OF_A_STEM] if word.isalpha() else word for word in folded.split()]
-    for run in () if text.isascii() else _UNSPACED.findall(text):
-        tokens += [*run, *(run[at : at + 2] for at in range(len(run) - 1))]
-    return tokens
+def name_tokens(names: Names, vocabulary: dict[str, int]) -> csr_array:
+    """The stems of each name's words. In scripts without spaces, also its characters and their bigrams."""
+    stems = Tokenised(names.folded).bags(_stem, vocabulary=vocabulary)
+    unspaced = np.flatnonzero(containing(_UNSPACED.pattern, names.text))
+    if not len(unspaced):
+        return stems
+    (characters,) = bags(map(_characters, take(names.text, unspaced)), vocabulary=vocabulary)
+    stems.resize(len(names.text), len(vocabulary))
+    return stems + incidence(unspaced[row_numbers(characters)], characters.indices, stems.shape)
+
+
+def _stem(word: str) -> list[str]:
+    return [word[:_LETTERS_OF_A_STEM] if word.isalpha() else word]
+
+
+def _characters(text: str) -> list[str]:
+    runs = _UNSPACED.findall(text)
+    return [run[at : at + size] for run in runs for size in (1, 2) for at in range(len(run) - size + 1)]
 
 
 def _synonyms(sides: tuple[Names, Names], words: list[csr_array]) -> tuple[csr_array, csr_array]:

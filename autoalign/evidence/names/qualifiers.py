@@ -1,13 +1,14 @@
 """Evidence from what a name adds in brackets or after a comma."""
 
-from collections.abc import Iterable
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from autoalign.core.arrays import Floats, Ints, incidence, number, numbering
 from autoalign.core.pairs import Pairs
-from autoalign.core.sparse import bags, cosines, rarity, unit_rows
+from autoalign.core.sparse import cosines, rarity, unit_rows
+from autoalign.core.tokenised import Tokenised
 from autoalign.entities.entities import Entities
 from autoalign.entities.predicates import LONGEST_NAME
 from autoalign.evidence.materials import Materials
@@ -27,7 +28,9 @@ class Qualifiers(BuiltInEvidence):
     def __init__(self, materials: Materials) -> None:
         source, target, table = materials.source, materials.target, numbering()
         self._short_names = [number(names.best_of(names.short), table) for names in materials.names]
-        words = bags(*_texts(source), *_texts(target))
+        texts = [*_texts(source), *_texts(target)]
+        of_all = Tokenised(list(chain.from_iterable(texts))).bags()
+        words = [of_all[start:stop] for start, stop in pairwise(accumulate(map(len, texts), initial=0))]
         half = len(words) // 2
         self._source, self._target = _Words(source, *words[:half]), _Words(target, *words[half:])
 
@@ -57,8 +60,8 @@ def _found(one: _Words, other: _Words, nodes: Ints, others: Ints) -> Floats:
     return np.where(other.is_qualified[others], np.nan, cosines(one.added, other.around, nodes, others))
 
 
-def _texts(side: Entities) -> list[Iterable[list[str]]]:
-    """The words of each node's qualifier, of each node's name without it, and of each short value."""
+def _texts(side: Entities) -> list[list[str]]:
+    """Each node's qualifier, each node's name without it, and each short value."""
     names = side.names
-    values = (keys[0] if keys and len(keys[0]) <= LONGEST_NAME else "" for keys in side.value_keys)
-    return [map(str.split, texts) for texts in (names.best_of(names.qualifiers), names.best_of(names.short), values)]
+    values = [keys[0] if keys and len(keys[0]) <= LONGEST_NAME else "" for keys in side.value_keys]
+    return [names.best_of(names.qualifiers), names.best_of(names.short), values]

@@ -9,6 +9,7 @@ from autoalign.core.arrays import Floats, Ints
 from autoalign.core.pairs import Pairs
 from autoalign.core.sides import on_each
 from autoalign.core.sparse import cosines, ngrams
+from autoalign.core.strings import as_series, containing
 from autoalign.entities.names import Names
 from autoalign.evidence.materials import Materials
 from autoalign.evidence.names.differences import SMALL_WORDS
@@ -57,7 +58,7 @@ class ShortNames(BestNameEvidence):
     def __init__(self, materials: Materials) -> None:
         self._names, self._whole = materials.names, materials.trigrams
         self._vectors = materials.name_vectors(_squeezed_trigrams)
-        self._has_comma = on_each(lambda names: np.array([", " in text for text in names.text], bool), self._names)
+        self._has_comma = on_each(lambda names: containing(", ", names.text), self._names)
 
     def _compare(self, left: Ints, right: Ints) -> Floats:
         """What follows the comma in both "Smith, John" and "Smith, Mary" is no afterthought."""
@@ -68,11 +69,9 @@ class ShortNames(BestNameEvidence):
 
 
 def _squeezed_trigrams(names: Names) -> csr_array:
-    return ngrams(list(map(_squeezed, names.short)))
-
-
-def _squeezed(folded: str) -> str:
-    return "".join(word for word in folded.split() if word not in SMALL_WORDS) or folded
+    short = as_series(names.short)
+    squeezed = short.str.replace_all(rf"\b({'|'.join(SMALL_WORDS)})\b", "").str.replace_all(" ", "", literal=True)
+    return ngrams(squeezed.zip_with(squeezed != "", short).to_list())
 
 
 class NameVectorEvidence(VectorEvidence):

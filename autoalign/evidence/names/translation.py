@@ -3,15 +3,15 @@
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from autoalign.core.arrays import Floats, Ints
+from autoalign.core.arrays import Floats, Ints, incidence, numbering
 from autoalign.core.dense import unit_vectors
 from autoalign.core.pairs import Posteriors
 from autoalign.core.parallel import in_threads
-from autoalign.core.sparse import bags, ngrams, rarity, unit_rows
+from autoalign.core.sparse import ngrams, rarity, unit_rows
 from autoalign.entities.names import Names
 from autoalign.evidence.materials import Materials
 from autoalign.evidence.names.languages import often_unlike
-from autoalign.evidence.names.lexicon import tokens
+from autoalign.evidence.names.lexicon import name_tokens
 from autoalign.evidence.names.spelling import NameVectorEvidence
 
 _FEWEST_LINKS, _MOST_LINKS = 200, 20_000  # to learn from
@@ -51,12 +51,13 @@ class Translation(NameVectorEvidence):
 class _NameFeatures:
     def __init__(self, names: Names) -> None:
         folded = names.best_of(names.folded)
-        (words,) = bags(list(map(tokens, names.best_of(names.text), folded)))
+        named = np.flatnonzero(names.counts)
+        best = incidence(named, names.starts[named], (len(folded), len(names.text)))
+        words = best @ name_tokens(names, numbering())
         letters = csr_array(hstack([ngrams(folded, 2), ngrams(folded, 3)]))
         self.words, letters = (unit_rows(features, weights=rarity(features)) for features in (words, letters))
         projection = np.random.default_rng(0).standard_normal((letters.shape[1], _DIMENSIONS), np.float32)
         spelling = letters @ projection
-        named = names.counts > 0
         spelling[named] -= spelling[named].mean(0)
         self.spelling = unit_vectors(spelling)
 

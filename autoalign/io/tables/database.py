@@ -9,6 +9,7 @@ import polars as pl
 
 from autoalign.core.arrays import Ints, sorted_rows
 from autoalign.core.graph import DERIVED_ID_PREFIX, Graph, column_predicate
+from autoalign.core.strings import factorise
 from autoalign.core.vocabulary import RDF, STRING
 from autoalign.errors import AutoAlignError, some_of
 from autoalign.io.rdf.dataset import Dataset, Literal, Quad, Triple
@@ -145,10 +146,6 @@ def row_iri(space: str, row_id: str) -> str:
 
 def _numbered(texts: pl.Series) -> tuple[list[str], Ints]:
     """The distinct texts in order, and the position of each text among them."""
-    coded = texts.cast(pl.Categorical(pl.Categories.random()))
-    unique = coded.unique()
-    in_order = pl.DataFrame({"text": unique.cast(pl.String), "code": unique.to_physical()}).sort("text")
-    codes = in_order["code"].to_numpy()
-    positions = np.zeros(codes.max(initial=0) + 1, np.int32)
-    positions[codes] = np.arange(len(codes))
-    return in_order["text"].to_list(), positions[coded.to_physical().to_numpy()]
+    positions, unique = factorise(texts)
+    order = unique.arg_sort()
+    return unique.gather(order).to_list(), np.argsort(order.to_numpy()).astype(np.int32)[positions]

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from autoalign.core.strings import as_series
 from autoalign.io.memory import check_table_size
 from autoalign.io.rdf.syntax import TOO_DEEP, fault
 from autoalign.io.streams import File, open_text
@@ -68,7 +69,7 @@ def text_columns(name: str, values: Sequence[Any]) -> Iterator[pl.Series]:
     elif kinds == {bytes}:
         yield binary_as_text(pl.Series(name, values, pl.Binary))
     else:
-        yield _strings(name, values if kinds <= {str} else _as_texts(values))
+        yield as_series(values if kinds <= {str} else _as_texts(values), name)
 
 
 def cells_of_record(record: Mapping[Any, Any], prefix: str = "") -> list[tuple[str, str]]:
@@ -103,13 +104,6 @@ def _python_values(series: Any) -> list[Any]:
     # Python's floats would add digits to those of 32 bits.
     values = list(series.array) if series.dtype.kind == "f" else series.tolist()
     return [None if is_missing else value for value, is_missing in zip(values, series.isna().tolist(), strict=True)]
-
-
-def _strings(name: str, texts: Sequence[str | None]) -> pl.Series:
-    try:
-        return pl.Series(name, texts, pl.String)
-    except UnicodeEncodeError:  # half of a surrogate pair, as where JavaScript has cut a text short
-        return pl.Series(name, [text and text.encode(errors="replace").decode() for text in texts], pl.String)
 
 
 def _as_texts(values: Sequence[Any]) -> list[str | None]:
