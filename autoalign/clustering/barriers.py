@@ -25,16 +25,16 @@ class Barriers:
                 self._inputs[node].add(input)
 
     def part(self, left: Sequence[int], right: Sequence[int]) -> bool:
+        if not (self._rejected or self._inputs or self._agreements):
+            return False
         return self._has_rejection(left, right) or self._share_an_input(left, right) or self._disagree(left, right)
 
     def _has_rejection(self, left: Sequence[int], right: Sequence[int]) -> bool:
         return any(not self._rejected[node].isdisjoint(right) for node in left if node in self._rejected)
 
     def _share_an_input(self, left: Sequence[int], right: Sequence[int]) -> bool:
-        if not self._inputs:
-            return False
-        taken = {input for node in left for input in self._inputs[node]}
-        return any(not taken.isdisjoint(self._inputs[node]) for node in right)
+        taken = {input for node in left for input in self._inputs.get(node, ())}
+        return any(not taken.isdisjoint(self._inputs.get(node, ())) for node in right)
 
     def _disagree(self, left: Sequence[int], right: Sequence[int]) -> bool:
         if not self._agreements:

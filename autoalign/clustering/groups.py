@@ -20,10 +20,15 @@ def groups(links: Iterable[tuple[str, str]], others: Iterable[str] = ()) -> list
 
 def components(ids: Sequence[str], links: Pairs, nodes: Ints) -> list[list[str]]:
     """As `groups`, of some nodes in ascending order, whose `ids` are sorted."""
-    _, labels = connected_components(incidence(*links.ends, (len(ids), len(ids))), directed=False)
+    labels = component_labels(links, len(ids))
     nodes = nodes[order_by(labels[nodes], nodes)]
     members, starts = take(ids, nodes), run_starts(labels[nodes]).tolist()
     return [members[start:stop] for start, stop in pairwise([*starts, len(members)])]
+
+
+def component_labels(links: Pairs, nodes: int) -> Ints:
+    """For each of so many nodes, the number of its connected component."""
+    return connected_components(incidence(*links.ends, (nodes, nodes)), directed=False)[1]
 
 
 def clusters_of(links: Iterable[tuple[str, str]], entities: Iterable[str]) -> list[list[str]]:

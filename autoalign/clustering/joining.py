@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from autoalign.core.arrays import Floats
+from autoalign.clustering.groups import component_labels
+from autoalign.core.arrays import Floats, Mask, mask_of, sums
 from autoalign.core.candidates import Candidates
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
 
 Barrier = Callable[[Sequence[int], Sequence[int]], bool]  # whether two clusters must stay apart
 
-_LEAST_SUPPORT = 0.01
+_LEAST_SUPPORT, _SURE = 0.01, 0.999
 _TIED = 0.49  # the most that a pair counts for if its run could not prefer it to a rival
 _WEIGHT_OF_DOUBT = 2 / 3  # a missing link may only mean that two records have few fields in common
 _ENOUGH_PARTNERS = 4  # a run scores only each entity's best few, so in a large cluster most pairs have no score
@@ -50,12 +51,9 @@ class _Joiner:
         self._support = np.zeros(len(found.pairs))
         rows = np.flatnonzero(found.confidence >= _LEAST_SUPPORT)
         probabilities = np.where(found.chosen, found.confidence, found.confidence.clip(max=_TIED))
-        # Most clusters are a pair with no other candidate. Its support is its probability.
-        degrees = np.bincount(np.concatenate((found.pairs[rows] + accepted).ends))
-        is_lone = (degrees[found.pairs.source[rows]] == 1) & (degrees[found.pairs.target[rows]] == 1)
-        lone, rows = rows[is_lone], rows[~is_lone]
-        ends = (end[:, None].tolist() for end in found.pairs[lone].ends)
-        self._support[lone] = np.where(list(map(are_parted, *ends)), 0, probabilities[lone])
+        is_plain = _need_no_vote(found.pairs[rows], probabilities[rows], accepted, are_parted)
+        self._support[rows[is_plain]] = probabilities[rows[is_plain]]
+        rows = rows[~is_plain]
 
         pairs = found.pairs[rows] + accepted
         self._cluster_of = {node: _Cluster([node]) for node in np.union1d(pairs.source, pairs.target).tolist()}
@@ -105,6 +103,16 @@ class _Joiner:
             shared.total += border.total
             shared.best = max(shared.best, border.best)
             self._offer(large, other)
+
+
+def _need_no_vote(pairs: Pairs, probabilities: Floats, accepted: Pairs, are_parted: Barrier) -> Mask:
+    """Most clusters have no other candidates, and are a single pair or have a sure link between each two members."""
+    component = component_labels(pairs + accepted, np.concatenate((pairs + accepted).ends).max(initial=0) + 1)
+    sizes, of_pairs = np.bincount(component), component[pairs.source]
+    is_free = ~np.fromiter(map(are_parted, *(end[:, None].tolist() for end in pairs.ends)), bool)
+    sure_links = sums(of_pairs, is_free & ((probabilities >= _SURE) | (sizes[of_pairs] == 2)), len(sizes))
+    is_plain = (sure_links == sizes * (sizes - 1) // 2) & ~mask_of(component[accepted.source], len(sizes))
+    return is_plain[of_pairs]
 
 
 def _support(left: _Cluster, right: _Cluster) -> float:

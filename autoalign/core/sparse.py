@@ -15,7 +15,6 @@ from autoalign.core.arrays import (
     blocks,
     blocks_by_cost,
     distinct,
-    joint_keys,
     mask_of,
     numbering,
     order_by,
@@ -28,8 +27,7 @@ from autoalign.core.parallel import CORES, even_blocks, in_threads
 from autoalign.core.sides import on_both, on_each
 
 _ALPHABET = " abcdefghijklmnopqrstuvwxyz0123456789"
-_LETTER_CODES = np.zeros(256, np.int64)
-_LETTER_CODES[list(_ALPHABET.encode())] = np.arange(len(_ALPHABET))
+_LETTER_CODES = bytes(max(_ALPHABET.find(chr(byte)), 0) for byte in range(256))
 LETTERS = len(_ALPHABET)
 _MOST_FEATURES, _FEW_COLUMNS = 200, 100_000
 _NEAR_THE_BEST = 0.9
@@ -39,7 +37,7 @@ _COMPARISONS_A_ROW, _COMPARISONS_IN_ALL = 250, 5_000_000
 
 def letter_codes(folded: Sequence[str]) -> tuple[Ints, Ints]:
     """The letters of folded texts, end to end, and the length of each text."""
-    letters = _LETTER_CODES[np.frombuffer("".join(folded).encode(), np.uint8)]
+    letters = np.frombuffer("".join(folded).encode().translate(_LETTER_CODES), np.uint8)
     return letters, np.fromiter(map(len, folded), np.int64, len(folded))
 
 
@@ -53,15 +51,17 @@ def ngrams(folded: Sequence[str], n: int = 3) -> csr_array:
 
 def _distinct_ngrams(folded: Sequence[str], n: int) -> tuple[Ints, Ints]:
     """How many distinct n-grams each text has, and their columns."""
-    letters, lengths = letter_codes([f" {text} " for text in folded])
-    owner = np.repeat(np.arange(len(folded)), lengths)
-    count = max(len(letters) - n + 1, 0)
-    codes = np.zeros(count, np.int64)
-    for offset in range(n):
-        codes = codes * LETTERS + letters[offset : offset + count]
-    whole = (owner[:count] == owner[n - 1 :]) & (codes > 0)
-    held = distinct(joint_keys(owner[:count], codes)[whole])
-    return np.bincount(held >> 32, minlength=len(folded)), held.astype(np.min_scalar_type(LETTERS**n))
+    letters, _ = letter_codes([f" {'  '.join(folded)} "])
+    lengths = np.fromiter(map(len, folded), np.int64, len(folded)) + 2
+    width, count = LETTERS**n, max(int(lengths.sum()) - n + 1, 0)
+    # An n-gram's key is its column plus the offset of its text. The smallest types sort fastest.
+    offsets = np.arange(len(folded) + 1, dtype=np.min_scalar_type((len(folded) + 1) * width)) * width
+    columns, offset = np.zeros(count, np.min_scalar_type(width)), np.repeat(offsets[:-1], lengths)
+    for place in range(n):
+        columns = columns * LETTERS + letters[place : place + count]
+    is_whole = (offset[:count] == offset[n - 1 :]) & (columns > 0)
+    keys = distinct((offset[:count] + columns)[is_whole])
+    return np.diff(np.searchsorted(keys, offsets)), (keys % width).astype(columns.dtype)
 
 
 def bags(*sides: Iterable[Sequence[str]], vocabulary: dict[str, int] | None = None) -> list[csr_array]:

@@ -1,8 +1,9 @@
 """What the built-in kinds of evidence are made from."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import polars as pl
@@ -10,9 +11,9 @@ from scipy.sparse import csr_array
 
 from autoalign.core.arrays import Floats, Ints
 from autoalign.core.dense import Encoder, Vectors
-from autoalign.core.pairs import Posteriors
+from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.core.sides import on_each
-from autoalign.core.sparse import ngrams, rarity, tfidf
+from autoalign.core.sparse import cosines, ngrams, rarity, tfidf
 from autoalign.core.strings import as_series, factorise
 from autoalign.entities.codes import Codes, find_codes
 from autoalign.entities.entities import Entities
@@ -24,6 +25,7 @@ from autoalign.evidence.fields.pairing import FieldPairs
 from autoalign.evidence.names.differences import NameDifferences
 from autoalign.evidence.nearest_records import NearestRecords
 from autoalign.evidence.records import Records
+from autoalign.evidence.similarity import best_pair
 from autoalign.evidence.structure.overlap import Overlap
 
 Features = Callable[[Names], csr_array]  # a row for each name
@@ -41,6 +43,7 @@ class Materials:
     encoder: Encoder | None
     pictures: Sequence[Pictures]  # the source's and the target's, or none
     without: Collection[str] = ()
+    _spelled_alike: WeakKeyDictionary[Pairs, Floats] = field(default_factory=WeakKeyDictionary, init=False)
 
     def update(self, posteriors: Posteriors) -> None:
         if self.records.update(posteriors):
@@ -107,6 +110,14 @@ class Materials:
     def trigrams(self) -> tuple[csr_array, csr_array]:
         """A row for each name."""
         return self.name_vectors(name_trigrams)
+
+    def spelled_alike(self, pairs: Pairs) -> Floats:
+        """The cosine of the `trigrams` of each pair's closest names. Several kinds ask for the same pairs."""
+        if pairs not in self._spelled_alike:
+            source, target = self.names
+            compare = partial(cosines, *self.trigrams)
+            self._spelled_alike[pairs] = best_pair(source.starts, target.starts, pairs, compare)
+        return self._spelled_alike[pairs]
 
     @cached_property
     def spellings(self) -> list[Ints]:

@@ -29,6 +29,8 @@ def inherited_ids(clusters: Sequence[Sequence[str]], earlier: Mapping[str, int])
     An id goes only to the largest part of its cluster. A cluster with a claim to several takes the id that most of
     its members had, and of equals the oldest.
     """
+    if not earlier:
+        return {}
     shares = Counter(
         (earlier[member], at) for at, cluster in enumerate(clusters) for member in cluster if member in earlier
     )

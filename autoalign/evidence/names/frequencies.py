@@ -3,11 +3,10 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from autoalign.core.arrays import Floats, Ints, Mask
+from autoalign.core.arrays import Floats, Ints, Mask, distinct, joint_keys
 from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.core.sparse import cosines
 from autoalign.evidence.materials import Materials
-from autoalign.evidence.names.spelling import WholeNames
 from autoalign.evidence.protocol import BuiltInEvidence
 
 _MOST_HOLDERS = 1000
@@ -84,13 +83,13 @@ class UnlikeNames(BuiltInEvidence):
     spelled = True
 
     def __init__(self, materials: Materials) -> None:
-        self._spelling, self._differences = WholeNames(materials), materials.differences
+        self._spelled_alike, self._differences = materials.spelled_alike, materials.differences
         self._score, self._rounds = 0.0, 0
 
     def score(self, pairs: Pairs) -> Floats:
         if not self._score:
             return np.zeros(len(pairs))
-        unlikeness = (1 - self._spelling.score(pairs) / _UNLIKE).clip(min=0)
+        unlikeness = (1 - self._spelled_alike(pairs) / _UNLIKE).clip(min=0)
         return np.where(self._differences.are_acronyms(pairs), 0, self._score * unlikeness)
 
     def update(self, posteriors: Posteriors) -> bool:
@@ -98,7 +97,7 @@ class UnlikeNames(BuiltInEvidence):
         self._rounds += 1
         if self._rounds != _ROUND_OF_THE_ESTIMATE:
             return False
-        cosines = self._spelling.score(posteriors.confident)
+        cosines = self._spelled_alike(posteriors.confident)
         share = (np.count_nonzero(cosines < _UNLIKE) + _PRIOR_LINKS) / (np.count_nonzero(cosines >= 0) + _PRIOR_LINKS)
         self._score = _scored(share / _COMMON)
         return self._score > 0
@@ -110,8 +109,7 @@ def _scored(ratio: float) -> float:
 
 def _holders(spelling: Ints, records: csr_array) -> Ints:
     """For each node, how many different records have its best name; 0 if it has none. Exact copies count once."""
-    # Two random projections in single precision; one in double would copy all the records.
-    signature = (records @ np.random.default_rng(0).random((records.shape[1], 2), records.dtype)).view(np.int64).ravel()
-    distinct = spelling[np.unique(signature, return_index=True)[1]]
-    counts = np.bincount(distinct[distinct >= 0], minlength=spelling.max(initial=0) + 2)
+    projection = records @ np.random.default_rng(0).random(records.shape[1], np.float32)  # equal for copies
+    different = distinct(joint_keys(spelling, projection.view(np.uint32))[spelling >= 0]) >> 32
+    counts = np.bincount(different, minlength=spelling.max(initial=0) + 2)
     return counts[spelling].clip(max=_MOST_HOLDERS)

@@ -1,7 +1,5 @@
 """Names compared by the cosine of their TF-IDF trigrams."""
 
-from functools import partial
-
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -48,7 +46,10 @@ class WholeNames(BestNameEvidence):
     _repeats_a_search = True
 
     def __init__(self, materials: Materials) -> None:
-        self._names, self._vectors = materials.names, materials.trigrams
+        self._names, self._vectors, self._spelled_alike = materials.names, materials.trigrams, materials.spelled_alike
+
+    def score(self, pairs: Pairs) -> Floats:
+        return self._spelled_alike(pairs)
 
 
 class ShortNames(BestNameEvidence):
@@ -80,17 +81,13 @@ class NameVectorEvidence(VectorEvidence):
     spelled = True
 
     def __init__(self, materials: Materials) -> None:
-        self._names, self._trigrams = materials.names, materials.trigrams
+        self._names, self._spelled_alike = materials.names, materials.spelled_alike
 
     def score(self, pairs: Pairs) -> Floats:
         scores = self._likeness(pairs)
-        known = np.flatnonzero(~np.isnan(scores))
-        scores[known] += (self.neutral - scores[known]) * np.nan_to_num(self._spelled_alike(pairs[known])) ** 2
-        return scores
-
-    def _spelled_alike(self, pairs: Pairs) -> Floats:
-        source, target = self._names
-        return best_pair(source.starts, target.starts, pairs, partial(cosines, *self._trigrams))
+        if not self._vectors:
+            return scores
+        return scores + (self.neutral - scores) * np.nan_to_num(self._spelled_alike(pairs)) ** 2
 
     def _likeness(self, pairs: Pairs) -> Floats:
         return super().score(pairs)

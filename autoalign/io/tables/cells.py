@@ -15,6 +15,7 @@ _NUMBER = re.compile(r"[+-]\d[\d.,]*([eE][+-]?\d+)?")
 REMARK = re.compile(r"#(\W|$|[A-Za-z][\w+.-]*:)")
 MAY_NEED_ESCAPE = r"^['=+@#<\s\x1c-\x1f-]|[\s\x1c-\x1f]$"  # holds for all that `as_id` or `as_text` changes
 _NEEDS_QUOTES = re.compile(r'^["#]|[\t\n\r]')
+_PLAIN = re.compile(r"\w[!-~]*")  # as most ids are
 
 
 def row(*cells: str | float, decimals: int = 4) -> str:
@@ -48,6 +49,8 @@ def _bracketed(text: str) -> str:
 
 
 def _cell(text: str) -> str:
+    if _PLAIN.fullmatch(text):
+        return text
     text = f"<{text}>" if text.startswith("# ") else _bracketed(text)
     text = "'" + text if _FORMULA.match(text) else text
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
