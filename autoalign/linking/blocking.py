@@ -14,7 +14,7 @@ from autoalign.linking.assignment import Assignment
 _NULL_QUERIES = 1500  # so many settled links go on looking for a partner, for the null sample
 _SHRINKAGE_TO_SEARCH_AGAIN = 1.25  # a search finds more once its queries are fewer
 _ALWAYS_KEPT, _MOST_KEPT, _HOPELESS = 3, 8, -6.0  # candidates of a node, and the log-odds of those past the first
-_LIKELY = 0.1
+_LIKELY, _SURE = 0.1, 0.99
 
 
 class Blocking:
@@ -46,11 +46,14 @@ class Blocking:
 
 
 def worth_keeping(assignment: Assignment) -> Mask:
-    """Each node's best candidates on the evidence, and its best among those that it could really get."""
+    """Each node's best among the candidates that it could really get and, unless it has a sure link, among all."""
 
     def kept_by(side: int) -> Mask:
         end, message = assignment.pairs.ends[side], assignment.messages[side]
-        kept, in_play = rank_within(end, assignment.log_odds) < _ALWAYS_KEPT, np.flatnonzero(message > _HOPELESS)
+        is_sure = mask_of(end[assignment.probability > _SURE], end.max(initial=0) + 1)
+        in_doubt, in_play = np.flatnonzero(~is_sure[end]), np.flatnonzero(message > _HOPELESS)
+        kept = np.zeros(len(end), bool)
+        kept[in_doubt] = rank_within(end[in_doubt], assignment.log_odds[in_doubt]) < _ALWAYS_KEPT
         kept[in_play[rank_within(end[in_play], message[in_play]) < _MOST_KEPT]] = True
         return kept
 
