@@ -6,9 +6,10 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from urllib.parse import unquote
 
+import numpy as np
 from anyascii import anyascii
 
-from autoalign.core.strings import as_series
+from autoalign.core.strings import containing, replaced
 from autoalign.values.numbers import NUMBER_WORDS, with_digits
 from autoalign.values.quantities import with_canonical_quantities
 
@@ -30,8 +31,8 @@ _ROMAN = re.compile(r"[IVXivx](?<=[ _].)(?!(?<=\d [xX]) \d)[IVXivx]*(?![^\W_]|['
 _ORDINAL_ENDING = re.compile(r"(?<=[0-9])(?:st|nd|rd|th)\b", re.IGNORECASE)
 _LONE_GREEK_LETTER = re.compile(r"(?<![\u0370-\u03ff])(?!μ[a-z])[α-ω](?![\u0370-\u03ff])")  # not the micro of a unit
 _GREEK_WORD = re.compile(r"[\u0370-\u03ff]{3}")
-_NOT_PLAIN = "[^a-z _,()'&-]"
-_NUMERAL = f" [ivx]+( |$)|(^| )({'|'.join(NUMBER_WORDS)})( |$)"
+_PUNCTUATION = "[^a-z]{2,}|[^a-z ]"  # any gap between words but a single space
+_NOT_PLAIN = f"[^a-z _,()'&-]|([ _][ivx]+|(^|[^a-z])({'|'.join(NUMBER_WORDS)}))([^a-z]|$)"
 
 
 def fold(text: str) -> str:
@@ -50,9 +51,10 @@ def fold_all(texts: Sequence[str]) -> list[str]:
 
 def fold_plain(texts: Sequence[str]) -> list[str | None]:
     """Most texts are words that need no respelling, and can be folded all at once. The others give None."""
-    lowered = as_series(texts).str.to_lowercase()
-    folded = lowered.str.replace_all("[^a-z]{2,}|[^a-z ]", " ").str.strip_chars()
-    return folded.set(lowered.str.contains(_NOT_PLAIN) | folded.str.contains(_NUMERAL), None).to_list()
+    lowered = list(map(str.lower, texts))
+    folded = np.array(list(map(str.strip, replaced(_PUNCTUATION, " ", lowered))), object)
+    folded[containing(_NOT_PLAIN, lowered)] = None
+    return folded.tolist()
 
 
 def _with_greek_letters_named(text: str) -> str:

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from autoalign.core.arrays import Ints, Mask
+from autoalign.core.arrays import Ints, Mask, matching
 from autoalign.core.sparse import bags, letter_codes, ones
-from autoalign.core.strings import as_series, factorise
+from autoalign.core.strings import numbered_words
 
 
 class Tokenised:
@@ -19,11 +19,8 @@ class Tokenised:
     """
 
     def __init__(self, texts: Sequence[str]) -> None:
-        words = as_series(texts).str.split(" ")
-        counts = words.list.len().to_numpy().astype(np.int64)
-        self.word, vocabulary = factorise(words.explode())
-        self.texts, self.vocabulary = texts, vocabulary.to_list()
-        self._is_filled = (vocabulary != "").to_numpy()
+        counts, self.word, self.vocabulary = numbered_words(texts)
+        self.texts, self._is_filled = texts, matching(len, self.vocabulary)
         self.owner = np.repeat(np.arange(len(texts), dtype=np.int32), counts)
         self.starts = np.append(0, np.cumsum(counts))
         self.is_first, self.is_last = np.diff(self.owner, prepend=-1) > 0, np.diff(self.owner, append=len(texts)) > 0

@@ -6,15 +6,13 @@ from functools import cached_property, partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
-import polars as pl
 from scipy.sparse import csr_array
 
-from autoalign.core.arrays import Floats, Ints
+from autoalign.core.arrays import Floats, Ints, fingerprints
 from autoalign.core.dense import Encoder, Vectors
 from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.core.sides import on_each
 from autoalign.core.sparse import cosines, ngrams, rarity, tfidf
-from autoalign.core.strings import as_series, factorise
 from autoalign.entities.codes import Codes, find_codes
 from autoalign.entities.entities import Entities
 from autoalign.entities.hierarchy import Hierarchy, find_hierarchy
@@ -122,8 +120,8 @@ class Materials:
     @cached_property
     def spellings(self) -> list[Ints]:
         """For each node, a number that is equal where best names are; -1 if it has none or is not compared."""
-        best = on_each(lambda names: as_series(names.best_of(names.folded)), self.names)
-        numbers = np.split(factorise(pl.concat(best))[0], [self.source.size])
+        prints = on_each(lambda names: fingerprints(names.best_of(names.folded)), self.names)
+        numbers = np.split(np.unique(np.concatenate(prints), return_inverse=True)[1], [self.source.size])
         return [
             np.where((side.names.counts > 0) & side.matchable, of_side, -1)
             for side, of_side in zip((self.source, self.target), numbers, strict=True)

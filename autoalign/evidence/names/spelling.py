@@ -7,7 +7,7 @@ from autoalign.core.arrays import Floats, Ints
 from autoalign.core.pairs import Pairs
 from autoalign.core.sides import on_each
 from autoalign.core.sparse import cosines, ngrams
-from autoalign.core.strings import as_series, containing
+from autoalign.core.strings import containing, replaced
 from autoalign.entities.names import Names
 from autoalign.evidence.materials import Materials
 from autoalign.evidence.names.differences import SMALL_WORDS
@@ -70,9 +70,8 @@ class ShortNames(BestNameEvidence):
 
 
 def _squeezed_trigrams(names: Names) -> csr_array:
-    short = as_series(names.short)
-    squeezed = short.str.replace_all(rf"\b({'|'.join(SMALL_WORDS)})\b", "").str.replace_all(" ", "", literal=True)
-    return ngrams(squeezed.zip_with(squeezed != "", short).to_list())
+    squeezed = replaced(rf"\b({'|'.join(SMALL_WORDS)})\b| ", "", names.short)
+    return ngrams([letters or whole for letters, whole in zip(squeezed, names.short, strict=True)])
 
 
 class NameVectorEvidence(VectorEvidence):
