@@ -101,9 +101,14 @@ def product(left: csr_array, right: csr_array) -> csr_array:
     """`left @ right` with sorted indices, in threads."""
 
     def multiply(rows: slice) -> csr_array:
-        part = left[rows] @ right
-        order = order_by(row_numbers(part), part.indices)  # faster than `sort_indices`
-        return csr_array((part.data[order], part.indices[order], part.indptr), part.shape)
+        part = left[rows]
+        terms = right[part.indices]
+        terms.data *= np.repeat(part.data, np.diff(terms.indptr))
+        shape = part.shape[0], right.shape[1]
+        # Going by columns and back is a counting sort, and faster than SciPy's product with `sort_indices`.
+        by_columns = csr_array((terms.data, terms.indices, terms.indptr[part.indptr]), shape).tocsc()
+        by_columns.sum_duplicates()
+        return by_columns.tocsr()
 
     parts = in_threads(multiply, even_blocks(left.shape[0], _ROWS_A_BLOCK) or [slice(0)])
     return vstack(parts, "csr") if len(parts) > 1 else parts[0]

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from autoalign.core.arrays import Floats, Ints, blocks_by_cost, group_max, spans
 from autoalign.core.dense import EXACT_UP_TO, Vectors, nearest, paired
 from autoalign.core.pairs import Pairs
+from autoalign.core.parallel import in_threads
 from autoalign.core.sparse import most_alike, rows_of
 from autoalign.evidence.protocol import BuiltInEvidence
 
@@ -63,8 +64,9 @@ def search_sparse(source: csr_array, target: csr_array, sources: Ints, targets: 
     """The nearest of the `targets` for each of the `sources`, and the reverse."""
     left, is_symmetric = rows_of(source, sources), source is target and np.array_equal(sources, targets)
     right = left if is_symmetric else rows_of(target, targets)
-    forth = _search(left, right, sources, targets)
-    return Pairs.union(forth, (forth if is_symmetric else _search(right, left, targets, sources)).turned())
+    directions = [(left, right, sources, targets)] + [(right, left, targets, sources)] * (not is_symmetric)
+    found = in_threads(lambda direction: _search(*direction), directions, size=len(sources) + len(targets))
+    return Pairs.union(found[0], found[-1].turned())
 
 
 def _search(of_queries: csr_array, of_items: csr_array, queries: Ints, items: Ints) -> Pairs:
