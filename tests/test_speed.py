@@ -254,8 +254,8 @@ def test_the_nearest_records_of_a_large_input_are_candidates(monkeypatch):
 @pytest.mark.parametrize("inputs", [1, 2])
 def test_two_common_values_find_what_no_search_can(inputs, monkeypatch):
     monkeypatch.setattr("autoalign.evidence.words._MANY_RECORDS", 0)
-    monkeypatch.setattr("autoalign.core.sparse._COMPARISONS_A_ROW", 0)  # no token is rare enough
-    monkeypatch.setattr("autoalign.core.sparse._COMPARISONS_IN_ALL", 0)
+    monkeypatch.setattr("autoalign.core.sparse_search._COMPARISONS_A_ROW", 0)  # no token is rare enough
+    monkeypatch.setattr("autoalign.core.sparse_search._COMPARISONS_IN_ALL", 0)
     rng = random.Random(0)
     columns = {name: [word(rng) for _ in range(150)] for name in "abcdefgh"}
     rows = {n: {name: rng.choice(values) for name, values in columns.items()} for n in range(1000)}

@@ -8,6 +8,7 @@ import sys
 import typer
 
 from autoalign.cli import aligning, clustering, evaluating, inspecting, merging, reviewing, saved_runs, serving
+from autoalign.cli.allocator import reuse_freed_memory
 from autoalign.cli.terminal import LogHandler, complain
 from autoalign.core.collecting import rare_collections
 from autoalign.errors import AutoAlignError
@@ -39,6 +40,7 @@ app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options"
 
 @rare_collections()
 def main(arguments: list[str] | None = None) -> None:
+    reuse_freed_memory()
     log = logging.getLogger("autoalign")
     log.handlers, log.propagate = [LogHandler()], False
     try:

@@ -167,6 +167,11 @@ def row_numbers(matrix: csr_array) -> Ints:
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
 
 
+def row_sizes(matrix: csr_array, rows: Ints) -> Ints:
+    """How many entries each of these rows has."""
+    return matrix.indptr[rows + 1] - matrix.indptr[rows]
+
+
 def blocks(total: int, size: int) -> Iterator[slice]:
     return (slice(start, min(start + size, total)) for start in range(0, total, size))
 

@@ -1,38 +1,29 @@
-"""Sparse feature vectors: building, weighing, comparing and searching them."""
+"""Sparse feature vectors: building and weighing them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain
 
 import numpy as np
-from scipy.sparse import csr_array, csr_matrix, get_index_dtype, vstack
-from sparse_dot_topn import sp_matmul_topn
+from scipy.sparse import csr_array, get_index_dtype, vstack
 
 from autoalign.core.arrays import (
     Floats,
     Ints,
     Key,
-    blocks,
     blocks_by_cost,
     distinct,
-    mask_of,
     numbering,
-    order_by,
     rank_within,
-    row_numbers,
-    spans,
-    sums,
 )
-from autoalign.core.parallel import CORES, even_blocks, in_threads
+from autoalign.core.parallel import even_blocks, in_threads
 from autoalign.core.sides import on_both, on_each
 
 _ALPHABET = " abcdefghijklmnopqrstuvwxyz0123456789"
 _LETTER_CODES = bytes(max(_ALPHABET.find(chr(byte)), 0) for byte in range(256))
 LETTERS = len(_ALPHABET)
-_MOST_FEATURES, _FEW_COLUMNS = 200, 100_000
-_NEAR_THE_BEST = 0.9
-_ENTRIES_A_BLOCK, _PAIRS_A_BLOCK, _ROWS_A_BLOCK = 1 << 18, 1 << 13, 1 << 14
-_COMPARISONS_A_ROW, _COMPARISONS_IN_ALL = 250, 5_000_000
+_MOST_FEATURES = 200
+_ENTRIES_A_BLOCK, _ROWS_A_BLOCK = 1 << 18, 1 << 14
 
 
 def letter_codes(folded: Sequence[str]) -> tuple[Ints, Ints]:
@@ -193,78 +184,3 @@ def tfidf(source: csr_array, target: csr_array) -> tuple[csr_array, csr_array]:
 def rows_of(matrix: csr_array, rows: Ints) -> csr_array:
     """Some distinct rows, in order. Where they are all, no copy is made."""
     return matrix if len(rows) == matrix.shape[0] else matrix[rows]
-
-
-def row_sizes(matrix: csr_array, rows: Ints) -> Ints:
-    """How many entries each of these rows has."""
-    return matrix.indptr[rows + 1] - matrix.indptr[rows]
-
-
-def cosines(source: csr_array, target: csr_array, rows: Ints, columns: Ints) -> Floats:
-    """The dot product of each pair of rows; NaN where either row is empty."""
-    scores = np.full(len(rows), np.nan, np.float32)
-    known = np.flatnonzero((row_sizes(source, rows) > 0) & (row_sizes(target, columns) > 0))
-    if len(known) and rows.min() == rows.max() and source.shape[1] <= _FEW_COLUMNS:
-        scores[known] = _against_one(source, rows[0], target, columns[known])
-        return scores
-    for block in blocks(len(known), _PAIRS_A_BLOCK):
-        at = known[block]
-        scores[at] = source[rows[at]].multiply(target[columns[at]]).sum(axis=1)
-    return scores
-
-
-def _against_one(source: csr_array, row: int, target: csr_array, columns: Ints) -> Floats:
-    """As in a look-up, where SciPy would spend its time on making small matrices."""
-    entries, dense = slice(*source.indptr[row : row + 2]), np.zeros(source.shape[1], np.float32)
-    dense[source.indices[entries]] = source.data[entries]
-    pair, entry = spans(target.indptr[columns], row_sizes(target, columns))
-    return sums(pair, dense[target.indices[entry]] * target.data[entry], len(columns))
-
-
-def most_alike(
-    queries: csr_array, items: csr_array, k: int, always: int | None = None, effort: float = 1
-) -> tuple[Ints, Ints]:
-    """About the k best items for each query, as (query, item). Past the first `always`, only those near the best."""
-    budget = max(effort * _COMPARISONS_A_ROW, _COMPARISONS_IN_ALL / max(queries.shape[0], 1))
-    is_searched = frequencies(items) <= budget
-    if queries is not items:
-        is_searched &= mask_of(queries.indices, queries.shape[1])
-    queries, items = on_both(lambda matrix: matrix[:, np.flatnonzero(is_searched)], (queries, items))
-    return search_inverted(queries, inverted(items), k, budget, always)
-
-
-def inverted(items: csr_array) -> csr_matrix:
-    """An inverted index: a row for each feature, of the items that have it."""
-    return csr_matrix(items.T)
-
-
-def search_inverted(
-    queries: csr_array, index: csr_matrix, k: int, budget: float, always: int | None = None
-) -> tuple[Ints, Ints]:
-    """As `most_alike`, in an inverted index.
-
-    Each query searches by its rarest features only, up to `budget` comparisons, so the
-    work grows with the number of queries, and a feature that everything has costs nothing.
-    """
-    probes = queries.copy()
-
-    def drop_common(block: slice) -> None:
-        starts = probes.indptr[block.start : block.stop + 1]
-        entries, rows = slice(starts[0], starts[-1]), np.repeat(np.arange(len(starts) - 1), np.diff(starts))
-        cost = row_sizes(index, probes.indices[entries])
-        order = order_by(rows, cost)
-        spent = np.append(0, np.cumsum(cost[order]))
-        probes.data[entries][order[spent[1:] - spent[starts[rows] - starts[0]] > budget]] = 0
-
-    in_threads(drop_common, blocks_by_cost(np.diff(probes.indptr), _ENTRIES_A_BLOCK))
-    probes.eliminate_zeros()
-    if not probes.nnz or not index.nnz:
-        return np.zeros(0, np.int64), np.zeros(0, np.int64)
-    if probes.shape[0] == 1:  # the product would first copy the whole index
-        entries = probes.data, np.arange(probes.nnz), probes.indptr
-        probes, index = csr_array(entries), index[probes.indices]
-    found = sp_matmul_topn(csr_matrix(probes), index, k, sort=True, n_threads=min(CORES, probes.shape[0]))
-    rows = row_numbers(found)
-    best = found.indptr[rows]
-    kept = (np.arange(len(rows)) - best < (always or k)) | (found.data >= _NEAR_THE_BEST * found.data[best])
-    return rows[kept], found.indices[kept]

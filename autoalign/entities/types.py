@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from autoalign.core.arrays import Floats, Ints, blocks, mutual_best, rank_within
+from autoalign.core.cosines import cosines
 from autoalign.core.dense import Encoder, nearest, paired, unit_vectors
 from autoalign.core.progress import stage
-from autoalign.core.sparse import cosines, most_alike, ngrams, tfidf
+from autoalign.core.sparse import ngrams, tfidf
+from autoalign.core.sparse_search import most_alike
 from autoalign.core.text import fold, is_code
 from autoalign.core.vocabulary import OWL, RDF, RDFS
 from autoalign.entities.entities import Entities

@@ -11,8 +11,8 @@ from itertools import combinations, count
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, Mask, find, fingerprints, number, numbering
-from autoalign.core.sparse import cosines, row_sizes
+from autoalign.core.arrays import Ints, Mask, find, fingerprints, number, numbering, row_sizes
+from autoalign.core.cosines import cosines
 from autoalign.core.tokenised import Tokenised
 from autoalign.values.abbreviations import abbreviates
 from autoalign.values.name_words import MARKERS, TITLES, legal_forms, nicknames

@@ -9,10 +9,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from autoalign.core.arrays import Floats, Ints, fingerprints
+from autoalign.core.cosines import cosines
 from autoalign.core.dense import Encoder, Vectors
 from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.core.sides import on_each
-from autoalign.core.sparse import cosines, ngrams, rarity, tfidf
+from autoalign.core.sparse import ngrams, rarity, tfidf
 from autoalign.entities.codes import Codes, find_codes
 from autoalign.entities.entities import Entities
 from autoalign.entities.hierarchy import Hierarchy, find_hierarchy

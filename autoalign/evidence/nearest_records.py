@@ -7,9 +7,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from autoalign.core.arrays import Floats, Ints, find
+from autoalign.core.cosines import cosines
 from autoalign.core.pairs import Pairs
 from autoalign.core.parallel import even_blocks, in_threads
-from autoalign.core.sparse import cosines, most_alike, rows_of
+from autoalign.core.sparse import rows_of
+from autoalign.core.sparse_search import most_alike
 
 _NEIGHBOURS, _NEIGHBOURS_IN_ONE_INPUT = 7, 12  # the nearest may be true partners, and one input has more of those
 

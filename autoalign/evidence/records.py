@@ -9,9 +9,10 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from autoalign.core.arrays import Floats, Ints, Mask, distinct, fingerprints, mask_of, number, numbering, sums
+from autoalign.core.cosines import cosines
 from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.core.sides import on_both, on_each
-from autoalign.core.sparse import cosines, ngrams, normalise, ones, product, rarity, unit_rows
+from autoalign.core.sparse import ngrams, normalise, ones, product, rarity, unit_rows
 from autoalign.core.tokenised import Tokenised
 from autoalign.entities.entities import Entities
 from autoalign.entities.shared_iris import mentioned_iris

@@ -12,7 +12,8 @@ from autoalign.core.arrays import Floats, Ints, blocks_by_cost, group_max, spans
 from autoalign.core.dense import EXACT_UP_TO, Vectors, nearest, paired
 from autoalign.core.pairs import Pairs
 from autoalign.core.parallel import in_threads
-from autoalign.core.sparse import most_alike, rows_of
+from autoalign.core.sparse import rows_of
+from autoalign.core.sparse_search import most_alike
 from autoalign.evidence.protocol import BuiltInEvidence
 
 CANDIDATES = 5  # that one search gives a node

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from autoalign.core.arrays import Ints, Mask, distinct
-from autoalign.core.sparse import inverted, search_inverted, unit_rows
+from autoalign.core.sparse import unit_rows
+from autoalign.core.sparse_search import inverted, search_inverted
 from autoalign.evidence.materials import name_trigrams
 from autoalign.evidence.similarity import CANDIDATES, items_of
 from autoalign.lookup.materials import IndexMaterials, Query

@@ -5,8 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from autoalign.core.arrays import Ints, spans
-from autoalign.core.sparse import row_sizes
+from autoalign.core.arrays import Ints, row_sizes, spans
 from autoalign.neural.proximity import ProximityGraph
 from autoalign.neural.transe import MARGIN, descend
 from autoalign.settings import Aggregation

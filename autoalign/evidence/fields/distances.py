@@ -14,7 +14,9 @@ from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
 from autoalign.core.arrays import Floats, Ints, Mask, fingerprints, incidence, matching
-from autoalign.core.sparse import columns_in, cosines, most_alike, ngrams, normalise, rarity_at, rarity_in, unit_rows
+from autoalign.core.cosines import cosines
+from autoalign.core.sparse import columns_in, ngrams, normalise, rarity_at, rarity_in, unit_rows
+from autoalign.core.sparse_search import most_alike
 from autoalign.entities.fields import Field, trigrams_of
 
 _LETTERS_WITH_EDITS = 64  # edit distances take quadratic time, and typos matter in short values

@@ -10,10 +10,10 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 from scipy.sparse import csr_array
 
-from autoalign.core.arrays import Ints, Mask, fingerprints, joint_keys, mask_of, run_starts, take
+from autoalign.core.arrays import Ints, Mask, fingerprints, joint_keys, mask_of, row_sizes, run_starts, take
+from autoalign.core.cosines import cosines
 from autoalign.core.memo import LevelMemo
 from autoalign.core.pairs import Pairs
-from autoalign.core.sparse import cosines, row_sizes
 from autoalign.core.strings import containing
 from autoalign.core.tokenised import Tokenised
 from autoalign.entities.names import Names

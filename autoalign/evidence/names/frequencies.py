@@ -4,8 +4,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from autoalign.core.arrays import Floats, Ints, Mask, distinct, joint_keys
+from autoalign.core.cosines import cosines
 from autoalign.core.pairs import Pairs, Posteriors
-from autoalign.core.sparse import cosines
 from autoalign.evidence.materials import Materials
 from autoalign.evidence.protocol import BuiltInEvidence
 

@@ -3,8 +3,9 @@
 import numpy as np
 
 from autoalign.core.arrays import Mask
+from autoalign.core.cosines import cosines
 from autoalign.core.pairs import Pairs
-from autoalign.core.sparse import bags, cosines, frequencies, ngrams, tfidf
+from autoalign.core.sparse import bags, frequencies, ngrams, tfidf
 from autoalign.entities.names import Names, in_other_tongues
 
 _SAMPLE = 2000

@@ -6,9 +6,10 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array, vstack
 
 from autoalign.core.arrays import Floats, Ints, incidence, numbering, rank_within, row_numbers, take
+from autoalign.core.cosines import cosines
 from autoalign.core.pairs import Pairs, Posteriors
 from autoalign.core.sides import on_each
-from autoalign.core.sparse import bags, cosines, frequencies, unit_rows
+from autoalign.core.sparse import bags, frequencies, unit_rows
 from autoalign.core.strings import containing
 from autoalign.core.tokenised import Tokenised
 from autoalign.entities.names import Names

@@ -6,8 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from autoalign.core.arrays import Floats, Ints, incidence, number, numbering
+from autoalign.core.cosines import cosines
 from autoalign.core.pairs import Pairs
-from autoalign.core.sparse import cosines, rarity, unit_rows
+from autoalign.core.sparse import rarity, unit_rows
 from autoalign.core.tokenised import Tokenised
 from autoalign.entities.entities import Entities
 from autoalign.entities.predicates import LONGEST_NAME

@@ -4,9 +4,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from autoalign.core.arrays import Floats, Ints
+from autoalign.core.cosines import cosines
 from autoalign.core.pairs import Pairs
 from autoalign.core.sides import on_each
-from autoalign.core.sparse import cosines, ngrams
+from autoalign.core.sparse import ngrams
 from autoalign.core.strings import containing, replaced
 from autoalign.entities.names import Names
 from autoalign.evidence.materials import Materials

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from autoalign.core import vocabulary
-from autoalign.core.arrays import Floats
+from autoalign.core.arrays import Floats, row_sizes
+from autoalign.core.cosines import cosines
 from autoalign.core.pairs import Pairs, Posteriors
-from autoalign.core.sparse import cosines, row_sizes
 from autoalign.entities.entities import Entities
 from autoalign.entities.hierarchy import edges_of
 from autoalign.evidence.materials import Materials

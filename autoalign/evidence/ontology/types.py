@@ -4,9 +4,10 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from autoalign.core.arrays import Floats, Mask, blocks, incidence
+from autoalign.core.cosines import cosines
 from autoalign.core.dense import unit_vectors
 from autoalign.core.pairs import Pairs, Posteriors
-from autoalign.core.sparse import bags, cosines, rarity, unit_rows, weigh
+from autoalign.core.sparse import bags, rarity, unit_rows, weigh
 from autoalign.entities.entities import Entities
 from autoalign.evidence.materials import Materials
 from autoalign.evidence.protocol import BuiltInEvidence

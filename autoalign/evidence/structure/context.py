@@ -4,8 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from autoalign.core.arrays import Floats, Ints
+from autoalign.core.cosines import cosines
 from autoalign.core.pairs import Pairs
-from autoalign.core.sparse import cosines, tfidf, unit_rows
+from autoalign.core.sparse import tfidf, unit_rows
 from autoalign.entities.entities import Entities
 from autoalign.evidence.materials import Materials
 from autoalign.evidence.protocol import BuiltInEvidence
