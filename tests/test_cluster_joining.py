@@ -67,6 +67,16 @@ def test_a_threshold_that_undoes_a_join_undoes_those_that_were_built_on_it():
     assert clusters(scored, threshold=0.65) == [[0, 5], [1, 3, 4]]
 
 
+def test_a_clique_of_sure_links_is_still_parted_by_a_barrier():
+    scored = clique(range(3), 0.9999) | {(1, 2): 0.9995}
+    assert clusters(scored) == [[0, 1, 2]]
+    assert clusters(scored, apart=[(1, 2)]) == [[0, 1]]
+
+
+def test_sure_links_do_not_chain_two_clusters():
+    assert clusters(clique(range(3), 0.9999) | clique(range(3, 6), 0.9999) | {(2, 3): 0.9995}) == [[0, 1, 2], [3, 4, 5]]
+
+
 PAIRS = st.sampled_from(list(combinations(range(8), 2)))
 SCORED = st.dictionaries(PAIRS, st.floats(0, 1), min_size=5)
 

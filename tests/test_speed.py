@@ -17,6 +17,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import random_array
 
 import autoalign
 from autoalign import AutoAlignError
@@ -24,6 +25,8 @@ from autoalign.core import parallel, sparse
 from autoalign.core.background import in_background
 from autoalign.core.memo import LevelMemo
 from autoalign.io.graphs import read_graph
+from autoalign.linking.assignment import assign
+from autoalign.linking.blocking import worth_keeping
 from graphs import EXAMPLES, FILMS, MOVIES, ROOT, align, pairs_of, turtle, word, world, world_files, write
 from records import align_rows, duplicates, frame, linked_keys, mistyped, part, people, same
 
@@ -159,6 +162,30 @@ def test_trigrams_do_not_depend_on_the_size_of_a_block(texts):
     whole = sparse.tfidf(sparse.ngrams(texts), sparse.ngrams(["ab"]))[0]
     with patch.object(sparse, "_ENTRIES_A_BLOCK", 4):
         assert (sparse.tfidf(sparse.ngrams(texts), sparse.ngrams(["ab"]))[0] != whole).nnz == 0
+
+
+@given(st.lists(st.text("abz9 ", max_size=9), max_size=9), st.sampled_from([2, 3]))
+def test_a_text_has_a_column_for_each_of_its_ngrams(texts, n):
+    grams = [{f" {text} "[at : at + n] for at in range(len(text) + 3 - n)} - {" " * n} for text in texts]
+    found = sparse.ngrams(texts, n)
+    assert (found @ found.T).toarray().tolist() == [[len(one & other) for other in grams] for one in grams]
+
+
+@given(st.integers(0, 1000))
+def test_a_product_in_blocks_is_the_plain_one(seed):
+    left, right = (random_array(shape, density=0.2, format="csr", rng=seed) for shape in ((9, 7), (7, 8)))
+    with patch.object(sparse, "_ROWS_A_BLOCK", 4):
+        found = sparse.product(left, right)
+    assert found.has_canonical_format
+    assert found.toarray() == pytest.approx((left @ right).toarray())
+
+
+def test_only_an_entity_in_doubt_keeps_hopeless_candidates():
+    """0 and 1 have sure links, and 2 has none."""
+    log_odds = {(0, 0): 12, (0, 1): -3, (1, 1): 12, (2, 1): -9, (0, 2): -1}
+    pairs = autoalign.Pairs(*np.array(list(log_odds)).T)
+    kept = worth_keeping(assign(pairs, np.array(list(log_odds.values()), float)))
+    assert [pair for pair, is_kept in zip(log_odds, kept, strict=True) if not is_kept] == [(0, 1)]
 
 
 @given(st.integers(0, 100_000), st.integers(1000, 50_000), st.integers(1, 8))

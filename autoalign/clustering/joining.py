@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from autoalign.clustering.groups import component_labels
 from autoalign.core.arrays import Floats, Mask, mask_of, sums
 from autoalign.core.candidates import Candidates
+from autoalign.core.components import component_labels
 from autoalign.core.pairs import MORE_LIKELY_THAN_NOT, Pairs
 
 Barrier = Callable[[Sequence[int], Sequence[int]], bool]  # whether two clusters must stay apart
@@ -107,7 +107,8 @@ class _Joiner:
 
 def _need_no_vote(pairs: Pairs, probabilities: Floats, accepted: Pairs, are_parted: Barrier) -> Mask:
     """Most clusters have no other candidates, and are a single pair or have a sure link between each two members."""
-    component = component_labels(pairs + accepted, np.concatenate((pairs + accepted).ends).max(initial=0) + 1)
+    ends = (pairs + accepted).ends
+    component = component_labels(*ends, np.max(ends, initial=0) + 1)
     sizes, of_pairs = np.bincount(component), component[pairs.source]
     is_free = ~np.fromiter(map(are_parted, *(end[:, None].tolist() for end in pairs.ends)), bool)
     sure_links = sums(of_pairs, is_free & ((probabilities >= _SURE) | (sizes[of_pairs] == 2)), len(sizes))

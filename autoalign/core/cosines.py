@@ -1,6 +1,5 @@
 """The dot products of given pairs of sparse rows, which are cosines where the rows are unit vectors."""
 
-
 import numpy as np
 from scipy.sparse import csr_array
 

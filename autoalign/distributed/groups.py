@@ -3,15 +3,14 @@
 from collections.abc import Iterable
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
-from autoalign.core.arrays import Ints, incidence
+from autoalign.core.arrays import Ints
+from autoalign.core.components import component_labels
 
 
 def components(ties: Ints, count: int) -> Ints:
     """The connected component of each item, numbered in the order of their first members."""
-    labels: Ints = connected_components(incidence(ties[:, 0], ties[:, 1], (count, count)), directed=False)[1]
-    return labels
+    return component_labels(ties[:, 0], ties[:, 1], count)
 
 
 def capped_groups(ties_by_priority: Iterable[Ints], count: int, most: int) -> Ints:

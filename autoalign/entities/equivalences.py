@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
-from autoalign.core.arrays import incidence, mask_of
+from autoalign.core.arrays import mask_of
+from autoalign.core.components import component_labels
 from autoalign.core.graph import Graph
 from autoalign.core.vocabulary import EQUIVALENCES
 
@@ -17,7 +17,7 @@ def without_outside_links(graph: Graph) -> Graph:
         return graph
     (head, _, tail), facts = graph.edges[is_link].T, graph.edges[~is_link]
     is_described = mask_of(np.append(facts[:, 0], graph.attributes[:, 0]), size)
-    _, group = connected_components(incidence(head, tail, (size, size)), directed=False)
+    group = component_labels(head, tail, size)
     # Where the links are all that is known of a group, nothing else could stand for it.
     has_facts = mask_of(group[is_described | mask_of(facts[:, 2], size)], size)[group[head]]
     is_link[is_link] = has_facts & ~(is_described[head] & is_described[tail])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from autoalign.core.arrays import Floats, Ints
+from autoalign.core.arrays import Floats, Ints, starts_of
 from autoalign.core.graph import Graph
 from autoalign.errors import some_of
 from autoalign.io.pictures import PictureFolder, references
@@ -38,7 +38,7 @@ def find_pictures(
         owned = [(node, file) for node, file in owned if owners[file] <= _MOST_OWNERS]
         owner = np.array([node for node, _ in owned], np.int64)
         stacked = np.stack([vectors[file] for _, file in owned]) if owned else np.zeros((0, 1), np.float32)
-        return Pictures(owner, np.searchsorted(owner, np.arange(len(graph.nodes) + 1)), stacked)
+        return Pictures(owner, starts_of(owner, len(graph.nodes)), stacked)
 
     missing = [reference for reference, file in files.items() if not file]
     damaged = [reference for reference, file in files.items() if file and file not in vectors]

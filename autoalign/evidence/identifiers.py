@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
-from autoalign.core.arrays import Floats, Ints, Mask, find, group_max, incidence, number, numbering
+from autoalign.core.arrays import Floats, Ints, Mask, find, group_max, number, numbering
+from autoalign.core.components import component_labels
 from autoalign.core.pairs import Pairs
 from autoalign.entities.entities import Entities
 from autoalign.entities.shared_iris import is_global, mere_mentions, shared_iris, stated_pairs
@@ -61,7 +61,7 @@ def _chained(source: Entities, target: Entities) -> tuple[Pairs, Ints]:
         starts.append(first + nodes[nodes >= 0])
         ends.append(first_iri + np.flatnonzero(nodes >= 0))
     size = first_iri + len(table)
-    _, group = connected_components(incidence(np.concatenate(starts), np.concatenate(ends), (size, size)), False)
+    group = component_labels(np.concatenate(starts), np.concatenate(ends), size)
 
     left, right = (
         np.flatnonzero(side.matchable & ~is_mention)

@@ -7,9 +7,19 @@ import numpy as np
 from autoalign.core.arrays import Floats, Mask, distinct, group_max, rank_within
 from autoalign.core.pairs import Pairs
 from autoalign.entities.rules import Rules
+from autoalign.evidence.materials import Materials
 from autoalign.linking.assignment import Assignment, Further, assign
 from autoalign.linking.calibration import calibrating_shift, false_discovery_rate
-from autoalign.linking.duplicates import HIGHEST_RATE, Rates, further_odds, rate_by_corroboration, rates_by_ties
+from autoalign.linking.comparisons import Comparisons
+from autoalign.linking.duplicates import (
+    HIGHEST_RATE,
+    Rates,
+    are_copies,
+    are_corroborated,
+    further_odds,
+    rate_by_corroboration,
+    rates_by_ties,
+)
 from autoalign.linking.model import Model
 from autoalign.linking.prior import Prior
 
@@ -22,8 +32,8 @@ _OVERLAP_OF_FURTHER_PARTNERS = 0.2  # that nearly every entity has one partner s
 class Estimator:
     """Fits the parts of the model that depend on the inputs as wholes, unless a model is `given`."""
 
-    def __init__(self, rules: Rules, given: Model | None = None) -> None:
-        self._rules, self._given = rules, given
+    def __init__(self, rules: Rules, materials: Materials, given: Model | None) -> None:
+        self._rules, self._materials, self._given = rules, materials, given
         self._sizes = int(rules.matchable[0].sum()), int(rules.matchable[1].sum())
         self.smaller_side = int(self._sizes[1] < self._sizes[0])
         self.prior = Prior(min(self._sizes), max(self._sizes), rules.within_one_graph, rules.share)
@@ -46,27 +56,20 @@ class Estimator:
         return max(model.prior, self.prior.at_overlap(_FIRST_OVERLAP))
 
     def fit(
-        self,
-        model: Model,
-        pairs: Pairs,
-        weights: Floats,
-        searched: tuple[Mask, Mask],
-        plain: Mask,
-        is_final: bool,
+        self, model: Model, compared: Comparisons, weights: Floats, searched: tuple[Mask, Mask], is_final: bool
     ) -> Model:
         """`weights` are the pairs' total match weights, and `searched` the nodes that have looked for candidates.
-        The `plain` pairs are no mere namesakes: copies within one input, and corroborated pairs between two.
 
         Until the last round the prior errs on the high side, or the evidence that needs links would never get any.
         """
         if self._given:
             model, prior, rates, shift = self._given, self._given.prior, self._given.duplicate_rates, 0.0
         elif self._rules.within_one_graph:
-            prior, rates = self._fit_within_one_input(model, pairs, weights, plain)
+            prior, rates = self._fit_within_one_input(model, compared.pairs, weights, are_copies(compared))
             shift = 0.0  # no runner-up is known to be false
         else:
-            before = self.assign(model, pairs, weights + model.prior)
-            rates = model.duplicate_rates if self._rules.many_partners else self._fit_rates(model, before, plain)
+            before = self.assign(model, compared.pairs, weights + model.prior)
+            rates = model.duplicate_rates if self._rules.many_partners else self._fit_rates(model, before, compared)
             prior = self._fit_between_inputs(before, weights, rates)
             shift = self._calibrate(before.shifted(prior - model.prior), searched, rates)
         least = -np.inf if is_final else max(prior, self.prior.at_overlap(_LEAST_OVERLAP_WHILE_LEARNING))
@@ -92,10 +95,10 @@ class Estimator:
         )
         return source, target
 
-    def _fit_rates(self, model: Model, found: Assignment, corroborated: Mask) -> Rates:
+    def _fit_rates(self, model: Model, found: Assignment, compared: Comparisons) -> Rates:
         """Further partners on one side would make ties on the other, so ties are counted without any."""
         one_to_one = assign(found.pairs, found.log_odds) if any(model.duplicate_rates) else found
-        by_ties = rates_by_ties(one_to_one, self._sizes)
+        by_ties, corroborated = rates_by_ties(one_to_one, self._sizes), are_corroborated(self._materials, compared)
         source, target = (max(by_ties[side], rate_by_corroboration(found, side, corroborated), 0.0) for side in (0, 1))
         return min(source, HIGHEST_RATE), min(target, HIGHEST_RATE)
 

@@ -18,7 +18,6 @@ from autoalign.linking.answers import Answers, Refit, refit
 from autoalign.linking.assignment import NEGLIGIBLE, Assignment, assign
 from autoalign.linking.blocking import Blocking, worth_keeping
 from autoalign.linking.comparisons import FALSE_DISCOVERIES, JUDGE, LOOK_ALIKES, PRIOR, RIVALS, Comparisons
-from autoalign.linking.duplicates import are_copies, are_corroborated
 from autoalign.linking.estimation import Estimator
 from autoalign.linking.look_alikes import look_alike_weights
 from autoalign.linking.model import DefaultWeights, Model
@@ -44,10 +43,8 @@ class Matcher:
     def __init__(self, task: Task, materials: Materials, evidence: Sequence[Evidence]) -> None:
         self._task, self._materials, self._evidence = task, materials, list(evidence)
         self._blocking = Blocking((task.source.size, task.target.size), task.settings.seed)
-        self._compared, self._estimator = (
-            Comparisons(within_one_input=task.rules.within_one_graph),
-            Estimator(task.rules, task.model),
-        )
+        self._compared = Comparisons(within_one_input=task.rules.within_one_graph)
+        self._estimator = Estimator(task.rules, materials, task.model)
         self._posteriors = Posteriors(task.rules.accepted, np.ones(len(task.rules.accepted)))
         self._rounds = 0
         self._answers, self._refit = Answers(), Refit()
@@ -145,9 +142,7 @@ class Matcher:
         self._weigh(weights, is_final)
 
     def _fitted(self, model: Model, weights: Floats, is_final: bool) -> Model:
-        compared, searched = self._compared, self._blocking.searched
-        plain = are_copies(compared) if self.rules.within_one_graph else are_corroborated(self._materials, compared)
-        return self._estimator.fit(model, compared.pairs, weights, searched, plain, is_final)
+        return self._estimator.fit(model, self._compared, weights, self._blocking.searched, is_final)
 
     def _weigh(self, weights: Floats, is_final: bool = True) -> None:
         """Under the unsupervised model, whose total `weights` these are, and then with any answers."""

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array, vstack
-from scipy.sparse.csgraph import connected_components
 
 from autoalign.core.arrays import Ints, incidence, number, numbering
+from autoalign.core.components import component_labels
 from autoalign.core.vocabulary import OWL
 from autoalign.entities.entities import Entities
 from autoalign.entities.values import literal_type
@@ -29,7 +29,7 @@ def proximity_graph(source: Entities, target: Entities, aligned_types: Sequence[
     sides, types, predicates = (source, target), numbering(), numbering()
     stated = [_types_of_terms(side, types) for side in sides]
     left, right = (number([pair[end] for pair in aligned_types], types) for end in (0, 1))
-    _, merged = connected_components(incidence(left, right, (len(types), len(types))), directed=False)
+    merged = component_labels(left, right, len(types))
     terms = vstack([incidence(rows, merged[columns], (size, merged.max() + 1)) for rows, columns, size in stated])
 
     fingerprint = terms @ np.random.default_rng(0).random(terms.shape[1])

@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 import numpy as np
 from anyascii import anyascii
 
-from autoalign.core.arrays import Ints, Mask
+from autoalign.core.arrays import Ints, Mask, starts_of
 from autoalign.core.graph import COLUMN_PREFIX
 from autoalign.core.text import local_name
 from autoalign.core.vocabulary import OWL, SUBCLASS_OF
@@ -32,7 +32,7 @@ class Catalogue:
         self._entities, self._graph = entities, entities.stated
         self._properties = [self._as_property(predicate) for predicate in self._graph.predicates]
         self._attributes, self._edges = (
-            (rows, np.searchsorted(rows[:, 0], np.arange(len(self._graph.nodes) + 1)))
+            (rows, starts_of(rows[:, 0], len(self._graph.nodes)))
             for rows in (self._graph.attributes, self._graph.edges)
         )
         self.instances = cache(self._instances)

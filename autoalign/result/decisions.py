@@ -6,10 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
-from scipy.sparse.csgraph import connected_components
 
-from autoalign.core.arrays import incidence
 from autoalign.core.candidates import Candidates
+from autoalign.core.components import component_labels
 from autoalign.core.graph import Graph
 from autoalign.core.pairs import Pairs
 from autoalign.io.links.known import as_nodes
@@ -79,7 +78,7 @@ def _keeping_apart(found: Candidates, rejected: Pairs, ids: list[str]) -> Candid
     This is Kruskal's algorithm with cannot-link constraints. scripts/clusters.js does the same in the page.
     """
     links = found.pairs[found.chosen]
-    _, component = connected_components(incidence(*links.ends, (len(ids), len(ids))), directed=False)
+    component = component_labels(*links.ends, len(ids))
     rejected = rejected[component[rejected.source] == component[rejected.target]]
     rows = np.flatnonzero(found.chosen & np.isin(component[found.pairs.source], component[rejected.source]))
     lower, higher = np.sort(found.pairs[rows].ends, axis=0)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
-from autoalign.core.arrays import Ints, incidence
+from autoalign.core.arrays import Ints
+from autoalign.core.components import component_labels
 from autoalign.entities.figures import Figure
 from autoalign.result.alignment import Alignment
 from autoalign.review.facts import Describer, Fact, role_of
@@ -106,7 +106,7 @@ def _groups(result: Alignment) -> tuple[Ints, Ints]:
     matches = result.candidates.pairs[result.linked_rows] + result.unreported
     first_target = 0 if result.source is result.target else result.source.size
     size = first_target + result.target.size
-    _, component = connected_components(incidence(matches.source, matches.target + first_target, (size, size)))
+    component = component_labels(matches.source, matches.target + first_target, size)
     is_known_to_both = (np.bincount(component)[component] > 1) | (result.source is result.target)
     groups = np.where(is_known_to_both, component + 1, 0)
     return groups[: result.source.size], groups[first_target:]

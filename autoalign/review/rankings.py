@@ -6,7 +6,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from autoalign.core.arrays import Ints, mask_of
+from autoalign.core.arrays import Ints, mask_of, starts_of
 from autoalign.errors import some_of
 from autoalign.result.alignment import Alignment
 
@@ -39,7 +39,7 @@ class Ranking:
         owners = np.concatenate([self._ends[place] for place in places])
         rows = np.tile(np.arange(len(found.pairs)), len(places))
         order = np.lexsort((-found.score[rows], -found.confidence[rows], owners))
-        self._rows, self._starts = rows[order], np.searchsorted(owners[order], np.arange(self._side.size + 1))
+        self._rows, self._starts = rows[order], starts_of(owners, self._side.size)
 
     def links(self, node: int) -> list[int]:
         """The node's links, as rows of the candidates, the best first."""

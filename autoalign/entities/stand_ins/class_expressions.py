@@ -1,9 +1,9 @@
 """OWL's anonymous restrictions, unions and intersections, and the lists that hold their members."""
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
-from autoalign.core.arrays import Ints, incidence, mask_of
+from autoalign.core.arrays import Ints, mask_of
+from autoalign.core.components import component_labels
 from autoalign.core.graph import Graph
 from autoalign.core.vocabulary import EQUIVALENT_CLASS, OWL, RDF, RDFS, SUBCLASS_OF
 from autoalign.entities.stand_ins.rewrites import Rewrite, triples, with_predicates
@@ -66,7 +66,7 @@ class _Expressions:
         self._graph, size = graph, len(graph.nodes)
         rests = self.ends(RDF + "rest")
         rests = rests[rests[:, 1] != graph.node(RDF + "nil")]
-        self._list_of = connected_components(incidence(rests[:, 0], rests[:, 1], (size, size)), directed=False)[1]
+        self._list_of = component_labels(rests[:, 0], rests[:, 1], size)
         cells = np.isin(self._list_of, self._list_of[self.ends(*_LISTS)[:, 1]])
         operators = self.ends(*_LISTS, OWL + "complementOf", _ON_PROPERTY)[:, 0]
         self.is_anonymous = cells | mask_of(operators[operators >= graph.iri_count], size)
