@@ -37,7 +37,7 @@ from autoalign.llm.dry_run import DryRun
 from autoalign.llm.judge.consulting import share_of_questions
 from autoalign.llm.judge.judges import Judge
 from autoalign.llm.prompting import ChatModel
-from autoalign.neural.embedding import Embedding, earns_its_time
+from autoalign.neural.embedding import Embedding, earns_its_time, start_early
 from autoalign.preparing import Models, open_models
 from autoalign.result.alignment import Alignment
 from autoalign.result.clustering import Clustering
@@ -78,14 +78,18 @@ def align(
     )
     warn_if_too_large([all_input_files([given], settings.format) for given in (source, target)], settings.format)
     graphs = read_pair(source, target, settings)
-    sides = describe_pair(*graphs, settings)
-    accepted, rejected = known_pairs(decisions, *graphs, known)
-    earlier = Previous(earlier_run, *sides) if earlier_run else None
-    if earlier:
-        accepted, rejected = earlier.decisions_under(accepted, rejected)
-    rules = make_rules(*sides, settings, accepted, rejected)
-    notes = [f"Known: {len(accepted):,} links accepted, {len(rejected):,} rejected."] if decisions or earlier else []
-    result = align_entities(*sides, rules, settings, models, evidence, notes)
+    with models.trainer:
+        start_early(models.trainer, graphs, settings)
+        sides = describe_pair(*graphs, settings)
+        accepted, rejected = known_pairs(decisions, *graphs, known)
+        earlier = Previous(earlier_run, *sides) if earlier_run else None
+        if earlier:
+            accepted, rejected = earlier.decisions_under(accepted, rejected)
+        rules = make_rules(*sides, settings, accepted, rejected)
+        notes = (
+            [f"Known: {len(accepted):,} links accepted, {len(rejected):,} rejected."] if decisions or earlier else []
+        )
+        result = align_entities(*sides, rules, settings, models, evidence, notes)
 
     unplaced = unplaced_decisions(decisions, is_among(accepted + rejected, *graphs))
     result = replace(result, inputs=inputs, unplaced=unplaced).cut(settings.threshold, settings.min_precision)
@@ -228,7 +232,7 @@ def _full_method(task: Task, models: Models, own_evidence: Sequence[EvidenceMake
     without, notes = task.settings.without, []
     pictures: Sequence[Pictures] = ()
     # The stages have threads of their own. Those of BLAS would only compete with them, and spin while they wait.
-    with Embedding(task) as embedding, threadpool_limits(1, "blas"):
+    with Embedding(task, models.trainer) as embedding, threadpool_limits(1, "blas"):
         if "embedding" not in without and earns_its_time(task):
             embedding.start()
         else:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from autoalign.core.background import Worker
 from autoalign.core.dense import Encoder
 from autoalign.entities.pictures import PictureEncoder
 from autoalign.io.pictures import PictureFolder
@@ -27,6 +28,7 @@ class Models:
     judge: Judge | None
     prompt: TypePrompt
     vision: tuple[PictureFolder, PictureEncoder] | None
+    trainer: Worker = field(default_factory=Worker)  # the process that trains the embedding of large graphs
     notes: list[str] = field(default_factory=list)
 
     def run(self, stage: Callable[..., Result], *arguments: Any) -> Result:

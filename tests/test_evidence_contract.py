@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from autoalign import Evidence, Pairs
+from autoalign.core.background import Worker
 from autoalign.core.pairs import Posteriors
 from autoalign.entities.entities import describe_pair
 from autoalign.entities.pictures import Pictures
@@ -64,7 +65,9 @@ def run():
     )
     aligned = [TermPair(f"{A}e{n}", f"{B}e{n}", 1.0) for n in (900, 901)]
     # Fields are left out of the others' sight, or they would take the values from them.
-    materials = Materials(*sides, aligned, Embedding(task), HubEncoder(settings.encoder, "cpu"), pictures, ["fields"])
+    materials = Materials(
+        *sides, aligned, Embedding(task, Worker()), HubEncoder(settings.encoder, "cpu"), pictures, ["fields"]
+    )
     kinds = {kind.name: kind for kind in built_in_evidence(materials)}
     with_fields = replace(materials, without=())
     kinds |= {"fields": with_fields.field_pairs.evidence[0], "categories": Categories(with_fields)}

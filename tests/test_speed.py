@@ -22,7 +22,7 @@ from scipy.sparse import random_array
 import autoalign
 from autoalign import AutoAlignError
 from autoalign.core import parallel, sparse
-from autoalign.core.background import in_background
+from autoalign.core.background import Worker
 from autoalign.core.memo import LevelMemo
 from autoalign.io.graphs import read_graph
 from autoalign.linking.assignment import assign
@@ -45,8 +45,8 @@ def test_a_graph_comes_back_whole_from_another_process(monkeypatch):
     expected = read_graph(FILMS)
     write("json.py", "raise SystemExit(1)")  # nothing in the working folder is imported
     monkeypatch.setattr("autoalign.io.graphs.build_graph", None)  # this process cannot read
-    with in_background(read_graph, FILMS) as wait:
-        np.testing.assert_equal(vars(wait()), vars(expected))
+    with Worker() as worker:
+        np.testing.assert_equal(vars(worker.submit(read_graph, FILMS)()), vars(expected))
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -56,8 +56,8 @@ def test_the_other_processes_end_with_the_first(stop):
     script = (
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "from contextlib import suppress\n"
-        "from autoalign.core.background import in_background; from autoalign.io.graphs import read_graph\n"
-        "with suppress(KeyboardInterrupt), in_background(read_graph, 'endless.nt') as wait: wait()"
+        "from autoalign.core.background import Worker; from autoalign.io.graphs import read_graph\n"
+        "with suppress(KeyboardInterrupt), Worker() as worker: worker.submit(read_graph, 'endless.nt')()"
     )
     first = subprocess.Popen([sys.executable, "-P", "-c", script], stderr=subprocess.PIPE)
     with Path("endless.nt").open("w"):  # opens once the second process reads it
@@ -68,14 +68,25 @@ def test_the_other_processes_end_with_the_first(stop):
 
 def test_a_worker_of_the_users_own_pool_does_the_work_itself(monkeypatch):
     monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
-    with in_background(os.getpid) as wait:
-        assert wait() == os.getpid()
+    with Worker() as worker:
+        assert worker.submit(os.getpid)() == os.getpid()
 
 
 def test_the_work_of_a_process_that_dies_is_done_by_the_first():
     first = os.getpid()
-    with in_background(lambda: os.getpid() == first or os._exit(1)) as wait:
-        assert wait()
+    with Worker() as worker:
+        assert worker.submit(lambda: os.getpid() == first or os._exit(1))()
+
+
+def test_a_process_that_was_started_early_takes_the_call_and_the_next_call_gets_another():
+    def loaded():
+        return "colorsys" in sys.modules, os.getpid()
+
+    with Worker() as worker:
+        worker.start("colorsys")
+        (is_loaded, early), (is_loaded_again, late) = worker.submit(loaded)(), worker.submit(loaded)()
+    assert is_loaded and not is_loaded_again
+    assert len({early, late, os.getpid()}) == 3
 
 
 def test_the_cores_are_those_of_a_containers_quota(monkeypatch):

@@ -1,4 +1,4 @@
-"""Runs one call in a second process, for work that holds the global interpreter lock.
+"""Runs a call in a second process, for work that holds the global interpreter lock.
 
 The process is loky's, since multiprocessing would run a user's script again.
 """
@@ -8,9 +8,10 @@ import logging
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from functools import partial
+from importlib import import_module
 from logging.handlers import BufferingHandler
 from multiprocessing import Pipe, current_process
 from multiprocessing.connection import Connection
@@ -30,35 +31,54 @@ _ENVIRONMENT = {
 }
 
 
-@contextmanager
-def in_background(work: Callable[..., Result], *arguments: Any) -> Iterator[Callable[[], Result]]:
-    """Starts `work(*arguments)`, and gives a function that waits for its result. Leaving the context stops it.
+class Worker(ExitStack):
+    """A second process for each call. Leaving the context stops it.
 
     Where no process can be started, or it dies, the call is made in this one.
     """
-    from unittest.mock import patch  # slow to import
 
-    def wait() -> Result:
+    def __init__(self) -> None:
+        super().__init__()
+        self._pool: ProcessPoolExecutor | None = None
+
+    def start(self, module: str) -> None:
+        """Start ahead of the call, and import a module that it needs."""
+        from unittest.mock import patch  # slow to import
+
+        from_parent, to_worker = Pipe(duplex=False)
+        self.enter_context(to_worker)
+        with patch.dict(os.environ, _ENVIRONMENT), from_parent:
+            if pool := _open_pool(from_parent):
+                self.callback(pool.shutdown, kill_workers=True)
+                pool.submit(_import, module)
+        self._pool = pool
+
+    def submit(self, work: Callable[..., Result], *arguments: Any) -> Callable[[], Result]:
+        """Gives a function that waits for the result of `work(*arguments)`."""
+        if not self._pool:
+            self.start(work.__module__)
+        pool, self._pool = self._pool, None
+        if not pool:
+            return partial(work, *arguments)
+
+        def wait() -> Result:
+            try:
+                result, warnings = future.result()
+            except BrokenProcessPool:
+                return work(*arguments)
+            log_warnings(warnings)
+            return result
+
         try:
-            result, warnings = future.result()
-        except BrokenProcessPool:
-            return work(*arguments)
-        log_warnings(warnings)
-        return result
-
-    from_parent, to_worker = Pipe(duplex=False)
-    with patch.dict(os.environ, _ENVIRONMENT), from_parent:
-        if pool := _open_pool(from_parent):
             future = pool.submit(with_warnings, work, *arguments)
-    if not pool:
-        yield partial(work, *arguments)
-        return
-    future.add_done_callback(lambda _: pool.shutdown(wait=False, kill_workers=True))  # frees its memory at once
-    try:
-        yield wait
-    finally:
-        pool.shutdown(kill_workers=True)
-        to_worker.close()
+        except BrokenProcessPool:
+            return partial(work, *arguments)
+        future.add_done_callback(lambda _: pool.shutdown(wait=False, kill_workers=True))  # frees its memory at once
+        return wait
+
+
+def _import(module: str) -> None:
+    import_module(module)  # a module could not be sent back
 
 
 def with_warnings(work: Callable[..., Result], *arguments: Any) -> tuple[Result, list[str]]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Union
 
 import pyoxigraph as ox
 
-from autoalign.core.background import in_background
+from autoalign.core.background import Worker
 from autoalign.core.graph import Graph, Statement
 from autoalign.core.parallel import CORES
 from autoalign.core.progress import stage
@@ -63,7 +63,8 @@ def read_pair(source: GraphInput, target: GraphInput | None, settings: Settings)
     of_source, of_target = settings_for_each([source, target], settings)
     with stage("Reading"):
         if CORES > 1 and _is_large_file(source) and _is_large_file(target):
-            with in_background(read_input, target, of_target, 2) as read_target:
+            with Worker() as worker:
+                read_target = worker.submit(read_input, target, of_target, 2)
                 return read_input(source, of_source, side=1), read_target()
         return read_input(source, of_source, side=1), read_input(target, of_target, side=2)
 
