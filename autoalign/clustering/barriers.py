@@ -33,8 +33,10 @@ class Barriers:
         return any(not self._rejected[node].isdisjoint(right) for node in left if node in self._rejected)
 
     def _share_an_input(self, left: Sequence[int], right: Sequence[int]) -> bool:
-        taken = {input for node in left for input in self._inputs.get(node, ())}
-        return any(not taken.isdisjoint(self._inputs.get(node, ())) for node in right)
+        if not self._inputs:
+            return False
+        taken = {input for node in left for input in self._inputs[node]}
+        return any(not taken.isdisjoint(self._inputs[node]) for node in right)
 
     def _disagree(self, left: Sequence[int], right: Sequence[int]) -> bool:
         if not self._agreements:

@@ -42,7 +42,7 @@ class Worker(ExitStack):
         self._pool: ProcessPoolExecutor | None = None
 
     def start(self, module: str) -> None:
-        """Start ahead of the call, and import a module that it needs."""
+        """Starts the process ahead of the call, and has it import a module that the call needs."""
         from unittest.mock import patch  # slow to import
 
         from_parent, to_worker = Pipe(duplex=False)
@@ -78,7 +78,8 @@ class Worker(ExitStack):
 
 
 def _import(module: str) -> None:
-    import_module(module)  # a module could not be sent back
+    """It returns nothing, as a module could not be sent back."""
+    import_module(module)
 
 
 def with_warnings(work: Callable[..., Result], *arguments: Any) -> tuple[Result, list[str]]:

@@ -32,6 +32,7 @@ _ORDINAL_ENDING = re.compile(r"(?<=[0-9])(?:st|nd|rd|th)\b", re.IGNORECASE)
 _LONE_GREEK_LETTER = re.compile(r"(?<![\u0370-\u03ff])(?!μ[a-z])[α-ω](?![\u0370-\u03ff])")  # not the micro of a unit
 _GREEK_WORD = re.compile(r"[\u0370-\u03ff]{3}")
 _PUNCTUATION = "[^a-z]{2,}|[^a-z ]"  # any gap between words but a single space
+# Any other character, a Roman numeral or a number in words
 _NOT_PLAIN = f"[^a-z _,()'&-]|([ _][ivx]+|(^|[^a-z])({'|'.join(NUMBER_WORDS)}))([^a-z]|$)"
 
 

@@ -105,14 +105,15 @@ class Entities:
     def value_keys(self) -> list[list[str]]:
         """The canonical spellings of each literal, the exact one first. A placeholder has none."""
         values = self.graph.values
-        is_used = mask_of(self.graph.attributes[:, 2], len(values)) & ~are_placeholders(values)
-        keys: list[list[str]] = []
-        for literal, (used, plain) in enumerate(zip(is_used.tolist(), fold_plain(values), strict=True)):
-            if literal in self._spellings or (used and not plain):
-                keys.append(self._keys(self.readings(literal), literal))
-            else:
-                keys.append([self.synonyms.applied(plain)] if used and plain else [])
-        return keys
+        is_used = mask_of(self.graph.attributes[:, 2], len(values)).tolist()
+        plain, is_placeholder = fold_plain(values), are_placeholders(values).tolist()
+
+        def keys_of(literal: int) -> list[str]:
+            if (words := plain[literal]) and not is_placeholder[literal] and literal not in self._spellings:
+                return [self.synonyms.applied(words)]
+            return self._keys(self.readings(literal), literal)
+
+        return [keys_of(literal) if used else [] for literal, used in enumerate(is_used)]
 
     def _keys(self, readings: list[str], literal: int) -> list[str]:
         keys = keys_of_readings(readings, self.graph.tags[literal])

@@ -63,11 +63,14 @@ def _counts(starts: Ints, nodes: Ints) -> Ints:
 
 def search_sparse(source: csr_array, target: csr_array, sources: Ints, targets: Ints) -> Pairs:
     """The nearest of the `targets` for each of the `sources`, and the reverse."""
-    left, is_symmetric = rows_of(source, sources), source is target and np.array_equal(sources, targets)
-    right = left if is_symmetric else rows_of(target, targets)
-    directions = [(left, right, sources, targets)] + [(right, left, targets, sources)] * (not is_symmetric)
-    found = in_threads(lambda direction: _search(*direction), directions, size=len(sources) + len(targets))
-    return Pairs.union(found[0], found[-1].turned())
+    left = rows_of(source, sources)
+    if source is target and np.array_equal(sources, targets):
+        forth = back = _search(left, left, sources, targets)
+    else:
+        right = rows_of(target, targets)
+        directions = (left, right, sources, targets), (right, left, targets, sources)
+        forth, back = in_threads(lambda direction: _search(*direction), directions, size=len(sources) + len(targets))
+    return Pairs.union(forth, back.turned())
 
 
 def _search(of_queries: csr_array, of_items: csr_array, queries: Ints, items: Ints) -> Pairs:
