@@ -6,9 +6,14 @@ An IRI always means the same entity. A row's id may not: rows get numbered anew,
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from itertools import pairwise
+
+import numpy as np
 
 from autoalign.clustering.pool import Pool
+from autoalign.core.arrays import starts_of, take
 from autoalign.core.graph import Graph
+from autoalign.core.pairs import Pairs
 from autoalign.core.text import fold
 from autoalign.entities.entities import Entities
 from autoalign.result.alignment import Alignment
@@ -99,11 +104,15 @@ def _same_rows(earlier: dict[str, Cells], present: dict[str, Cells]) -> dict[str
 def _rows(side: Entities, columns: Collection[str]) -> dict[str, Cells]:
     """Each row's cells, in their canonical spelling, which is the same in every release and format."""
     graph, keys = side.graph, side.value_keys
-    cells: list[list[tuple[str, str]]] = [[] for _ in graph.nodes]
-    for node, predicate, value in graph.attributes.tolist():
-        if keys[value] and graph.predicates[predicate] in columns:
-            cells[node].append((graph.predicates[predicate], keys[value][0]))
-    return dict(zip(graph.nodes[: graph.iri_count], map(frozenset, cells), strict=False))
+    has_key = np.fromiter(map(bool, keys), bool)
+    node, predicate, value = graph.attributes[
+        graph.using(graph.attributes, columns) & has_key[graph.attributes[:, 2]]
+    ].T
+    pairs, cell = Pairs(predicate, value).unique()  # rows share equal cells, which saves time and memory
+    texts = (keys[at][0] for at in pairs.target.tolist())
+    cells = np.fromiter(zip(take(graph.predicates, pairs.source), texts, strict=True), object)[cell].tolist()
+    rows = (frozenset(cells[start:stop]) for start, stop in pairwise(starts_of(node, side.size).tolist()))
+    return dict(zip(graph.nodes[: graph.iri_count], rows, strict=False))
 
 
 def _words(cells: Cells) -> set[str]:
