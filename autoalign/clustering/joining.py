@@ -110,9 +110,11 @@ def _need_no_vote(pairs: Pairs, probabilities: Floats, accepted: Pairs, are_part
     ends = (pairs + accepted).ends
     component = component_labels(*ends, np.max(ends, initial=0) + 1)
     sizes, of_pairs = np.bincount(component), component[pairs.source]
-    is_free = ~np.fromiter(map(are_parted, *(end[:, None].tolist() for end in pairs.ends)), bool)
-    sure_links = sums(of_pairs, is_free & ((probabilities >= _SURE) | (sizes[of_pairs] == 2)), len(sizes))
+    sure_links = sums(of_pairs, (probabilities >= _SURE) | (sizes[of_pairs] == 2), len(sizes))
     is_plain = (sure_links == sizes * (sizes - 1) // 2) & ~mask_of(component[accepted.source], len(sizes))
+    plain = pairs[is_plain[of_pairs]]
+    is_parted = np.fromiter(map(are_parted, *(end[:, None].tolist() for end in plain.ends)), bool)
+    is_plain[component[plain.source[is_parted]]] = False
     return is_plain[of_pairs]
 
 
